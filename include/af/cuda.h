@@ -1,0 +1,32 @@
+/**
+ * @file
+ * Sharing streams and devices with CUDA code.
+ */
+#ifndef AF_CUDA_H
+#define AF_CUDA_H
+
+#include <af/defines.h>
+
+#if !defined(AF_DEFINE_CUDA_TYPES) && __has_include(<cublas_v2.h>)
+#include <cublas_v2.h>
+#elif !defined(CUBLAS_API_H_)
+/** A CUDA stream, for programs built without the toolkit's headers. */
+typedef struct CUstream_st *cudaStream_t;
+/** Whether cuBLAS may use tensor cores, for programs built without the toolkit's headers. */
+typedef enum { CUBLAS_DEFAULT_MATH = 0, CUBLAS_TENSOR_OP_MATH = 1 } cublasMath_t;
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+AFAPI af_err afcu_cublasSetMathMode(cublasMath_t mode);
+AFAPI af_err afcu_get_native_id(int *nativeid, int id);
+AFAPI af_err afcu_get_stream(cudaStream_t *stream, int id);
+AFAPI af_err afcu_set_native_id(int nativeid);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,13 @@
+/**
+ * @file
+ * Half-precision elements.
+ */
+#ifndef AF_HALF_H
+#define AF_HALF_H
+
+/** An element of an f16 array. */
+typedef struct {
+    unsigned short data_; /**< The bits of an IEEE 754 binary16 number. */
+} af_half;
+
+#endif

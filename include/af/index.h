@@ -1,0 +1,64 @@
+/**
+ * @file
+ * Indexing and assignment.
+ */
+#ifndef AF_INDEX_H
+#define AF_INDEX_H
+
+#include <af/defines.h>
+#include <af/seq.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Selects along one dimension, by a sequence or by an array of positions. */
+typedef struct af_index_t {
+    /** The selection. */
+    union {
+        af_array arr; /**< Positions, when `isSeq` is false. */
+        af_seq seq;   /**< A sequence, when `isSeq` is true. */
+    } idx;
+    bool isSeq;   /**< Which member of `idx` is set. */
+    bool isBatch; /**< Ignored. */
+} af_index_t;
+
+/**
+ * af_assign_seq() with sequences or index arrays. Where an index repeats, one of its values is
+ * kept.
+ */
+AFAPI af_err af_assign_gen(af_array *out, af_array lhs, dim_t ndims, const af_index_t *indices,
+                           af_array rhs);
+
+/**
+ * `lhs` with the selected block replaced by `rhs`, converted to its type. Where nothing else
+ * shares the data of `lhs`, it is changed in place. If `*out == lhs` on entry, that handle is
+ * updated; otherwise `*out` is a new one.
+ */
+AFAPI af_err af_assign_seq(af_array *out, af_array lhs, unsigned int ndims, const af_seq *indices,
+                           af_array rhs);
+
+/**
+ * Selects a block with one sequence a dimension. The result shares memory with `in` unless the
+ * first step is not 1.
+ */
+AFAPI af_err af_index(af_array *out, af_array in, unsigned int ndims, const af_seq *index);
+
+/**
+ * af_index() with sequences or index arrays. An index outside the array is mirrored back into it.
+ */
+AFAPI af_err af_index_gen(af_array *out, af_array in, dim_t ndims, const af_index_t *indices);
+
+AFAPI af_err af_create_indexers(af_index_t **indexers);
+AFAPI af_err af_lookup(af_array *out, af_array in, af_array indices, unsigned int dim);
+AFAPI af_err af_release_indexers(af_index_t *indexers);
+AFAPI af_err af_set_array_indexer(af_index_t *indexer, af_array idx, dim_t dim);
+AFAPI af_err af_set_seq_indexer(af_index_t *indexer, const af_seq *idx, dim_t dim, bool is_batch);
+AFAPI af_err af_set_seq_param_indexer(af_index_t *indexer, double begin, double end, double step,
+                                      dim_t dim, bool is_batch);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

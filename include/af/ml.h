@@ -1,0 +1,25 @@
+/**
+ * @file
+ * Gradients for neural networks.
+ */
+#ifndef AF_ML_H
+#define AF_ML_H
+
+#include <af/defines.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+AFAPI af_err af_convolve2_gradient_nn(af_array *out, af_array incoming_gradient,
+                                      af_array original_signal, af_array original_filter,
+                                      af_array convolved_output, unsigned int stride_dims,
+                                      const dim_t *strides, unsigned int padding_dims,
+                                      const dim_t *paddings, unsigned int dilation_dims,
+                                      const dim_t *dilations, af_conv_gradient_type grad_type);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
