@@ -1,0 +1,24 @@
+// Reading settings from environment variables.
+#pragma once
+
+#include <af/defines.h>
+
+// The value, or null when the variable is unset or blank.
+const char *environment_text(const char *name);
+
+// Whether the variable is set to anything but 0, false, no or off.
+bool environment_flag(const char *name);
+
+// Leaves *value alone when the variable is unset. Anything but a whole number of at least `least`
+// is AF_ERR_ARG, with a message from `function`.
+af_err environment_integer(const char *function, const char *name, int least, int *value);
+
+// Splits a list at commas, semicolons and white space: moves *cursor to the next word and returns
+// its length, which is 0 at the end.
+size_t list_next_word(const char **cursor);
+
+// Compares in any letter case.
+bool word_equals(const char *word, size_t length, const char *expected);
+
+// Whether AF_TRACE lists `topic`, or "all".
+bool environment_traces(const char *topic);
