@@ -1,0 +1,90 @@
+// Checking an entry point's arguments.
+#include "api/c/arguments.h"
+
+#include "ops/layout.h"
+
+HandleTable array_handles = {
+    .kind = HANDLE_ARRAY,
+    .noun = "an array",
+    .invalid = AF_ERR_INVALID_ARRAY,
+    .slot_bits = 28,
+    .generation_bits = 28,
+    .retain = array_retain,
+    .release = array_release,
+    .lock = LOCK_INITIALIZER,
+};
+
+Array *arg_inspected(Call *call, af_array handle, const char *name) {
+    Array *array = handle_object(call, &array_handles, handle, name);
+    if (!array) return array_failed();
+    call->device = array->device;
+    return array;
+}
+
+Array *arg_array(Call *call, af_array handle, const char *name) {
+    int device = call->device;
+    Array *array = arg_inspected(call, handle, name);
+    if (call->device == device) return array;
+    const void *host = download_scratch(call, array);
+    call->device = device;
+    array = upload(call, array->type, array->dims, host);
+    if (!call->error) handle_rebind(&array_handles, handle, array, true);
+    return array;
+}
+
+static const char *kinds_phrase(Kinds kinds) {
+    switch ((int)kinds) {
+    case KIND_REAL: return "a real type";
+    case KIND_FLOATING: return "a floating-point type";
+    case KIND_FLOAT: return "f16, f32 or f64";
+    case KIND_COMPLEX: return "c32 or c64";
+    case KIND_BOOLEAN: return "b8";
+    case KIND_INTEGER: return "an integer type";
+    case KIND_INTEGER | KIND_BOOLEAN: return "an integer type or b8";
+    case KIND_INTEGER | KIND_FLOAT: return "a real type other than b8";
+    default: return "another type";
+    }
+}
+
+Array *arg_typed(Call *call, af_array handle, const char *name, Kinds kinds) {
+    Array *array = arg_array(call, handle, name);
+    return REQUIRE(call, type_is(array->type, kinds), AF_ERR_TYPE, "%s is %s; it must be %s", name,
+                   type_name(array->type), kinds_phrase(kinds))
+               ? array
+               : array_failed();
+}
+
+bool arg_pointer(Call *call, const void *pointer, const char *name) {
+    return REQUIRE(call, pointer, AF_ERR_ARG, "%s is null", name);
+}
+
+af_dtype arg_type(Call *call, af_dtype type, const char *name) {
+    return REQUIRE(call, type_is_valid(type), AF_ERR_TYPE, "%s is %d, which is not an af_dtype",
+                   name, type)
+               ? type
+               : f32;
+}
+
+int arg_dim(Call *call, dim_t dim, const char *name) {
+    return REQUIRE(call, dim >= 0 && dim < AF_MAX_DIMS, AF_ERR_ARG, "%s is %lld; it must be 0 to 3",
+                   name, dim)
+               ? (int)dim
+               : 0;
+}
+
+Shape arg_shape(Call *call, unsigned ndims, const dim_t *dims, const char *name) {
+    Shape shape = shape_column(0);
+    CHECK(call, ndims <= AF_MAX_DIMS, AF_ERR_ARG, "%s has %u extents; the most is 4", name, ndims);
+    if (!REQUIRE(call, dims || !ndims, AF_ERR_ARG, "%s is null", name)) return shape;
+    for (unsigned d = 0; d < ndims; d++) shape.n[d] = dims[d];
+    return REQUIRE(call, shape_fits(shape), AF_ERR_SIZE, "%s is %s, which is negative or too large",
+                   name, shape_phrase(shape).text)
+               ? shape
+               : shape_column(0);
+}
+
+void check_same_type(Call *call, af_err error, const Array *a, const char *a_name, const Array *b,
+                     const char *b_name) {
+    CHECK(call, a->type == b->type, error, "%s is %s and %s is %s; they must have one type", a_name,
+          type_name(a->type), b_name, type_name(b->type));
+}

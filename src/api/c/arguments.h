@@ -1,0 +1,36 @@
+// Checking an entry point's arguments. `name` is the argument's, for the message.
+//
+// Like the operations, these do nothing once the call has failed, and then give a harmless value:
+// an empty array, f32, dimension 0.
+#pragma once
+
+#include <arrayfire.h>
+
+#include "backend/common/array.h"
+#include "backend/common/handle.h"
+
+extern HandleTable array_handles;
+
+// The array, on the active device: one from another device moves there.
+Array *arg_array(Call *call, af_array handle, const char *name);
+
+// The same, and AF_ERR_TYPE unless its type is of one of the kinds.
+Array *arg_typed(Call *call, af_array handle, const char *name, Kinds kinds);
+
+// The array where it is, to ask about or to read from. The call moves to its device.
+Array *arg_inspected(Call *call, af_array handle, const char *name);
+
+// Gives whether the call is still good.
+bool arg_pointer(Call *call, const void *pointer, const char *name);
+
+af_dtype arg_type(Call *call, af_dtype type, const char *name);
+
+// A dimension from 0 to 3.
+int arg_dim(Call *call, dim_t dim, const char *name);
+
+// `ndims` extents, and 1 for the rest. No extents at all mean an empty array.
+Shape arg_shape(Call *call, unsigned ndims, const dim_t *dims, const char *name);
+
+// Fails with `error` unless the arrays have one type.
+void check_same_type(Call *call, af_err error, const Array *a, const char *a_name, const Array *b,
+                     const char *b_name);

@@ -1,0 +1,95 @@
+// Matrix and vector products.
+#include "api/c/results.h"
+#include "ops/elementwise.h"
+#include "ops/layout.h"
+#include "ops/matmul.h"
+#include "ops/reduce.h"
+
+static af_mat_prop arg_matrix_op(Call *call, af_mat_prop op, const char *name) {
+    CHECK(call, op == AF_MAT_NONE || op == AF_MAT_TRANS || op == AF_MAT_CTRANS,
+          AF_ERR_NOT_SUPPORTED, "%s is %d; it must be AF_MAT_NONE, AF_MAT_TRANS or AF_MAT_CTRANS",
+          name, op);
+    return op;
+}
+
+af_err af_matmul(af_array *out, af_array lhs, af_array rhs, af_mat_prop optLhs,
+                 af_mat_prop optRhs) {
+    Call call = call_begin(__func__);
+    Array *a = arg_typed(&call, lhs, "lhs", KIND_FLOATING);
+    Array *b = arg_typed(&call, rhs, "rhs", KIND_FLOATING);
+    check_same_type(&call, AF_ERR_DIFF_TYPE, a, "lhs", b, "rhs");
+    arg_matrix_op(&call, optLhs, "optLhs");
+    arg_matrix_op(&call, optRhs, "optRhs");
+    return call_return(&call, out, matmul(&call, a, optLhs, b, optRhs));
+}
+
+// A factor in the arrays' type, as one in `working`.
+static Scalar arg_factor(Call *call, const void *pointer, const char *name, af_dtype type,
+                         af_dtype working) {
+    if (!arg_pointer(call, pointer, name)) return scalar_from_double(working, 0);
+    af_cdouble value = scalar_to_complex(type, scalar_load(type, pointer));
+    return scalar_from_complex(working, value.real, value.imag);
+}
+
+af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha, af_array A,
+               af_array B, const void *beta) {
+    Call call = call_begin(__func__);
+    Array *a = arg_typed(&call, A, "A", KIND_FLOATING);
+    Array *b = arg_typed(&call, B, "B", KIND_FLOATING);
+    check_same_type(&call, AF_ERR_DIFF_TYPE, a, "A", b, "B");
+    arg_matrix_op(&call, opA, "opA");
+    arg_matrix_op(&call, opB, "opB");
+    Shape dims = product_shape(&call, a, opA, "A", b, opB, "B");
+    af_dtype type = a->type == f16 ? f32 : a->type;
+    Scalar scaling = arg_factor(&call, alpha, "alpha", a->type, type);
+    Scalar keeping = arg_factor(&call, beta, "beta", a->type, type);
+
+    Array *c;
+    if (arg_pointer(&call, C, "C") && *C) {
+        c = arg_array(&call, *C, "C");
+        check_same_type(&call, AF_ERR_DIFF_TYPE, a, "A", c, "C");
+        CHECK(&call, shape_equal(c->dims, dims), AF_ERR_SIZE, "C is %s, but the product is %s",
+              shape_phrase(c->dims).text, shape_phrase(dims).text);
+        bool in_place = c->type == type && is_contiguous(c) &&
+                        is_unshared(c, handle_twin_count(&array_handles, *C));
+        c = in_place ? evaluate(&call, c) : copy(&call, cast(&call, c, type));
+    } else {
+        c = array_allocate(&call, type, dims);
+        keeping = scalar_from_double(type, 0);
+    }
+    gemm(&call, c, scaling, cast(&call, a, type), opA, cast(&call, b, type), opB, keeping);
+    return call_return_into(&call, C, cast(&call, c, a->type));
+}
+
+static Array *arg_dot_side(Call *call, Array *a, const char *name, af_mat_prop option) {
+    CHECK(call, option == AF_MAT_NONE || option == AF_MAT_CONJ, AF_ERR_NOT_SUPPORTED,
+          "the option for %s is %d; it must be AF_MAT_NONE or AF_MAT_CONJ", name, option);
+    CHECK(call, shape_is_line(a->dims), AF_ERR_BATCH, "%s is %s; it must be a vector", name,
+          shape_phrase(a->dims).text);
+    a = cast(call, flatten(call, a), sum_type(a->type));
+    return option == AF_MAT_CONJ ? conjugate(call, a) : a;
+}
+
+static Array *dot(Call *call, af_array lhs, af_array rhs, af_mat_prop left, af_mat_prop right,
+                  int dim) {
+    Array *a = arg_typed(call, lhs, "lhs", KIND_FLOATING);
+    Array *b = arg_typed(call, rhs, "rhs", KIND_FLOATING);
+    check_same_type(call, AF_ERR_DIFF_TYPE, a, "lhs", b, "rhs");
+    CHECK(call, array_elements(a) == array_elements(b), AF_ERR_SIZE,
+          "lhs is %s and rhs is %s; they must have one length", shape_phrase(a->dims).text,
+          shape_phrase(b->dims).text);
+    Array *x = arg_dot_side(call, a, "lhs", left);
+    Array *y = arg_dot_side(call, b, "rhs", right);
+    return cast(call, sum(call, multiply(call, x, y), dim), a->type);
+}
+
+af_err af_dot(af_array *out, af_array lhs, af_array rhs, af_mat_prop optLhs, af_mat_prop optRhs) {
+    Call call = call_begin(__func__);
+    return call_return(&call, out, dot(&call, lhs, rhs, optLhs, optRhs, 0));
+}
+
+af_err af_dot_all(double *real, double *imag, af_array lhs, af_array rhs, af_mat_prop optLhs,
+                  af_mat_prop optRhs) {
+    Call call = call_begin(__func__);
+    return call_return_number(&call, real, imag, dot(&call, lhs, rhs, optLhs, optRhs, EVERY_DIM));
+}

@@ -1,0 +1,141 @@
+// Indexing and assignment.
+#include "ops/index.h"
+
+#include <math.h>
+
+#include "api/c/results.h"
+#include "ops/layout.h"
+
+static Pick sequence_pick(Call *call, af_seq seq, int dim, dim_t extent) {
+    Pick nothing = {NULL, 0, 0, 1};
+    if (seq.step == 0 && seq.begin == 1 && seq.end == 1) return (Pick){NULL, 0, extent, 1};
+    if (!extent) return nothing;
+    double begin = trunc(seq.begin < 0 ? seq.begin + (double)extent : seq.begin);
+    double end = trunc(seq.end < 0 ? seq.end + (double)extent : seq.end);
+    double step = begin == end ? 1 : seq.step, steps = floor((end - begin) / step);
+    CHECK(call, step == trunc(step) && step != 0 && steps >= 0 && (end - begin) * step >= 0,
+          AF_ERR_ARG, "along dimension %d, a step of %g does not lead from %g to %g", dim, seq.step,
+          seq.begin, seq.end);
+    double last = begin + steps * step;
+    if (!REQUIRE(
+            call, MINIMUM(begin, last) >= 0 && MAXIMUM(begin, last) < (double)extent, AF_ERR_SIZE,
+            "along dimension %d, the sequence from %g to %g leaves the array, which has %lld there",
+            dim, seq.begin, seq.end, extent)) {
+        return nothing;
+    }
+    return (Pick){NULL, (dim_t)begin, (dim_t)steps + 1, steps > 0 ? (dim_t)step : 1};
+}
+
+// The indices as either family of functions gives them. One of the two pointers is used.
+typedef struct {
+    dim_t count;
+    const af_seq *sequences;
+    const af_index_t *general;
+} Indices;
+
+static Picks arg_picks(Call *call, Indices indices, Shape dims) {
+    Picks picks = picks_all(dims);
+    CHECK(call, indices.count >= 1 && indices.count <= AF_MAX_DIMS, AF_ERR_ARG,
+          "ndims is %lld; it must be 1 to 4", indices.count);
+    CHECK(call, indices.sequences || indices.general, AF_ERR_ARG, "the indices are null");
+    for (int d = 0; !call->error && d < indices.count; d++) {
+        if (indices.sequences || indices.general[d].isSeq) {
+            af_seq seq = indices.sequences ? indices.sequences[d] : indices.general[d].idx.seq;
+            picks.along[d] = sequence_pick(call, seq, d, dims.n[d]);
+            continue;
+        }
+        Array *list = picks.along[d].list =
+            arg_array(call, indices.general[d].idx.arr, "an index array");
+        CHECK(call, type_is(list->type, KIND_INTEGER | KIND_FLOAT), AF_ERR_ARG,
+              "the index array for dimension %d is %s; it must hold positions, such as af_where "
+              "gives",
+              d, type_name(list->type));
+    }
+    return picks;
+}
+
+static af_err return_indexed(Call *call, af_array *out, Array *a, Indices indices) {
+    Picks picks = arg_picks(call, indices, a->dims);
+    Array *result = gather(call, a, &picks);
+    return call_return(call, out,
+                       array_is_stored(result) ? with_unit_stride(call, result) : result);
+}
+
+af_err af_index(af_array *out, af_array in, unsigned int ndims, const af_seq *index) {
+    Call call = call_begin(__func__);
+    return return_indexed(&call, out, arg_array(&call, in, "in"), (Indices){ndims, index, NULL});
+}
+
+// One binding passes ndims as an int, which leaves the upper half of the register undefined.
+static Indices general_indices(dim_t ndims, const af_index_t *indices) {
+    return (Indices){(int32_t)ndims, NULL, indices};
+}
+
+// A single index counts through all elements.
+af_err af_index_gen(af_array *out, af_array in, dim_t ndims, const af_index_t *indices) {
+    Call call = call_begin(__func__);
+    Indices all = general_indices(ndims, indices);
+    Array *a = arg_array(&call, in, "in");
+    return return_indexed(&call, out, all.count == 1 ? flatten(&call, a) : a, all);
+}
+
+// The source in the shape of the picks, or as one element.
+static Array *fitted_source(Call *call, Array *source, Shape dims) {
+    if (array_elements(source) == 1) return source;
+    bool fits =
+        shape_equal(source->dims, dims) || (array_elements(source) == shape_elements(dims) &&
+                                            (shape_is_line(dims) || shape_is_line(source->dims)));
+    CHECK(call, fits, AF_ERR_SIZE, "the indices pick %s, but rhs is %s", shape_phrase(dims).text,
+          shape_phrase(source->dims).text);
+    return reshape(call, source, dims);
+}
+
+static af_err assign(const char *name, af_array *out, af_array lhs, Indices indices, af_array rhs) {
+    Call call = call_begin(name);
+    arg_pointer(&call, out, "out");
+    Array *target = arg_array(&call, lhs, "lhs");
+    Array *source = arg_array(&call, rhs, "rhs");
+    bool flat = indices.count == 1 && shape_rank(target->dims) > 1;
+    Picks picks =
+        arg_picks(&call, indices, flat ? shape_column(array_elements(target)) : target->dims);
+    CHECK(&call, type_is(target->type, KIND_COMPLEX) || !type_is(source->type, KIND_COMPLEX),
+          AF_ERR_TYPE, "rhs is %s, which does not convert to the %s of lhs",
+          type_name(source->type), type_name(target->type));
+    Shape dims = picks_shape(&picks);
+    CHECK(&call, shape_fits(dims), AF_ERR_SIZE, "the indices pick %s, which is too large",
+          shape_phrase(dims).text);
+    // Assigning an empty array, or to nothing, changes nothing.
+    bool changes =
+        array_elements(source) && !call.error && shape_elements(dims) && array_elements(target);
+    if (changes) {
+        source = fitted_source(&call, source, dims);
+        // The source may be all that shares the target, and lets go of it once it is evaluated.
+        if (!is_unshared(target, 1) && array_operation(source) != OP_CONSTANT)
+            evaluate(&call, source);
+        bool in_place = is_unshared(target, 1) && (!flat || is_contiguous(target));
+        target = in_place ? evaluate(&call, target) : copy(&call, target);
+    }
+    // The handle comes first, so that nothing can fail after the write.
+    bool updating = !call.error && *out == lhs;
+    af_array handle = updating ? NULL : handle_create(&call, &array_handles, target);
+    if (changes) scatter(&call, flat ? flatten(&call, target) : target, &picks, source);
+    if (call.error) handle_destroy(&call, &array_handles, handle, "out");
+    else if (updating) handle_rebind(&array_handles, lhs, target, false);
+    else *out = handle;
+    return call_end(&call);
+}
+
+af_err af_assign_seq(af_array *out, af_array lhs, unsigned int ndims, const af_seq *indices,
+                     af_array rhs) {
+    return assign(__func__, out, lhs, (Indices){ndims, indices, NULL}, rhs);
+}
+
+af_err af_assign_gen(af_array *out, af_array lhs, dim_t ndims, const af_index_t *indices,
+                     af_array rhs) {
+    return assign(__func__, out, lhs, general_indices(ndims, indices), rhs);
+}
+
+af_err af_where(af_array *idx, af_array in) {
+    Call call = call_begin(__func__);
+    return call_return(&call, idx, where(&call, arg_array(&call, in, "in")));
+}

@@ -1,0 +1,62 @@
+// Arrays as text.
+#include "api/c/results.h"
+#include "ops/layout.h"
+
+enum { DEFAULT_PRECISION = 4, MAX_PRECISION = 1074 }; // a double has no more decimals than that
+
+static void append_element(Text *text, af_dtype type, const void *element, int precision) {
+    Scalar scalar = scalar_load(type, element);
+    af_cdouble value = scalar_to_complex(type, scalar);
+    int width = precision + 6;
+    if (type == s64) {
+        text_append(text, "%*lld ", width, (long long)scalar.s64);
+    } else if (type == u64) {
+        text_append(text, "%*llu ", width, (unsigned long long)scalar.u64);
+    } else if (type_is(type, KIND_COMPLEX)) {
+        text_append(text, "(%*.*f,%*.*f) ", width, precision, value.real, width, precision,
+                    value.imag);
+    } else {
+        text_append(text, "%*.*f ", width, type_is(type, KIND_FLOAT) ? precision : 0, value.real);
+    }
+}
+
+// A line holds a row where `by_rows`, else a column. A blank line ends each higher dimension.
+static Text describe(Call *call, const char *title, af_array arr, int precision, bool by_rows) {
+    Array *a = arg_inspected(call, arr, "arr");
+    CHECK(call, precision >= 0 && precision <= MAX_PRECISION, AF_ERR_ARG,
+          "precision is %d; it must be 0 to %d", precision, MAX_PRECISION);
+    Text text = {0};
+    const dim_t *n = a->dims.n;
+    text_append(&text, "%s\n[%lld %lld %lld %lld]\n", title ? title : "No Name Array", n[0], n[1],
+                n[2], n[3]);
+    if (!array_elements(a)) text_append(&text, "<empty>\n");
+
+    if (by_rows) a = transpose(call, a);
+    const char *element = download_scratch(call, a);
+    int rank = shape_rank(a->dims);
+    for (dim_t i = 1; element && i <= array_elements(a); i++, element += type_size(a->type)) {
+        append_element(&text, a->type, element, precision);
+        for (int d = 1; d <= rank && i % shape_below(a->dims, d) == 0; d++)
+            text_append(&text, "\n");
+    }
+    return text;
+}
+
+af_err af_array_to_string(char **output, const char *exp, af_array arr, int precision,
+                          bool transpose) {
+    Call call = call_begin(__func__);
+    Text text = describe(&call, exp, arr, precision, transpose);
+    return call_return_text(&call, output, &text);
+}
+
+af_err af_print_array_gen(const char *exp, af_array arr, int precision) {
+    Call call = call_begin(__func__);
+    Text text = describe(&call, exp, arr, precision, true);
+    return call_return_printed(&call, &text);
+}
+
+af_err af_print_array(af_array arr) {
+    Call call = call_begin(__func__);
+    Text text = describe(&call, NULL, arr, DEFAULT_PRECISION, true);
+    return call_return_printed(&call, &text);
+}

@@ -1,0 +1,90 @@
+// Making and releasing arrays.
+#include "backend/common/array.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "backend/common/backend.h"
+#include "backend/common/session.h"
+
+static Array failed = {.type = f32, .dims = {{0, 1, 1, 1}}, .op = OP_LOAD};
+
+Array *array_failed(void) { return &failed; }
+
+Phrase array_phrase(const Array *array) {
+    Phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.88s %.3s", shape_phrase(array->dims).text,
+             type_name(array->type));
+    return phrase;
+}
+
+void array_retain(void *array) {
+    atomic_fetch_add_explicit(&((Array *)array)->references, 1, memory_order_relaxed);
+}
+
+// The recursion is as deep as the graph, which expression.c keeps shallow.
+void array_release(void *array) {
+    Array *self = array;
+    if (self == &failed) return;
+    // The sole holder can skip the costlier decrement: no one else is left to add a reference.
+    if (atomic_load_explicit(&self->references, memory_order_acquire) != 1 &&
+        atomic_fetch_sub_explicit(&self->references, 1, memory_order_acq_rel) != 1) {
+        return;
+    }
+    if (self->layout.buffer) buffer_release(self->layout.buffer);
+    for (int i = 0; i < MAX_OPERANDS && self->inputs[i]; i++) array_release(self->inputs[i]);
+    free(self);
+}
+
+Array *array_hold(Call *call, Array *array) {
+    if (call->error) return &failed;
+    array_retain(array);
+    return call_own(call, array, array_release) ? array : &failed;
+}
+
+void array_unwind(Call *call, int mark, Array **kept, int count) {
+    for (int i = 0; i < count; i++) array_retain(kept[i]);
+    call_unwind(call, mark);
+    for (int i = 0; i < count; i++) {
+        if (!call_own(call, kept[i], array_release)) kept[i] = &failed;
+    }
+}
+
+Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
+    CHECK(call, shape_fits(dims), AF_ERR_SIZE,
+          "an array of %s is too large or has a negative extent", shape_phrase(dims).text);
+    CHECK(call, !type_is_double(type) || backend_device(call->device)->has_double, AF_ERR_NO_DBL,
+          "%s device %d has no double precision, which %s needs", backend_title(), call->device,
+          type_name(type));
+    Array *array = call->error ? NULL : call_allocated(call, malloc(sizeof *array));
+    if (!array) return &failed;
+    array->type = type;
+    array->device = call->device;
+    array->dims = dims;
+    atomic_init(&array->references, 1);
+    atomic_init(&array->op, shape_elements(dims) ? op : OP_LOAD);
+    array->layout = (Layout){NULL, 0, shape_strides(dims)};
+    array->is_view = array->computed = false;
+    for (int i = 0; i < MAX_OPERANDS; i++) array->inputs[i] = NULL;
+    array->visit = 0;
+    array->depth = 0;
+    array->nodes = 1;
+    array->input_bytes = 0;
+    return call_own(call, array, array_release) ? array : &failed;
+}
+
+Array *array_allocate(Call *call, af_dtype type, Shape dims) {
+    Array *array = array_make(call, type, dims, OP_LOAD);
+    if (array_elements(array)) array->layout.buffer = buffer_allocate(call, array_bytes(array));
+    return call->error ? &failed : array;
+}
+
+Array *array_over(Call *call, af_dtype type, Shape dims, Layout layout) {
+    Array *array = array_make(call, type, dims, OP_LOAD);
+    if (array_elements(array)) {
+        array->layout = layout;
+        array->is_view = true;
+        buffer_retain(layout.buffer);
+    }
+    return array;
+}

@@ -1,0 +1,267 @@
+// Measuring graphs of pending arrays, and compiling them into programs.
+#include "backend/common/graph.h"
+
+#include <string.h>
+
+#include "backend/common/backend.h"
+#include "base/lock.h"
+
+static Lock lock = LOCK_INITIALIZER;
+static uint64_t walk;
+
+// Measuring
+
+enum { MEASURED_BUFFERS = 64 };
+
+typedef struct {
+    int nodes, buffer_count;
+    struct {
+        Buffer *buffer;
+        int orphans; // arrays over it that only the graph holds
+    } buffers[MEASURED_BUFFERS];
+} Census;
+
+static void count_orphan(Census *census, Buffer *buffer) {
+    int i = 0;
+    while (i < census->buffer_count && census->buffers[i].buffer != buffer) i++;
+    if (i == MEASURED_BUFFERS) return;
+    if (i == census->buffer_count) {
+        census->buffers[census->buffer_count++].buffer = buffer;
+        census->buffers[i].orphans = 0;
+    }
+    census->buffers[i].orphans++;
+}
+
+// An array's note counts the edges that lead to it.
+static void measure(Census *census, Array *array) {
+    bool stored = array_is_stored(array);
+    if (array->visit != walk) {
+        array->visit = walk;
+        array->note = 0;
+        census->nodes++;
+        for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++)
+            measure(census, array->inputs[i]);
+    }
+    if (stored && ++array->note == atomic_load(&array->references)) {
+        count_orphan(census, array->layout.buffer);
+    }
+}
+
+GraphSize graph_measure(Array *root) {
+    Census census;
+    census.nodes = census.buffer_count = 0;
+    lock_acquire(&lock);
+    walk++;
+    measure(&census, root);
+    GraphSize size = {census.nodes, 0};
+    for (int i = 0; i < census.buffer_count; i++) {
+        const Buffer *buffer = census.buffers[i].buffer;
+        if (census.buffers[i].orphans == atomic_load(&buffer->references)) {
+            size.hoarded_bytes += buffer->bytes;
+        }
+    }
+    lock_release(&lock);
+    return size;
+}
+
+static bool reads(Array *array, const Buffer *buffer) {
+    if (array->visit == walk) return false;
+    array->visit = walk;
+    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) {
+        if (reads(array->inputs[i], buffer)) return true;
+    }
+    return array->layout.buffer == buffer;
+}
+
+bool graph_reads(Array *root, const Buffer *buffer) {
+    lock_acquire(&lock);
+    walk++;
+    bool found = !array_is_stored(root) && reads(root, buffer);
+    lock_release(&lock);
+    return found;
+}
+
+// Compiling
+
+enum { MAX_VISITS = 2 * MAX_INSTRUCTIONS, MERGE_SLOTS = 64, STOPPED = -1 };
+
+typedef struct {
+    Program *program;
+    dim_t elements;
+    int argument_bytes, computed_count, loaded_count;
+    Array *first;   // to be stored before the program can be made
+    Array *largest; // the pending array, compiled in full, that took the most instructions
+    int largest_length;
+    uint8_t recent[MERGE_SLOTS]; // by hash, the last instruction's position plus one
+    Array *computed[MAX_VISITS];
+    Array *loaded[MAX_INPUTS];
+} Compiler;
+
+static int append(Compiler *compiler, Instruction instruction) {
+    Program *program = compiler->program;
+    if (program->length == MAX_INSTRUCTIONS) return STOPPED;
+    program->code[program->length] = instruction;
+    return program->length++;
+}
+
+// Merges with an equal instruction that came before, where the small table still remembers it.
+static int append_once(Compiler *compiler, Instruction instruction) {
+    const uint8_t *operands = instruction.operands;
+    unsigned hash = instruction.op * 29U + operands[0] * 7U + operands[1] * 3U + operands[2];
+    uint8_t *recent = &compiler->recent[hash % MERGE_SLOTS];
+    if (!*recent ||
+        memcmp(&compiler->program->code[*recent - 1], &instruction, sizeof instruction) != 0) {
+        *recent = (uint8_t)(append(compiler, instruction) + 1);
+    }
+    return *recent - 1;
+}
+
+// Constants are never merged by value: a kernel's source must not depend on their values.
+static int compile_leaf(Compiler *compiler, Array *array, Instruction instruction) {
+    Program *program = compiler->program;
+    bool constant = instruction.op == OP_CONSTANT;
+    compiler->argument_bytes += constant ? CONSTANT_ARGUMENT_BYTES : LAYOUT_ARGUMENT_BYTES;
+    if (compiler->argument_bytes > backend_argument_bytes ||
+        (constant ? program->constant_count == MAX_CONSTANTS
+                  : program->input_count == MAX_INPUTS)) {
+        return STOPPED;
+    }
+    if (constant) {
+        instruction.operands[0] = (uint8_t)program->constant_count;
+        program->constants[program->constant_count++] = array->value;
+        return append(compiler, instruction);
+    }
+    instruction.operands[0] = (uint8_t)program->input_count;
+    Layout *input = &program->inputs[program->input_count++];
+    *input = instruction.op == OP_LOAD ? array->layout : (Layout){NULL, 0, array->factors};
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        if (array->dims.n[d] == 1) input->strides.n[d] = 0;
+    }
+    if (instruction.op == OP_LOAD) compiler->loaded[compiler->loaded_count++] = array;
+    return append(compiler, instruction);
+}
+
+static int compile(Compiler *compiler, Array *array, bool storing);
+
+// The deepest input goes first, which keeps few values alive at once.
+static int compile_operation(Compiler *compiler, Array *array, Instruction instruction) {
+    int deepest = 0;
+    for (; instruction.arity < MAX_OPERANDS && array->inputs[instruction.arity];
+         instruction.arity++) {
+        if (array_depth(array->inputs[instruction.arity]) > array_depth(array->inputs[deepest])) {
+            deepest = instruction.arity;
+        }
+    }
+    for (int i = 0; i < instruction.arity; i++) {
+        int input = (deepest + i) % instruction.arity;
+        int value = compile(compiler, array->inputs[input], false);
+        if (value == STOPPED) return STOPPED;
+        instruction.operands[input] = (uint8_t)value;
+    }
+    if (instruction.op == OP_STRETCH) return instruction.operands[0];
+    if (compiler->computed_count == MAX_VISITS) return STOPPED;
+    compiler->computed[compiler->computed_count++] = array;
+    return append_once(compiler, instruction);
+}
+
+// Whether the array is one step from constants and positions, so that storing it would cost more
+// than computing it again.
+static bool is_trivial(const Array *array) { return !array->input_bytes && array->nodes <= 4; }
+
+// An array's note is the position of its value in the code.
+static int compile(Compiler *compiler, Array *array, bool storing) {
+    if (array->visit == walk) return array->note;
+    Instruction instruction = {.op = (uint8_t)array_operation(array),
+                               .type = (uint8_t)(array->type == b8 ? u8 : array->type)};
+    int start = compiler->program->length, value;
+    if (!array->inputs[0]) {
+        value = compile_leaf(compiler, array, instruction);
+    } else if (!storing && instruction.op != OP_STRETCH && !is_trivial(array) &&
+               (array->computed || array_elements(array) < compiler->elements)) {
+        compiler->first = array;
+        return STOPPED;
+    } else {
+        value = compile_operation(compiler, array, instruction);
+        if (value != STOPPED && compiler->program->length - start >= compiler->largest_length) {
+            compiler->largest = array;
+            compiler->largest_length = compiler->program->length - start;
+        }
+    }
+    array->visit = walk;
+    array->note = value;
+    return value;
+}
+
+Array *graph_compile(Call *call, Program *program, Array *const *roots, int count, Shape dims,
+                     bool storing) {
+    Compiler compiler;
+    compiler.program = program;
+    compiler.elements = shape_elements(dims);
+    compiler.argument_bytes = count * LAYOUT_ARGUMENT_BYTES;
+    compiler.computed_count = compiler.loaded_count = compiler.largest_length = 0;
+    compiler.first = compiler.largest = NULL;
+    memset(compiler.recent, 0, sizeof compiler.recent);
+    program->dims = dims;
+    program->length = program->input_count = program->constant_count = 0;
+    program->result_count = count;
+
+    lock_acquire(&lock);
+    walk++;
+    int value = 0;
+    for (int i = 0; i < count && value != STOPPED; i++) {
+        value = compile(&compiler, roots[i], storing);
+        program->results[i] = (uint8_t)value;
+    }
+    Array *first = NULL;
+    if (value == STOPPED) {
+        first = compiler.first ? compiler.first : compiler.largest ? compiler.largest : roots[0];
+        first = array_hold(call, first);
+    } else {
+        for (int i = 0; i < compiler.computed_count; i++) compiler.computed[i]->computed = true;
+        // Another thread may store a part of the graph, and so let go of its inputs, while this
+        // program is still reading them.
+        for (int i = 0; i < compiler.loaded_count; i++) array_hold(call, compiler.loaded[i]);
+    }
+    lock_release(&lock);
+    return first;
+}
+
+void program_collapse(Program *program, int outputs) {
+    Shape *strides[MAX_INPUTS + MAX_OUTPUTS];
+    int count = 0, rank = 0;
+    for (int i = 0; i < program->input_count; i++) strides[count++] = &program->inputs[i].strides;
+    for (int i = 0; i < outputs; i++) strides[count++] = &program->outputs[i].strides;
+
+    dim_t *dims = program->dims.n;
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        dim_t extent = dims[d];
+        if (extent == 1) continue;
+        dims[d] = 1;
+        bool merges = rank > 0;
+        for (int i = 0; i < count && merges; i++) {
+            merges = strides[i]->n[d] == strides[i]->n[rank - 1] * dims[rank - 1];
+        }
+        if (!merges) {
+            for (int i = 0; i < count; i++) strides[i]->n[rank] = strides[i]->n[d];
+            rank++;
+        }
+        dims[rank - 1] *= extent;
+    }
+    for (int i = 0; i < count && !rank; i++) strides[i]->n[0] = 1;
+    program->rank = MAXIMUM(rank, 1);
+}
+
+void graph_store(Array *array, Buffer *buffer) {
+    Array *inputs[MAX_OPERANDS] = {NULL};
+    lock_acquire(&lock);
+    bool pending = !array_is_stored(array);
+    if (pending) {
+        memcpy(inputs, array->inputs, sizeof inputs);
+        memset(array->inputs, 0, sizeof inputs);
+        array->layout.buffer = buffer;
+        atomic_store_explicit(&array->op, OP_LOAD, memory_order_release);
+    }
+    lock_release(&lock);
+    if (!pending) buffer_release(buffer);
+    for (int i = 0; i < MAX_OPERANDS && inputs[i]; i++) array_release(inputs[i]);
+}

@@ -1,0 +1,80 @@
+// Batched matrix products.
+#include "ops/matmul.h"
+
+#include <limits.h>
+
+#include "ops/elementwise.h"
+#include "ops/layout.h"
+
+static Shape operand_shape(const Array *a, af_mat_prop op) {
+    return op == AF_MAT_NONE ? a->dims : shape_swapped(a->dims, 0, 1);
+}
+
+Shape product_shape(Call *call, const Array *a, af_mat_prop op_a, const char *a_name,
+                    const Array *b, af_mat_prop op_b, const char *b_name) {
+    Shape left = operand_shape(a, op_a), right = operand_shape(b, op_b);
+    Shape dims = shape_with(left, 1, right.n[1]);
+    CHECK(call, left.n[1] == right.n[0], AF_ERR_SIZE,
+          "%s is %s and %s is %s; the %s of %s must equal the %s of %s", a_name,
+          shape_phrase(a->dims).text, b_name, shape_phrase(b->dims).text, op_a ? "rows" : "columns",
+          a_name, op_b ? "columns" : "rows", b_name);
+    for (int d = 2; d < AF_MAX_DIMS; d++) {
+        if (left.n[d] == 1) dims.n[d] = right.n[d];
+        CHECK(call, right.n[d] == dims.n[d] || right.n[d] == 1, AF_ERR_BATCH,
+              "%s is %s and %s is %s; along dimension %d they must be equal, or one must be 1",
+              a_name, shape_phrase(a->dims).text, b_name, shape_phrase(b->dims).text, d);
+    }
+    CHECK(call, MAXIMUM(MAXIMUM(dims.n[0], dims.n[1]), left.n[1]) <= INT_MAX, AF_ERR_SIZE,
+          "%s is %s and %s is %s; BLAS takes sides of at most %d", a_name,
+          shape_phrase(a->dims).text, b_name, shape_phrase(b->dims).text, INT_MAX);
+    return dims;
+}
+
+// Views are used as they are, wherever BLAS can step through them.
+static Layout blas_layout(Call *call, Array *a) {
+    a = with_unit_stride(call, a);
+    const dim_t *strides = a->layout.strides.n;
+    bool usable = a->dims.n[1] == 1 || (strides[1] >= a->dims.n[0] && strides[1] <= INT_MAX);
+    if (!usable || strides[2] < 0 || strides[3] < 0) a = copy(call, a);
+    Layout layout = a->layout;
+    if (a->dims.n[1] == 1) layout.strides.n[1] = a->dims.n[0];
+    for (int d = 2; d < AF_MAX_DIMS; d++) {
+        if (a->dims.n[d] == 1) layout.strides.n[d] = 0;
+    }
+    return layout;
+}
+
+void gemm(Call *call, Array *c, Scalar alpha, Array *a, af_mat_prop op_a, Array *b,
+          af_mat_prop op_b, Scalar beta) {
+    if (call->error || !array_elements(c)) return;
+    if (!array_elements(a)) {
+        // The sums have no terms. A product of zeros keeps to the one rule for beta.
+        a = constant(call, c->type, shape_column(c->dims.n[0]), 0);
+        b = constant(call, c->type, shape_of(1, c->dims.n[1], 1, 1), 0);
+        op_a = op_b = AF_MAT_NONE;
+    }
+    bool real = !type_is(c->type, KIND_COMPLEX);
+    Gemm job = {
+        .type = c->type,
+        .op_a = real && op_a ? AF_MAT_TRANS : op_a,
+        .op_b = real && op_b ? AF_MAT_TRANS : op_b,
+        .m = c->dims.n[0],
+        .n = c->dims.n[1],
+        .k = operand_shape(a, op_a).n[1],
+        .batches = {c->dims.n[2], c->dims.n[3]},
+        .alpha = alpha,
+        .beta = beta,
+        .a = blas_layout(call, a),
+        .b = blas_layout(call, b),
+        .c = {c->layout.buffer, c->layout.offset, shape_strides(c->dims)},
+    };
+    if (!call->error) backend_gemm(call, &job);
+}
+
+Array *matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b) {
+    af_dtype type = a->type == f16 ? f32 : a->type;
+    Array *c = array_allocate(call, type, product_shape(call, a, op_a, "lhs", b, op_b, "rhs"));
+    gemm(call, c, scalar_from_double(type, 1), cast(call, a, type), op_a, cast(call, b, type), op_b,
+         scalar_from_double(type, 0));
+    return cast(call, c, a->type);
+}
