@@ -1,0 +1,33 @@
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(OPENBLAS QUIET IMPORTED_TARGET openblas)
+endif()
+af_require(CPU "OpenBLAS and pkg-config" OPENBLAS_FOUND)
+
+af_objects(af_cpu *.c)
+target_link_libraries(af_cpu PRIVATE PkgConfig::OPENBLAS)
+af_library(afcpu af_base af_common af_cpu PkgConfig::OPENBLAS m)
+
+# erf is among the last functions that libmvec gained, in glibc 2.35.
+include(CheckLibraryExists)
+check_library_exists(mvec _ZGVdN8v_erff "" HAVE_LIBMVEC)
+if(HAVE_LIBMVEC)
+    target_link_libraries(afcpu PRIVATE mvec)
+endif()
+
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND isas avx2)
+endif()
+set(avx2_options -mavx2 -mfma)
+
+af_instantiate_kernels(kernel_sources)
+foreach(isa ${isas})
+    af_objects(af_cpu_${isa} simd/*.c)
+    target_sources(af_cpu_${isa} PRIVATE ${kernel_sources})
+    target_compile_definitions(af_cpu_${isa} PRIVATE ISA=${isa} $<$<BOOL:${HAVE_LIBMVEC}>:HAVE_LIBMVEC>)
+    target_compile_options(af_cpu_${isa} PRIVATE ${${isa}_options})
+    target_link_libraries(afcpu PRIVATE af_cpu_${isa})
+endforeach()
+target_compile_definitions(af_cpu_baseline PRIVATE IS_BASELINE)
+
+af_include_parts()

@@ -1,0 +1,32 @@
+// Instruction sets. The files in simd/, and the per-element kernels, are compiled once for each,
+// with ISA defined as its name, and one is chosen when the backend starts.
+#pragma once
+
+#include "backend/kernels/types.h"
+
+// Names a table in the code that is compiled for each instruction set.
+#define ISA_NAME(name) JOIN(name##_, ISA)
+
+// ISA_DECLARE declares every variant of a table, and ISA_VARIANTS lists them for an array that
+// cpu_isa indexes.
+#ifdef __x86_64__
+enum { ISA_BASELINE, ISA_AVX2, ISA_COUNT };
+#define ISA_DECLARE(type, name) extern const type name##_baseline, name##_avx2
+#define ISA_VARIANTS(name) &name##_baseline, &name##_avx2
+#else
+enum { ISA_BASELINE, ISA_COUNT };
+#define ISA_DECLARE(type, name) extern const type name##_baseline
+#define ISA_VARIANTS(name) &name##_baseline
+#endif
+
+// A pointer to the variant in use.
+#define ISA_CHOSEN(type, name) ((const type *const[]){ISA_VARIANTS(name)})[cpu_isa]
+
+extern int cpu_isa;
+
+// Before a loop whose turns do not depend on each other through memory.
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif

@@ -1,0 +1,158 @@
+// Template: the Fold for REDUCER on TYPE, with totals of the type TOTAL.
+
+#define FOLD(name) JOIN(NAME(name), REDUCER)
+#define A ELEMENT_OF(TOTAL)
+
+#if IS_COMPLEX
+#define WIDEN(x) make_c64((x).real, (x).imag)
+#define NARROW(x) MAKE_COMPLEX((PART)(x).real, (PART)(x).imag)
+#define START make_c64(IDENTITY, 0)
+#else
+#define WIDEN(x) (A)(x)
+#define NARROW(x) (T)(x)
+#define START ((A)IDENTITY)
+#endif
+
+static void FOLD(start)(Totals totals, dim_t count) {
+    for (dim_t i = 0; i < count; i++) ((A *)totals.values)[i] = START;
+#if REDUCER_HAS_POSITIONS
+    for (dim_t i = 0; i < count; i++) totals.positions[i] = NO_POSITION;
+#endif
+}
+
+// Keeps several totals side by side, which lets the compiler use vectors and hides their latency.
+INLINE A FOLD(row)(const T *in, dim_t width) {
+    enum { LANES = 128 / sizeof(A) };
+    A total = START;
+    dim_t x = 0;
+    if (width >= LANES) {
+        A lanes[LANES];
+        for (int i = 0; i < LANES; i++) lanes[i] = START;
+        for (; x + LANES <= width; x += LANES) {
+            __builtin_prefetch(in + x + PREFETCH_BYTES / sizeof(T));
+            KEEP_LOOP for (int i = 0; i < LANES; i++) {
+                lanes[i] = COMBINE(TOTAL, lanes[i], WIDEN(in[x + i]));
+            }
+        }
+#pragma GCC unroll 8
+        for (int half = LANES / 2; half > 0; half /= 2) {
+            KEEP_LOOP for (int i = 0; i < half; i++) {
+                lanes[i] = COMBINE(TOTAL, lanes[i], lanes[i + half]);
+            }
+        }
+        total = lanes[0];
+    }
+    for (; x < width; x++) total = COMBINE(TOTAL, total, WIDEN(in[x]));
+    return total;
+}
+
+#if REDUCER_HAS_POSITIONS
+
+// Finds the extreme of each stretch at full speed, and searches only the stretch that won.
+static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t first) {
+    enum { STRETCH = 1024 };
+    A *values = totals.values;
+    for (dim_t y = 0; y < rows; y++) {
+        const T *in = (const T *)elements + y * width;
+        A best = START;
+        dim_t winner = 0;
+        for (dim_t x = 0; x < width; x += STRETCH) {
+            A extreme = FOLD(row)(in + x, MINIMUM(STRETCH, width - x));
+            if (WINS(best, winner, extreme, x)) best = extreme, winner = x;
+        }
+        // Where nothing beat the starting value, any stretch may be the one that holds it.
+        dim_t begin = best == START ? 0 : winner;
+        dim_t end = best == START ? width : MINIMUM(winner + STRETCH, width);
+#if REDUCER_IS(ARGMIN)
+        dim_t x = end - 1;
+        while (x >= begin && in[x] != best) x--;
+#else
+        dim_t x = begin;
+        while (x < end && in[x] != best) x++;
+#endif
+        if (x >= begin && x < end && WINS(values[y], totals.positions[y], best, first + x)) {
+            values[y] = in[x];
+            totals.positions[y] = (uint32_t)(first + x);
+        }
+    }
+}
+
+INLINE void FOLD(offer)(A *value, uint32_t *position, A other, uint32_t other_position) {
+    bool wins = WINS(*value, *position, other, other_position);
+    *value = wins ? other : *value;
+    *position = wins ? other_position : *position;
+}
+
+static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows,
+                         dim_t first) {
+    const T *in = elements;
+    for (dim_t y = 0; y < rows; y++, in += width) {
+        INDEPENDENT for (dim_t x = 0; x < width; x++) {
+            FOLD(offer)((A *)totals.values + x, totals.positions + x, in[x], (uint32_t)(first + y));
+        }
+    }
+}
+
+static void FOLD(merge)(Totals totals, Totals others, dim_t count) {
+    for (dim_t i = 0; i < count; i++) {
+        FOLD(offer)
+        ((A *)totals.values + i, totals.positions + i, ((A *)others.values)[i],
+         others.positions[i]);
+    }
+}
+
+#else
+
+static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t first) {
+    A *values = totals.values;
+    for (dim_t y = 0; y < rows; y++) {
+        A total = FOLD(row)((const T *)elements + y * width, width);
+        values[y] = COMBINE(TOTAL, values[y], total);
+    }
+}
+
+// Four rows at a time, in their order, to load and store the totals less often.
+static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows,
+                         dim_t first) {
+    A *values = totals.values;
+    const T *in = elements;
+    for (; rows >= 4; rows -= 4, in += 4 * width) {
+        INDEPENDENT for (dim_t x = 0; x < width; x++) {
+            A total = values[x];
+            for (int y = 0; y < 4; y++) total = COMBINE(TOTAL, total, WIDEN(in[x + y * width]));
+            values[x] = total;
+        }
+    }
+    for (; rows > 0; rows--, in += width) {
+        INDEPENDENT for (dim_t x = 0; x < width; x++) {
+            values[x] = COMBINE(TOTAL, values[x], WIDEN(in[x]));
+        }
+    }
+}
+
+static void FOLD(merge)(Totals totals, Totals others, dim_t count) {
+    A *values = totals.values;
+    INDEPENDENT for (dim_t i = 0; i < count; i++) {
+        values[i] = COMBINE(TOTAL, values[i], ((A *)others.values)[i]);
+    }
+}
+
+#endif
+
+static void FOLD(finish)(void *values, uint32_t *positions, Totals totals, dim_t count) {
+    INDEPENDENT for (dim_t i = 0; i < count; i++)((T *)values)[i] = NARROW(((A *)totals.values)[i]);
+#if REDUCER_HAS_POSITIONS
+    for (dim_t i = 0; i < count; i++) {
+        positions[i] = totals.positions[i] == NO_POSITION ? 0 : totals.positions[i];
+    }
+#endif
+}
+
+static const Fold FOLD(fold) = {
+    sizeof(A), FOLD(start), FOLD(along), FOLD(across), FOLD(merge), FOLD(finish),
+};
+
+#undef WIDEN
+#undef NARROW
+#undef START
+#undef REDUCER

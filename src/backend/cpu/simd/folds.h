@@ -1,0 +1,31 @@
+// The loops behind reductions.
+#pragma once
+
+#include "backend/common/backend.h"
+#include "backend/cpu/isa.h"
+#include "base/type.h"
+
+// Running totals. Sums and products of single precision are kept in double.
+typedef struct {
+    void *values;
+    uint32_t *positions; // for ARGMIN and ARGMAX
+} Totals;
+
+// `in` holds `rows` rows of `width` elements, and `first` is the position of its first element
+// along the dimension that is reduced.
+typedef void FoldLoop(Totals totals, const void *in, dim_t width, dim_t rows, dim_t first);
+
+typedef struct {
+    int total_size;
+    void (*start)(Totals totals, dim_t count);
+    FoldLoop *along;  // each row into a total of its own
+    FoldLoop *across; // every row into the same `width` totals
+    void (*merge)(Totals totals, Totals others, dim_t count);
+    void (*finish)(void *values, uint32_t *positions, Totals totals, dim_t count);
+} Fold;
+
+typedef struct {
+    const Fold *folds[TYPE_COUNT][REDUCER_COUNT];
+} Folds;
+
+ISA_DECLARE(Folds, folds);

@@ -1,0 +1,91 @@
+// Loops that only move elements.
+#include "backend/cpu/simd/moves.h"
+
+#include <string.h>
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+
+// The byte that goes to place i when the first halves of two vectors are interleaved, element by
+// element; adding 8 takes the second halves.
+#define MERGED(i) ((i) / (2 * size) * size + (i) % size + (i) / size % 2 * 16)
+#define MERGED_4(i) MERGED(i), MERGED((i) + 1), MERGED((i) + 2), MERGED((i) + 3)
+
+INLINE Bytes interleave(Bytes a, Bytes b, int size, int half) {
+    Bytes places =
+        (Bytes){MERGED_4(0), MERGED_4(4), MERGED_4(8), MERGED_4(12)} + (uint8_t)(8 * half);
+#ifdef __clang__
+    Bytes merged;
+    for (int i = 0; i < 16; i++) merged[i] = places[i] < 16 ? a[places[i]] : b[places[i] - 16];
+    return merged;
+#else
+    return __builtin_shuffle(a, b, places);
+#endif
+}
+
+// Transposes `side` rows of 16 bytes: log2(side) perfect shuffles do it.
+INLINE void transpose_square(char *to, dim_t to_stride, const char *from, dim_t from_stride,
+                             int side) {
+    Bytes rows[16], next[16];
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++) memcpy(&rows[i], from + i * from_stride, sizeof(Bytes));
+#pragma GCC unroll 4
+    for (int round = 1; round < side; round *= 2) {
+#pragma GCC unroll 16
+        for (int i = 0; i < side; i++) {
+            next[i] = interleave(rows[i / 2], rows[i / 2 + side / 2], 16 / side, i % 2);
+        }
+#pragma GCC unroll 16
+        for (int i = 0; i < side; i++) rows[i] = next[i];
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < side; i++) memcpy(to + i * to_stride, &rows[i], sizeof(Bytes));
+}
+
+#define TYPE u8
+#include "backend/cpu/simd/moves.inc"
+#undef TYPE
+#define TYPE u16
+#include "backend/cpu/simd/moves.inc"
+#undef TYPE
+#define TYPE u32
+#include "backend/cpu/simd/moves.inc"
+#undef TYPE
+#define TYPE u64
+#include "backend/cpu/simd/moves.inc"
+#undef TYPE
+#define TYPE c64
+#include "backend/cpu/simd/moves.inc"
+#undef TYPE
+
+static void stream(void *to, const void *from, size_t bytes) {
+    size_t done = 0;
+#ifdef __x86_64__
+    done = -(uintptr_t)to % 16 < bytes ? -(uintptr_t)to % 16 : bytes;
+    if (done) memcpy(to, from, done);
+#pragma GCC unroll 4
+    for (; done + 16 <= bytes; done += 16) {
+        _mm_stream_si128((void *)((char *)to + done),
+                         _mm_loadu_si128((const void *)((const char *)from + done)));
+    }
+#endif
+    if (done < bytes) memcpy((char *)to + done, (const char *)from + done, bytes - done);
+}
+
+static void fence(void) {
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
+}
+
+const Moves ISA_NAME(moves) = {
+    {{copy_u8, transpose_u8},
+     {copy_u16, transpose_u16},
+     {copy_u32, transpose_u32},
+     {copy_u64, transpose_u64},
+     {copy_c64, transpose_c64}},
+    stream,
+    fence,
+};

@@ -1,0 +1,50 @@
+// Each device's cuBLAS handle.
+#include "backend/cuda/cublas.h"
+
+#include "backend/cuda/vendor.h"
+#include "base/lock.h"
+
+static struct {
+    VENDOR_POINTER(cublasCreate);
+    VENDOR_POINTER(cublasSetStream);
+    VENDOR_POINTER(cublasGetStatusName);
+} cublas;
+
+// Held while a handle is in use, which only takes as long as queueing.
+static Lock lock = LOCK_INITIALIZER;
+static cublasHandle_t handles[MAX_DEVICES];
+
+bool cublas_should_retry(Call *call, cublasStatus_t status) {
+    return status == CUBLAS_STATUS_ALLOC_FAILED && memory_collect(call->device);
+}
+
+bool cublas_check(Call *call, cublasStatus_t status, const char *what) {
+    return REQUIRE(call, !status,
+                   status == CUBLAS_STATUS_ALLOC_FAILED ? AF_ERR_NO_MEM : AF_ERR_RUNTIME,
+                   "%s failed on CUDA device %d with %s", what, call->device,
+                   cublas.cublasGetStatusName(status));
+}
+
+cublasHandle_t cublas_enter(Call *call) {
+    const CudaDevice *device = cuda_device(call, call->device);
+    if (!device) return NULL;
+    lock_acquire(&lock);
+    VENDOR_LOAD(call, "cublas", CUBLAS_VER_MAJOR, VENDOR_FUNCTION(cublas, cublasCreate),
+                VENDOR_FUNCTION(cublas, cublasSetStream),
+                VENDOR_FUNCTION(cublas, cublasGetStatusName));
+    cublasHandle_t handle = handles[call->device];
+    if (!call->error && !handle) CUBLAS(call, cublas, cublasCreate, &handle);
+    if (!call->error) {
+        handles[call->device] = handle;
+        CUBLAS(call, cublas, cublasSetStream, handle, device->stream);
+    }
+    if (!call->error) return handle;
+    lock_release(&lock);
+    return NULL;
+}
+
+void cublas_leave(Call *call) {
+    lock_release(&lock);
+    CudaDevice *device = cuda_device(call, call->device);
+    if (device) cuda_queued(call, device);
+}

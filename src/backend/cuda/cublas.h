@@ -1,0 +1,24 @@
+// Each device's cuBLAS handle. Further functions are loaded with vendor.h where they are used.
+#pragma once
+
+#include <cublas_v2.h>
+
+#include "backend/cuda/device.h"
+
+// The handle of call->device, on its stream, for this thread alone until cublas_leave. Null on
+// failure, and then there is nothing to leave.
+cublasHandle_t cublas_enter(Call *call);
+void cublas_leave(Call *call);
+
+// Whether a call that gave `status` is worth making again, now that cached memory has been freed.
+bool cublas_should_retry(Call *call, cublasStatus_t status);
+
+bool cublas_check(Call *call, cublasStatus_t status, const char *what);
+
+// Calls a function from a table, once more if it ran out of memory, and checks the result.
+#define CUBLAS(call, table, function, ...)                                                         \
+    do {                                                                                           \
+        cublasStatus_t status_ = (table).function(__VA_ARGS__);                                    \
+        if (cublas_should_retry(call, status_)) status_ = (table).function(__VA_ARGS__);           \
+        cublas_check(call, status_, #function);                                                    \
+    } while (0)

@@ -1,0 +1,134 @@
+// Finding CUDA's devices, and making their contexts current.
+#include "backend/cuda/device.h"
+
+#include <nvrtc.h>
+#include <stdio.h>
+
+#include "base/environment.h"
+#include "base/lock.h"
+
+const af_backend backend_id = AF_BACKEND_CUDA;
+
+static CudaDevice devices[MAX_DEVICES];
+static int device_count;
+static bool forked, synchronous;
+static Lock opening = LOCK_INITIALIZER;
+
+static const char *result_name(CUresult result) {
+    const char *name = NULL;
+    if (result == CUDA_ERROR_STUB_LIBRARY) return "CUDA_ERROR_STUB_LIBRARY";
+    return cuGetErrorName(result, &name) == CUDA_SUCCESS && name ? name : "an unknown error";
+}
+
+static bool is_sticky(CUresult result) {
+    return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
+           result == CUDA_ERROR_ASSERT ||
+           (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
+}
+
+bool cuda_check(Call *call, CUresult result, const char *what) {
+    if (is_sticky(result)) atomic_store(&devices[call->device].fault, result);
+    return REQUIRE(call, result == CUDA_SUCCESS,
+                   result == CUDA_ERROR_OUT_OF_MEMORY ? AF_ERR_NO_MEM : AF_ERR_RUNTIME,
+                   "%s failed on CUDA device %d with %s (%d)", what, call->device,
+                   result_name(result), result);
+}
+
+static void describe(Call *call, CudaDevice *device, int ordinal, int driver_version) {
+    DeviceFacts *facts = &device->facts;
+    int major = 0, minor = 0, compiler_major = 0, compiler_minor = 0;
+    if (!CUDA(call, cuDeviceGet, &device->id, ordinal)) return;
+    CUDA(call, cuDeviceGetName, facts->name, sizeof facts->name, device->id);
+    CUDA(call, cuDeviceTotalMem, &facts->memory, device->id);
+    CUDA(call, cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+         device->id);
+    CUDA(call, cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+         device->id);
+    CUDA(call, cuDeviceGetAttribute, &device->driver.units,
+         CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device->id);
+    nvrtcVersion(&compiler_major, &compiler_minor);
+    device->architecture = 10 * major + minor;
+    device->driver.group_size = 256;
+    facts->has_double = facts->accelerated = true;
+    snprintf(facts->platform, sizeof facts->platform, "CUDA");
+    snprintf(facts->compute, sizeof facts->compute, "%d.%d", major, minor);
+    snprintf(facts->toolkit, sizeof facts->toolkit, "CUDA %d.%d, driver for %d.%d", compiler_major,
+             compiler_minor, driver_version / 1000, driver_version % 1000 / 10);
+    snprintf(device->driver.identity, sizeof device->driver.identity, "sm_%d|NVRTC %d.%d",
+             device->architecture, compiler_major, compiler_minor);
+}
+
+static void note_fork(void) { forked = true; }
+
+bool backend_start(Call *call) {
+    int version = 0, count = 0;
+    CUresult result = cuInit(0);
+    const char *cause = result == CUDA_ERROR_STUB_LIBRARY
+                            ? "no CUDA driver is installed, only the toolkit's stub"
+                        : result == CUDA_ERROR_NO_DEVICE ? "there is no CUDA device"
+                                                         : "the CUDA driver does not start";
+    if (!REQUIRE(call, result == CUDA_SUCCESS, AF_ERR_DRIVER, "%s (%s)", cause,
+                 result_name(result)) ||
+        !CUDA(call, cuDriverGetVersion, &version) || !CUDA(call, cuDeviceGetCount, &count)) {
+        return false;
+    }
+    CHECK(call, version / 1000 >= CUDA_VERSION / 1000, AF_ERR_DRIVER,
+          "the driver supports CUDA %d.%d, but libaf was built for CUDA %d; update the driver",
+          version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
+    CHECK(call, count > 0, AF_ERR_DRIVER, "there is no CUDA device");
+    count = MINIMUM(count, MAX_DEVICES);
+    for (int i = 0; i < count && !call->error; i++) describe(call, &devices[i], i, version);
+    if (call->error) return false;
+    device_count = count;
+    synchronous = environment_flag("AF_SYNCHRONOUS_CALLS");
+    pthread_atfork(NULL, NULL, note_fork);
+    return true;
+}
+
+int backend_device_count(void) { return device_count; }
+
+const DeviceFacts *backend_device(int device) { return &devices[device].facts; }
+
+const DriverFacts *driver_facts(int device) { return &devices[device].driver; }
+
+// The primary context is the one that the CUDA runtime uses too, so pointers can be shared with it.
+static void open_stream(Call *call, CudaDevice *device) {
+    if (!CUDA(call, cuDevicePrimaryCtxRetain, &device->context, device->id)) return;
+    if (CUDA(call, cuCtxSetCurrent, device->context) &&
+        CUDA(call, cuStreamCreate, &device->stream, CU_STREAM_DEFAULT)) {
+        atomic_store(&device->opened, true);
+    } else {
+        cuDevicePrimaryCtxRelease(device->id);
+    }
+}
+
+CudaDevice *cuda_device(Call *call, int device) {
+    CudaDevice *self = &devices[device];
+    CUresult fault = atomic_load(&self->fault);
+    CHECK(call, !forked, AF_ERR_RUNTIME,
+          "CUDA cannot be used in a process forked after it started (CUDA_ERROR_NOT_INITIALIZED); "
+          "spawn the process, or use the CPU backend");
+    CHECK(call, !fault, AF_ERR_RUNTIME,
+          "CUDA device %d is unusable until the process restarts, after %s (%d)", device,
+          result_name(fault), fault);
+    if (!call->error && !atomic_load(&self->opened)) {
+        lock_acquire(&opening);
+        if (!atomic_load(&self->opened)) open_stream(call, self);
+        lock_release(&opening);
+    }
+    return !call->error && CUDA(call, cuCtxSetCurrent, self->context) ? self : NULL;
+}
+
+bool cuda_enter_quietly(int device) {
+    return !forked && cuCtxSetCurrent(devices[device].context) == CUDA_SUCCESS;
+}
+
+void backend_synchronize(Call *call, int device) {
+    call->device = device;
+    const CudaDevice *self = cuda_device(call, device);
+    if (self) CUDA(call, cuStreamSynchronize, self->stream);
+}
+
+void cuda_queued(Call *call, CudaDevice *device) {
+    if (synchronous && !call->error) CUDA(call, cuStreamSynchronize, device->stream);
+}

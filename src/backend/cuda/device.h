@@ -1,0 +1,34 @@
+// The CUDA backend's devices, and its handling of errors.
+#pragma once
+
+#include <cuda.h>
+
+#include "backend/gpu/driver.h"
+
+typedef struct {
+    DeviceFacts facts;
+    DriverFacts driver;
+    CUdevice id;
+    int architecture;   // the compute capability, as 90 for 9.0
+    atomic_bool opened; // the context and stream are made at first use
+    CUcontext context;
+    CUstream stream;
+    _Atomic(CUresult) fault; // an error that has ruined the context for good
+} CudaDevice;
+
+// The device, with its context current on this thread; null on failure.
+CudaDevice *cuda_device(Call *call, int device);
+
+// The same for freeing, which has no one to tell of a failure.
+bool cuda_enter_quietly(int device);
+
+// Fails the call unless the result is CUDA_SUCCESS. `what` names the function that gave it.
+bool cuda_check(Call *call, CUresult result, const char *what);
+#define CUDA(call, function, ...) cuda_check(call, function(__VA_ARGS__), #function)
+
+// To be called after queueing work.
+void cuda_queued(Call *call, CudaDevice *device);
+
+static inline CUdeviceptr cuda_address(const void *block, size_t offset) {
+    return (CUdeviceptr)block + offset;
+}

@@ -1,0 +1,21 @@
+// Loading NVIDIA's maths libraries.
+#include "backend/cuda/vendor.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+bool vendor_load(Call *call, const char *name, int version, const VendorFunction *functions,
+                 int count) {
+    char file[64];
+    snprintf(file, sizeof file, "lib%s.so.%d", name, version);
+    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    CHECK(call, library, AF_ERR_LOAD_LIB, "this needs %s from the CUDA toolkit: %s", file,
+          dlerror());
+    for (int i = 0; i < count && !call->error; i++) {
+        void *symbol = dlsym(library, functions[i].name);
+        CHECK(call, symbol, AF_ERR_LOAD_SYM, "%s lacks %s", file, functions[i].name);
+        memcpy(functions[i].pointer, &symbol, sizeof symbol);
+    }
+    return !call->error;
+}

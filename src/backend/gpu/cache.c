@@ -1,0 +1,132 @@
+// The kernel cache in memory, and putting a kernel's source together.
+#include "backend/gpu/cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/gpu/disk_cache.h"
+#include "backend/gpu/embedded.h"
+#include "base/environment.h"
+#include "base/lock.h"
+
+typedef struct Entry {
+    struct Entry *next;
+    void *kernel;
+    Emitter *emit;
+    int device;
+    size_t key_bytes;
+    char key[];
+} Entry;
+
+enum { BUCKETS = 4096 };
+
+// Entries are only ever added, at the head of a bucket, so readers need no lock.
+static _Atomic(Entry *) buckets[BUCKETS];
+static Lock building = LOCK_INITIALIZER;
+
+static const char *embedded_text(const char *path, size_t length) {
+    const EmbeddedFile *file = embedded_files;
+    while (file->path && !word_equals(path, length, file->path)) file++;
+    return file->text;
+}
+
+// Copies the text with each embedded file in place of the line that includes it, so that the source
+// alone identifies a kernel. Files that are not embedded are for the host, and are left out.
+static void expand(Text *out, const char *text, int depth) {
+    static const char directive[] = "#include \"";
+    enum { DEEPEST = 16 };
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        if (strncmp(text, directive, sizeof directive - 1) == 0) {
+            const char *path = text + sizeof directive - 1;
+            const char *included = embedded_text(path, strcspn(path, "\""));
+            if (included && depth < DEEPEST) expand(out, included, depth + 1);
+        } else if (strncmp(text, "//", 2) != 0) {
+            text_append(out, "%.*s\n", (int)length, text);
+        }
+        text += length + (text[length] != '\0');
+    }
+}
+
+static Text whole_source(int device, Emitter *emit, const void *context) {
+    Text brief = {0}, source = {0};
+    text_append(
+        &brief,
+        "#define DEVICE_CODE\n#define HAS_DOUBLE %d\n#define GROUP_SIZE %d\n#include \"%s\"\n",
+        backend_device(device)->has_double, driver_facts(device)->group_size, driver_prelude);
+    emit(&brief, context);
+    source.failed = brief.failed;
+    if (!brief.failed) expand(&source, brief.data, 0);
+    free(brief.data);
+    return source;
+}
+
+// AF_JIT_KERNEL_TRACE is stdout, stderr, or a folder that gets a file for each kernel.
+static void trace_source(const char *name, const char *source) {
+    const char *where = environment_text("AF_JIT_KERNEL_TRACE");
+    if (!where) return;
+    FILE *stream = strcmp(where, "stdout") == 0   ? stdout
+                   : strcmp(where, "stderr") == 0 ? stderr
+                                                  : NULL;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s.%s", where, name,
+             backend_id == AF_BACKEND_CUDA ? "cu" : "cl");
+    FILE *file = stream ? stream : fopen(path, "we");
+    if (file) fputs(source, file);
+    if (file && !stream) fclose(file);
+}
+
+static void *build(Call *call, Emitter *emit, const void *context) {
+    Text source = whole_source(call->device, emit, context);
+    void *kernel = NULL;
+    if (call_allocated(call, source.failed ? NULL : source.data)) {
+        Phrase name = disk_cache_name(driver_facts(call->device)->identity, source.data);
+        trace_source(name.text, source.data);
+        Binary binary = disk_cache_read(name.text);
+        kernel = binary.data ? driver_load(call, binary) : NULL;
+        bool loaded = kernel != NULL;
+        free(binary.data);
+        binary = (Binary){0};
+        if (!kernel && !call->error) kernel = driver_build(call, source.data, &binary);
+        if (kernel && binary.data) disk_cache_write(name.text, binary);
+        free(binary.data);
+        if (kernel && environment_traces("kernel")) {
+            fprintf(stderr, "[kernel] %s %s for %s\n", loaded ? "loaded" : "compiled", name.text,
+                    call->name);
+        }
+    }
+    free(source.data);
+    return kernel;
+}
+
+static void *find(const Entry *entry, int device, Emitter *emit, const void *key,
+                  size_t key_bytes) {
+    while (entry && !(entry->emit == emit && entry->device == device &&
+                      entry->key_bytes == key_bytes && memcmp(entry->key, key, key_bytes) == 0)) {
+        entry = entry->next;
+    }
+    return entry ? entry->kernel : NULL;
+}
+
+void *cached_kernel(Call *call, Emitter *emit, const void *context, const void *key,
+                    size_t key_bytes) {
+    if (call->error) return NULL;
+    _Atomic(Entry *) *bucket = &buckets[hash_bytes(0, key, key_bytes) % BUCKETS];
+    void *kernel = find(atomic_load(bucket), call->device, emit, key, key_bytes);
+    if (kernel) return kernel;
+
+    Entry *entry = call_allocated(call, malloc(sizeof *entry + key_bytes));
+    if (!entry) return NULL;
+    lock_acquire(&building);
+    kernel = find(atomic_load(bucket), call->device, emit, key, key_bytes);
+    if (!kernel && (kernel = build(call, emit, context))) {
+        *entry = (Entry){atomic_load(bucket), kernel, emit, call->device, key_bytes};
+        memcpy(entry->key, key, key_bytes);
+        atomic_store(bucket, entry);
+        entry = NULL;
+    }
+    lock_release(&building);
+    free(entry);
+    return kernel;
+}

@@ -1,0 +1,82 @@
+// The primitives that are a single launch: evaluating, transposing and per-element kernels.
+#include "backend/gpu/cache.h"
+#include "backend/gpu/embedded.h"
+#include "backend/gpu/emit.h"
+#include "base/type.h"
+
+// PoCL takes 1,024 bytes of arguments, of which a reduction needs 96 for itself and the extents.
+const int backend_argument_bytes = 1024 - 96 - 32;
+
+// Enough groups for a thread to have one item, up to a number beyond which threads loop.
+static dim_t groups_for(const Call *call, dim_t items) {
+    enum { MOST_GROUPS = 1 << 20 };
+    return MINIMUM(DIVIDE_UP(items, driver_facts(call->device)->group_size), MOST_GROUPS);
+}
+
+static void emit_evaluate(Text *source, const void *variant) {
+    emit_program(source, variant);
+    text_append(source, "#include \"backend/gpu/kernels/evaluate.h\"\n");
+}
+
+void backend_evaluate(Call *call, const Program *program) {
+    Variant variant;
+    variant_choose(&variant, program, false, 0);
+    void *kernel = cached_kernel(call, emit_evaluate, &variant, &variant, variant_bytes(&variant));
+    if (!kernel) return;
+    Arguments arguments;
+    arguments_start(&arguments);
+    arguments_add_program(&arguments, &variant, program);
+    dim_t items = DIVIDE_UP(shape_elements(program->dims), variant.width);
+    // With 32-bit positions, one stride past the end must still fit.
+    driver_launch(call, kernel, MINIMUM(groups_for(call, items), (1 << 22) / variant.width),
+                  &arguments);
+}
+
+enum { TILE = 32 };
+
+static void emit_transpose(Text *source, const void *type) {
+    text_append(source,
+                "#define TYPE %s\n#define TILE %d\n#include \"backend/gpu/kernels/transpose.h\"\n",
+                type_name(*(const af_dtype *)type), TILE);
+}
+
+static void add_layout(Arguments *arguments, const Layout *layout) {
+    arguments_add_buffer(arguments, layout->buffer);
+    arguments_add_index(arguments, layout->offset, true);
+    arguments_add(arguments, &layout->strides, sizeof layout->strides);
+}
+
+void backend_transpose(Call *call, af_dtype type, Shape dims, Layout to, Layout from) {
+    void *kernel = cached_kernel(call, emit_transpose, &type, &type, sizeof type);
+    if (!kernel) return;
+    Arguments arguments;
+    arguments_start(&arguments);
+    add_layout(&arguments, &to);
+    add_layout(&arguments, &from);
+    arguments_add(&arguments, &dims, sizeof dims);
+    dim_t tiles = DIVIDE_UP(dims.n[0], TILE) * DIVIDE_UP(dims.n[1], TILE) * dims.n[2] * dims.n[3];
+    driver_launch(call, kernel, tiles, &arguments);
+}
+
+static void emit_launch(Text *source, const void *context) {
+    const Launch *launch = context;
+    text_append(source,
+                "#include \"%s\"\n#define TYPE %s\n#include \"%s\"\n#include "
+                "\"backend/gpu/kernels/launch.h\"\n",
+                launch->kernel->path, type_name(launch->type), launch->kernel->path);
+}
+
+void backend_launch(Call *call, const Launch *launch) {
+    const uintptr_t key[] = {(uintptr_t)launch->kernel, launch->type};
+    void *kernel = cached_kernel(call, emit_launch, launch, key, sizeof key);
+    if (!kernel) return;
+    Arguments arguments;
+    arguments_start(&arguments);
+    for (int i = 0; i < launch->buffer_count; i++) {
+        arguments_add_buffer(&arguments, launch->buffers[i].buffer);
+        arguments_add_index(&arguments, (dim_t)launch->buffers[i].offset, true);
+    }
+    arguments_add(&arguments, launch->parameters, launch->parameter_bytes);
+    arguments_add(&arguments, &launch->range, sizeof launch->range);
+    driver_launch(call, kernel, groups_for(call, shape_elements(launch->range)), &arguments);
+}

@@ -1,0 +1,168 @@
+// Finding OpenCL's devices, and opening their queues.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/opencl/opencl.h"
+#include "base/environment.h"
+
+enum { MAX_PLATFORMS = 16, NO_PLATFORM = -1001, LARGEST_GROUP = 256 };
+
+const af_backend backend_id = AF_BACKEND_OPENCL;
+
+static OpenclDevice devices[MAX_DEVICES];
+static int device_count;
+static bool forked, synchronous;
+static Lock opening = LOCK_INITIALIZER;
+
+#define ASK(id, what, place) clGetDeviceInfo(id, what, sizeof(place), &(place), NULL)
+
+// Cuts a long answer short, where the driver would give none.
+static void ask_text(cl_device_id id, cl_device_info what, char *text, size_t room) {
+    char whole[1024] = "";
+    ASK(id, what, whole);
+    snprintf(text, room, "%.*s", (int)room - 1, whole);
+}
+
+static void describe(OpenclDevice *device, cl_device_id id, cl_platform_id platform) {
+    *device = (OpenclDevice){.id = id, .launching = LOCK_INITIALIZER};
+    DeviceFacts *facts = &device->facts;
+    char version[256], driver[96], name[128];
+    ask_text(id, CL_DEVICE_NAME, name, sizeof name);
+    memcpy(facts->name, name, sizeof name);
+    ask_text(id, CL_DEVICE_VERSION, version, sizeof version);
+    ask_text(id, CL_DRIVER_VERSION, driver, sizeof driver);
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof facts->platform, facts->platform, NULL);
+    sscanf(version, "OpenCL %31s", facts->compute);
+    snprintf(facts->toolkit, sizeof facts->toolkit, "%.10s, driver %.36s", version, driver);
+
+    cl_ulong memory = 0;
+    cl_device_fp_config single = 0, twice = 0;
+    cl_uint units = 1;
+    size_t group = 1;
+    ASK(id, CL_DEVICE_TYPE, device->type);
+    ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory);
+    ASK(id, CL_DEVICE_SINGLE_FP_CONFIG, single);
+    ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
+    ASK(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
+    ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, group);
+    facts->memory = memory;
+    facts->has_double = twice != 0;
+    facts->accelerated = !(device->type & CL_DEVICE_TYPE_CPU);
+    device->build_options = single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+                                ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+                                : "-cl-std=CL1.2 -w";
+    device->driver.units = (int)units;
+    device->driver.group_size = LARGEST_GROUP;
+    while (device->driver.group_size > 1 && (size_t)device->driver.group_size > group)
+        device->driver.group_size /= 2;
+    snprintf(device->driver.identity, sizeof device->driver.identity, "%.127s|%.200s|%s|%.64s",
+             name, version, driver, device->build_options);
+}
+
+// The types that a variable lists, or `otherwise` where it is unset.
+static cl_device_type read_types(Call *call, const char *variable, cl_device_type otherwise) {
+    cl_device_type types = 0;
+    const char *word = environment_text(variable);
+    for (size_t length; word && (length = list_next_word(&word)); word += length) {
+        cl_device_type type = word_equals(word, length, "cpu")   ? CL_DEVICE_TYPE_CPU
+                              : word_equals(word, length, "gpu") ? CL_DEVICE_TYPE_GPU
+                              : word_equals(word, length, "acc") ? CL_DEVICE_TYPE_ACCELERATOR
+                                                                 : 0;
+        CHECK(call, type, AF_ERR_ARG, "%s names \"%.*s\"; use CPU, GPU or ACC", variable,
+              (int)length, word);
+        types |= type;
+    }
+    return types ? types : otherwise;
+}
+
+static void add_devices(const cl_platform_id *platforms, cl_uint platform_count,
+                        cl_device_type type) {
+    for (cl_uint p = 0; p < platform_count && type; p++) {
+        cl_device_id ids[MAX_DEVICES];
+        cl_uint count = 0;
+        if (clGetDeviceIDs(platforms[p], type, MAX_DEVICES, ids, &count) != CL_SUCCESS) continue;
+        for (cl_uint i = 0; i < count && device_count < MAX_DEVICES; i++) {
+            int known = 0;
+            while (known < device_count && devices[known].id != ids[i]) known++;
+            if (known == device_count) describe(&devices[device_count++], ids[i], platforms[p]);
+        }
+    }
+}
+
+static void note_fork(void) { forked = true; }
+
+bool opencl_is_forked(void) { return forked; }
+
+bool backend_start(Call *call) {
+    cl_device_type allowed = read_types(call, "AF_OPENCL_DEVICE_TYPE", CL_DEVICE_TYPE_ALL);
+    const cl_device_type order[] = {read_types(call, "AF_OPENCL_DEFAULT_DEVICE_TYPE", 0),
+                                    CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR,
+                                    CL_DEVICE_TYPE_CPU};
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    cl_int status = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    CHECK(
+        call, status != NO_PLATFORM && (status || count), AF_ERR_DRIVER,
+        "no OpenCL platform is installed (CL_PLATFORM_NOT_FOUND_KHR); install the driver for your "
+        "GPU, or PoCL to run on the processor");
+    if (!opencl_check(call, status, "clGetPlatformIDs")) return false;
+    for (int i = 0; i < COUNT_OF(order); i++)
+        add_devices(platforms, MINIMUM(count, MAX_PLATFORMS), order[i] & allowed);
+    if (!REQUIRE(
+            call, device_count, AF_ERR_DRIVER, "no OpenCL device was found (CL_DEVICE_NOT_FOUND)%s",
+            allowed == CL_DEVICE_TYPE_ALL ? "" : " of the type that AF_OPENCL_DEVICE_TYPE names")) {
+        return false;
+    }
+    synchronous = environment_flag("AF_SYNCHRONOUS_CALLS");
+    pthread_atfork(NULL, NULL, note_fork);
+    return true;
+}
+
+int backend_device_count(void) { return device_count; }
+
+const DeviceFacts *backend_device(int device) { return &devices[device].facts; }
+
+const DriverFacts *driver_facts(int device) { return &devices[device].driver; }
+
+static void open_queue(Call *call, OpenclDevice *device) {
+    cl_int status;
+    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+    if (!opencl_check(call, status, "clCreateContext")) return;
+    device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+    if (opencl_check(call, status, "clCreateCommandQueue")) atomic_store(&device->opened, true);
+    else clReleaseContext(device->context);
+}
+
+OpenclDevice *opencl_device(Call *call, int device) {
+    OpenclDevice *self = &devices[device];
+    if (REQUIRE(call, !forked, AF_ERR_RUNTIME,
+                "OpenCL cannot be used in a process forked after it started; spawn the process, or "
+                "use the CPU backend") &&
+        !atomic_load(&self->opened)) {
+        lock_acquire(&opening);
+        if (!atomic_load(&self->opened)) open_queue(call, self);
+        lock_release(&opening);
+    }
+    return call->error ? NULL : self;
+}
+
+void backend_synchronize(Call *call, int device) {
+    const OpenclDevice *self = opencl_device(call, device);
+    if (self) OPENCL(call, clFinish, self->queue);
+}
+
+// A driver that is still compiling or running a kernel can crash as the process takes it apart.
+static void finish_queues(void) {
+    for (int i = 0; i < device_count && !forked; i++) {
+        if (atomic_load(&devices[i].opened)) clFinish(devices[i].queue);
+    }
+}
+
+void opencl_queued(Call *call, OpenclDevice *device) {
+    // Handlers run last to first, so this one goes in after the compiler has added its own.
+    static atomic_flag registered = ATOMIC_FLAG_INIT;
+    bool first = !atomic_flag_test_and_set(&registered);
+    if (!call->error && (synchronous || first)) OPENCL(call, clFinish, device->queue);
+    if (first) atexit(finish_queues);
+}

@@ -1,0 +1,33 @@
+// The OpenCL backend's devices, and its handling of errors.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "backend/gpu/driver.h"
+#include "base/lock.h"
+
+typedef struct {
+    DeviceFacts facts;
+    DriverFacts driver;
+    cl_device_id id;
+    cl_device_type type;
+    const char *build_options;
+    atomic_bool opened; // the context and queue are made at first use
+    cl_context context;
+    cl_command_queue queue;
+    Lock launching; // from a kernel's first argument until it is queued
+} OpenclDevice;
+
+// The device with its queue open; null on failure.
+OpenclDevice *opencl_device(Call *call, int device);
+
+// Fails the call unless the status is CL_SUCCESS. `what` names the function that gave it.
+bool opencl_check(Call *call, cl_int status, const char *what);
+#define OPENCL(call, function, ...) opencl_check(call, function(__VA_ARGS__), #function)
+
+// Whether this process is a fork of the one that started OpenCL, whose objects it cannot use.
+bool opencl_is_forked(void);
+
+// To be called after queueing work.
+void opencl_queued(Call *call, OpenclDevice *device);
