@@ -1,0 +1,8 @@
+add_custom_target(benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(bench_${name} ${source})
+    target_link_libraries(bench_${name} PRIVATE ArrayFire::af m)
+    add_dependencies(benchmarks bench_${name})
+endforeach()

@@ -1,0 +1,119 @@
+"""Chains of element-wise operations, which libaf runs as one pass."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import methodcaller
+from typing import Any
+
+import numpy as np
+
+from workload import Inputs, Lazy, Workload, af, torch, uniform
+
+TARGET = 1.8
+
+special = Lazy("scipy.special")
+Function = Callable[[Any], Any]
+
+
+def polynomial(a: Any, b: Any, c: Any) -> Any:
+    return a * b + c * a - b
+
+
+def black_scholes(
+    sqrt: Function, log: Function, exp: Function, erf: Function
+) -> Callable[..., Any]:
+    def price(spot: Any, strike: Any, years: Any) -> Any:
+        rate, volatility = 0.02, 0.3
+        spread = sqrt(years) * volatility
+        d1 = (log(spot / strike) + years * (rate + volatility**2 / 2)) / spread
+        n1 = erf(d1 * 0.5**0.5) * 0.5 + 0.5
+        n2 = erf((d1 - spread) * 0.5**0.5) * 0.5 + 0.5
+        return spot * n1 - strike * exp(years * -rate) * n2
+
+    return price
+
+
+def options(count: int, dtype: type) -> Callable[[], Inputs]:
+    def make() -> Inputs:
+        spot, strike, years = uniform((count,), (count,), (count,), dtype=dtype)()
+        return [spot * 25 + 5, strike * 99 + 1, years * 10 + 0.25]
+
+    return make
+
+
+def squared_distance(a: Any, b: Any) -> Any:
+    difference = a - b
+    return af.call("sum", difference * difference, 0)
+
+
+def peer_squared_distance(a: Any, b: Any) -> Any:
+    difference = a - b
+    return difference @ difference
+
+
+def stencil(u: Any) -> Any:
+    return (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) * 0.25 - u[1:-1, 1:-1]
+
+
+def rectify_in_numpy(x: Any, bias: Any) -> Any:
+    total = x + bias
+    return np.maximum(total, 0, out=total)
+
+
+def everywhere(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+    return dict.fromkeys(["libaf", "numpy", "torch"], function)
+
+
+def workloads(
+    dtype: type, long: int, count: int, layer: tuple[int, int], side: int
+) -> list[Workload]:
+    suffix = f"f{np.dtype(dtype).itemsize * 8}"
+    functions = ["sqrt", "log", "exp", "erf"]
+    return [
+        Workload(
+            f"a*b + c*a - b, {long / 1e6:.0f}M {suffix}",
+            uniform(*[(long,)] * 3, dtype=dtype),
+            everywhere(polynomial),
+        ),
+        Workload(
+            f"Black-Scholes, {count / 1e6:.0f}M {suffix}",
+            options(count, dtype),
+            {
+                "libaf": black_scholes(
+                    *(partial(lambda f, x: af.call(f, x), f) for f in functions)
+                ),
+                "numpy": black_scholes(np.sqrt, np.log, np.exp, lambda x: special.erf(x)),
+                "torch": black_scholes(*map(methodcaller, functions)),
+            },
+        ),
+        Workload(
+            f"sum((a-b)^2), {long / 1e6:.0f}M {suffix}",
+            uniform((long,), (long,), dtype=dtype),
+            {
+                "libaf": squared_distance,
+                "numpy": peer_squared_distance,
+                "torch": peer_squared_distance,
+            },
+            tolerance=2e-3,
+        ),
+        Workload(
+            f"broadcast add, max with 0, {layer[1]}x{layer[0]} {suffix}",
+            lambda: [array - 0.5 for array in uniform(layer, layer[1:], dtype=dtype)()],
+            {
+                "libaf": lambda x, bias: af.call("maxof", x + bias, x.like(0), False),
+                "numpy": rectify_in_numpy,
+                "torch": lambda x, bias: torch.add(x, bias).relu_(),
+            },
+        ),
+        Workload(
+            f"five-point stencil, {side}x{side} {suffix}",
+            uniform((side, side), dtype=dtype),
+            everywhere(stencil),
+        ),
+    ]
+
+
+WORKLOADS = [
+    *workloads(np.float32, 15_000_000, 4_000_000, (2500, 3000), 3000),
+    *workloads(np.float64, 7_000_003, 2_000_001, (1931, 2047), 2039),
+]

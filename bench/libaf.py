@@ -1,0 +1,107 @@
+"""The thinnest binding that lets the workloads be written as formulas.
+
+libaf is column-major, so an array here is the NumPy array with its axes reversed: dimension 0 is
+NumPy's last axis. Both sides then walk the same memory in the same order.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+library = ctypes.CDLL(os.environ["LIBAF"])
+
+# By af_dtype.
+TYPES = [np.dtype(name) for name in "f4 c8 f8 c16 ? i4 u4 u1 i8 u8 i2 u2 f2 i1".split()]  # noqa: SIM905
+
+Dim = ctypes.c_longlong
+
+
+class Seq(ctypes.Structure):
+    _fields_ = [("begin", ctypes.c_double), ("end", ctypes.c_double), ("step", ctypes.c_double)]
+
+
+def run(name: str, *arguments: Any) -> None:
+    """Calls af_<name>. A float goes as a double, and a tuple as its length and its dim_t values."""
+    converted: list[Any] = []
+    for argument in arguments:
+        if isinstance(argument, tuple):
+            converted += [len(argument), (Dim * len(argument))(*argument)]
+        else:
+            converted.append(ctypes.c_double(argument) if isinstance(argument, float) else argument)
+    if getattr(library, name if name.startswith("afx_") else "af_" + name)(*converted):
+        message = ctypes.c_char_p()
+        library.af_get_last_error(ctypes.byref(message), None)
+        raise RuntimeError(message.value)
+
+
+def call_many(name: str, outputs: int, *arguments: Any) -> list[Array]:
+    """Calls a function whose first arguments receive arrays."""
+    results = [Array() for _ in range(outputs)]
+    run(name, *(ctypes.byref(result._as_parameter_) for result in results), *arguments)
+    return results
+
+
+def call(name: str, *arguments: Any) -> Array:
+    return call_many(name, 1, *arguments)[0]
+
+
+def upload(values: NDArray[Any]) -> Array:
+    values = np.ascontiguousarray(values)
+    data = values.ctypes.data_as(ctypes.c_void_p)
+    return call("create_array", data, values.shape[::-1], TYPES.index(values.dtype))
+
+
+def finish(arrays: list[Array]) -> None:
+    """Evaluates the arrays and waits for the device."""
+    handles = (ctypes.c_void_p * len(arrays))(*(array._as_parameter_ for array in arrays))
+    run("eval_multiple", len(arrays), handles)
+    run("sync", -1)
+
+
+class Array:
+    def __init__(self) -> None:
+        self._as_parameter_ = ctypes.c_void_p()
+
+    def __del__(self, release: Any = library.af_release_array) -> None:
+        release(self._as_parameter_)
+
+    @property
+    def type(self) -> int:
+        result = ctypes.c_int()
+        run("get_type", ctypes.byref(result), self)
+        return result.value
+
+    def download(self) -> NDArray[Any]:
+        dims = [Dim() for _ in range(4)]
+        run("get_dims", *map(ctypes.byref, dims), self)
+        values = np.empty([dim.value for dim in reversed(dims)], TYPES[self.type])
+        run("get_data_ptr", values.ctypes.data_as(ctypes.c_void_p), self)
+        return values
+
+    def like(self, other: Array | float) -> Array:
+        """A number as an array of this type."""
+        return (
+            other if isinstance(other, Array) else call("constant", float(other), (1,), self.type)
+        )
+
+    def __getitem__(self, slices: tuple[slice, ...]) -> Array:
+        """Takes slices in NumPy's order of axes."""
+        sequences = [Seq(s.start or 0, (s.stop or 0) - 1, s.step or 1) for s in reversed(slices)]
+        return call("index", self, len(slices), (Seq * len(slices))(*sequences))
+
+    def __add__(self, other: Array | float) -> Array:
+        return call("add", self, self.like(other), False)
+
+    def __sub__(self, other: Array | float) -> Array:
+        return call("sub", self, self.like(other), False)
+
+    def __mul__(self, other: Array | float) -> Array:
+        return call("mul", self, self.like(other), False)
+
+    def __truediv__(self, other: Array | float) -> Array:
+        return call("div", self, self.like(other), False)

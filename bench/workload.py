@@ -1,0 +1,54 @@
+"""What a benchmark workload is."""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Inputs = list[NDArray[Any]]
+
+
+@dataclass
+class Workload:
+    """One computation, written for libaf and for each peer that can do it.
+
+    An implementation takes the inputs as its library's arrays, and returns an array or a sequence of
+    them. Results must match those of the first peer within `tolerance` of their largest magnitude.
+    """
+
+    name: str
+    inputs: Callable[[], Inputs]
+    implementations: dict[str, Callable[..., Any]]
+    tolerance: float = 1e-4
+    # Turns the results into what is compared, where they are not unique or not laid out alike.
+    # It receives the library's name, the inputs and the results, all as NumPy arrays.
+    summary: Callable[[str, Inputs, Inputs], Inputs] | None = None
+
+
+class Lazy:
+    """A module that is imported at first use, so that each process loads only its own library."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        value = getattr(importlib.import_module(self._name), attribute)
+        setattr(self, attribute, value)
+        return value
+
+
+af = Lazy("libaf")
+torch = Lazy("torch")
+
+
+def uniform(*shapes: tuple[int, ...], dtype: DTypeLike = np.float32) -> Callable[[], Inputs]:
+    """Makes one array of numbers from 0 to 1 for each shape, the same every time."""
+
+    def make() -> Inputs:
+        generator = np.random.default_rng(0)
+        return [generator.random(shape).astype(dtype) for shape in shapes]
+
+    return make
