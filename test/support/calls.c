@@ -71,3 +71,8 @@ size_t live_buffers(void) {
     OK(af_device_mem_info(NULL, NULL, NULL, &buffers));
     return buffers;
 }
+
+bool is_tested(af_dtype type, const int *listed) {
+    while (*listed >= 0 && *listed != (int)type) listed++;
+    return *listed >= 0 || active_backend() == AF_BACKEND_CPU || getenv("AF_TEST_ALL_TYPES");
+}

@@ -59,6 +59,13 @@ typedef long double complex Number;
 enum { TYPE_COUNT = 14 };
 #define EACH_TYPE(type) for (af_dtype type = 0; (int)type < TYPE_COUNT; type++)
 
+// Every type on the CPU, or with AF_TEST_ALL_TYPES set. Elsewhere, since each kernel takes a second
+// to compile, only the types listed.
+#define EACH_TESTED_TYPE(type, ...)                                                                \
+    EACH_TYPE (type)                                                                               \
+        if (is_tested(type, (const int[]){__VA_ARGS__, -1}))
+bool is_tested(af_dtype type, const int *listed);
+
 const char *name_of(af_dtype type);
 size_t size_of(af_dtype type);
 bool is_complex_type(af_dtype type);
