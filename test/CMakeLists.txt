@@ -46,8 +46,15 @@ if(TARGET afcpu AND NOT AF_SANITIZE)
     af_test(suite.cpu.baseline COMMAND suite ENVIRONMENT AF_BACKEND=cpu AF_CPU_ISA=baseline AF_NUM_THREADS=3)
 endif()
 
+# Sets `emulated`, unless the stand-ins cannot be built.
+add_subdirectory(standins)
+if(emulated)
+    af_test(suite.cuda.emulated COMMAND suite ENVIRONMENT ${emulated} AF_TEST_REQUIRE_GPU=1)
+endif()
+
 # Tests that are not about one backend's results each have a folder.
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER folders EXCLUDE REGEX "/standins/CMakeLists.txt$")
 foreach(file ${folders})
     get_filename_component(folder ${file} DIRECTORY)
     add_subdirectory(${folder})

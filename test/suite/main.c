@@ -10,7 +10,8 @@ int main(int argc, char **argv) {
         // Only a GPU may be missing: PoCL stands in for OpenCL everywhere.
         const char *backend = getenv("AF_BACKEND");
         puts(last_message());
-        return backend && strcmp(backend, "cuda") == 0 ? SKIPPED : 1;
+        bool optional = backend && strcmp(backend, "cuda") == 0 && !getenv("AF_TEST_REQUIRE_GPU");
+        return optional ? SKIPPED : 1;
     }
     struct criterion_test_set *tests = criterion_initialize();
     int passed = !criterion_handle_args(argc, argv, true) || criterion_run_all_tests(tests);

@@ -1,0 +1,72 @@
+# Stand-ins for NVIDIA's libraries, on which the shipped libafcuda runs without a GPU. The sources in
+# the folder NAME become libNAME. They are never installed.
+
+find_package(CUDAToolkit QUIET)
+find_program(GXX g++)
+pkg_check_modules(HOST_MATHS QUIET IMPORTED_TARGET openblas lapacke fftw3 fftw3f)
+if(AF_SANITIZE)
+    return()
+elseif(NOT TARGET afcuda OR NOT GXX OR NOT HOST_MATHS_FOUND)
+    message(STATUS "libaf: leaving out the emulated CUDA tests, which need the CUDA backend, g++, OpenBLAS, LAPACKE and FFTW")
+    return()
+endif()
+
+set(output ${PROJECT_BINARY_DIR}/standins)
+
+# Images stay in the kernel cache, so they carry a hash of what made them.
+set(makers image.h nvrtc/language.hpp nvrtc/host.c nvrtc/nvrtc.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${makers})
+file(READ image.h image)
+file(READ nvrtc/language.hpp language)
+file(READ nvrtc/host.c host)
+file(READ nvrtc/nvrtc.c wrapper)
+string(MD5 format "${image}${language}${host}${wrapper}")
+string(HEX "${image}${language}" hex)
+string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+file(CONFIGURE OUTPUT language.c CONTENT "const char standin_language[] = \"@escaped@\";\n" @ONLY)
+
+# The number that ends a library's name, from its header where it is not the toolkit's.
+function(library_version name version)
+    set(${version} ${CUDAToolkit_VERSION_MAJOR} PARENT_SCOPE)
+    foreach(folder ${CUDAToolkit_INCLUDE_DIRS})
+        file(GLOB headers ${folder}/${name}*.h)
+        foreach(header ${headers})
+            file(STRINGS ${header} line REGEX "^#define [A-Z]+_VER_MAJOR ")
+            if(line MATCHES "([0-9]+)$")
+                set(${version} ${CMAKE_MATCH_1} PARENT_SCOPE)
+            endif()
+        endforeach()
+    endforeach()
+endfunction()
+
+add_custom_target(standins)
+file(GLOB all_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+foreach(source ${all_sources})
+    get_filename_component(name ${source} DIRECTORY)
+    set(target standin_${name})
+    if(NOT TARGET ${target})
+        add_library(${target} SHARED)
+        add_dependencies(standins ${target})
+        target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+        target_include_directories(${target} SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+        target_compile_options(${target} PRIVATE -O1 -U_FORTIFY_SOURCE)
+        target_link_options(${target} PRIVATE LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete)
+        target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS} m)
+        set(version 1)
+        if(NOT name STREQUAL cuda)
+            library_version(${name} version)
+            target_link_libraries(${target} PRIVATE standin_cuda PkgConfig::HOST_MATHS)
+            target_link_options(${target} PRIVATE LINKER:--default-symver)
+        endif()
+        set_target_properties(${target} PROPERTIES
+            OUTPUT_NAME ${name} SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${output})
+    endif()
+    target_sources(${target} PRIVATE ${source})
+endforeach()
+
+set_source_files_properties(cuda/kernels.c nvrtc/host.c PROPERTIES COMPILE_DEFINITIONS STANDIN_FORMAT="${format}")
+target_sources(standin_nvrtc PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/language.c)
+target_compile_definitions(standin_nvrtc PRIVATE STANDIN_COMPILER="${GXX}" STANDIN_REAL_NVRTC="${CUDA_nvrtc_LIBRARY}")
+
+# The environment of a test that runs on them.
+set(emulated AF_BACKEND=cuda LD_LIBRARY_PATH=${output} OPENBLAS_NUM_THREADS=1 PARENT_SCOPE)

@@ -1,0 +1,40 @@
+// What the stand-in CUDA driver offers to tests, and to the stand-ins for NVIDIA's libraries.
+#pragma once
+
+#include <cuda.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+// For tests. A function is named as it is written in a program, without a suffix such as _v2.
+
+// Has the next `times` calls of a function do nothing and give `error`; -1 times means every call.
+// STANDIN_FAIL=function=error in the environment does the latter from the start.
+void standin_fail(const char *function, int error, int times);
+
+// How often a function has been called.
+long standin_calls(const char *function);
+
+// The bytes that are allocated on a device.
+size_t standin_allocated(int device);
+
+// For stand-ins.
+
+// Counts a call of __func__, and gives the error that a test planned for it, or 0.
+int standin_enter(const char *function);
+#define STANDIN_ENTER()                                                                            \
+    do {                                                                                           \
+        int planned_ = standin_enter(__func__);                                                    \
+        if (planned_) return planned_;                                                             \
+    } while (0)
+
+// The device whose context is current on this thread, or -1.
+int standin_current_device(void);
+
+// Whether the bytes lie in one allocation on the current device.
+bool standin_is_device_memory(const void *address, size_t bytes);
+
+// Queues `work`, to be run on a copy of the arguments once something waits for the stream, which
+// must belong to the current context. Device memory can be touched only there, through its ordinary
+// addresses. A stray access ruins the context, as on a GPU.
+CUresult standin_defer(CUstream stream, void (*work)(void *arguments), const void *arguments,
+                       size_t bytes);
