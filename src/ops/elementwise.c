@@ -93,6 +93,10 @@ Array *unary(Call *call, Operation op, Array *a) {
 }
 
 Array *binary(Call *call, Operation op, Array *a, Array *b) {
+    if (a->type == b->type && working_type(a->type) == a->type && op != OP_AND && op != OP_OR &&
+        shape_equal(a->dims, b->dims)) {
+        return instruction(call, op, result_type(op, a->type), a, b);
+    }
     Shape dims = common_shape(call, a, b);
     bool logical = op == OP_AND || op == OP_OR;
     af_dtype type = logical ? b8 : type_common(a->type, b->type);

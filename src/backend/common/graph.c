@@ -97,71 +97,75 @@ typedef struct {
     Array *loaded[MAX_INPUTS];
 } Compiler;
 
-static int append(Compiler *compiler, Instruction instruction) {
-    Program *program = compiler->program;
+static inline Instruction instruction_for(const Array *array, int arity, int a, int b, int c) {
+    return (Instruction){(uint8_t)array_operation(array),
+                         (uint8_t)(array->type == b8 ? u8 : array->type),
+                         (uint8_t)arity,
+                         {(uint8_t)a, (uint8_t)b, (uint8_t)c}};
+}
+
+static inline int append(Program *program, Instruction instruction) {
     if (program->length == MAX_INSTRUCTIONS) return STOPPED;
     program->code[program->length] = instruction;
     return program->length++;
 }
 
 // Merges with an equal instruction that came before, where the small table still remembers it.
-static int append_once(Compiler *compiler, Instruction instruction) {
-    const uint8_t *operands = instruction.operands;
-    unsigned hash = instruction.op * 29U + operands[0] * 7U + operands[1] * 3U + operands[2];
+static int append_once(Compiler *compiler, const Array *array, int arity, const int *operands) {
+    Instruction instruction = instruction_for(array, arity, operands[0], operands[1], operands[2]);
+    int hash = instruction.op * 29 + operands[0] * 7 + operands[1] * 3 + operands[2];
     uint8_t *recent = &compiler->recent[hash % MERGE_SLOTS];
-    if (!*recent ||
-        memcmp(&compiler->program->code[*recent - 1], &instruction, sizeof instruction) != 0) {
-        *recent = (uint8_t)(append(compiler, instruction) + 1);
+    if (*recent &&
+        memcmp(&compiler->program->code[*recent - 1], &instruction, sizeof instruction) == 0) {
+        return *recent - 1;
     }
-    return *recent - 1;
+    int value = append(compiler->program,
+                       instruction_for(array, arity, operands[0], operands[1], operands[2]));
+    *recent = (uint8_t)(value + 1);
+    return value;
 }
 
 // Constants are never merged by value: a kernel's source must not depend on their values.
-static int compile_leaf(Compiler *compiler, Array *array, Instruction instruction) {
+static int compile_leaf(Compiler *compiler, Array *array, Operation op) {
     Program *program = compiler->program;
-    bool constant = instruction.op == OP_CONSTANT;
+    bool constant = op == OP_CONSTANT;
+    int *count = constant ? &program->constant_count : &program->input_count, number = *count;
     compiler->argument_bytes += constant ? CONSTANT_ARGUMENT_BYTES : LAYOUT_ARGUMENT_BYTES;
     if (compiler->argument_bytes > backend_argument_bytes ||
-        (constant ? program->constant_count == MAX_CONSTANTS
-                  : program->input_count == MAX_INPUTS)) {
+        number == (constant ? MAX_CONSTANTS : MAX_INPUTS)) {
         return STOPPED;
     }
+    ++*count;
     if (constant) {
-        instruction.operands[0] = (uint8_t)program->constant_count;
-        program->constants[program->constant_count++] = array->value;
-        return append(compiler, instruction);
+        program->constants[number] = array->value;
+    } else {
+        const Shape *strides = op == OP_LOAD ? &array->layout.strides : &array->factors;
+        Layout *input = &program->inputs[number];
+        input->buffer = array->layout.buffer;
+        input->offset = array->layout.offset;
+        for (int d = 0; d < AF_MAX_DIMS; d++)
+            input->strides.n[d] = array->dims.n[d] == 1 ? 0 : strides->n[d];
     }
-    instruction.operands[0] = (uint8_t)program->input_count;
-    Layout *input = &program->inputs[program->input_count++];
-    *input = instruction.op == OP_LOAD ? array->layout : (Layout){NULL, 0, array->factors};
-    for (int d = 0; d < AF_MAX_DIMS; d++) {
-        if (array->dims.n[d] == 1) input->strides.n[d] = 0;
-    }
-    if (instruction.op == OP_LOAD) compiler->loaded[compiler->loaded_count++] = array;
-    return append(compiler, instruction);
+    if (op == OP_LOAD) compiler->loaded[compiler->loaded_count++] = array;
+    return append(program, instruction_for(array, 0, number, 0, 0));
 }
 
 static int compile(Compiler *compiler, Array *array, bool storing);
 
 // The deepest input goes first, which keeps few values alive at once.
-static int compile_operation(Compiler *compiler, Array *array, Instruction instruction) {
-    int deepest = 0;
-    for (; instruction.arity < MAX_OPERANDS && array->inputs[instruction.arity];
-         instruction.arity++) {
-        if (array_depth(array->inputs[instruction.arity]) > array_depth(array->inputs[deepest])) {
-            deepest = instruction.arity;
-        }
+static int compile_operation(Compiler *compiler, Array *array, Operation op) {
+    int arity = 1, input = 0, operands[MAX_OPERANDS] = {0};
+    for (; arity < MAX_OPERANDS && array->inputs[arity]; arity++) {
+        if (array_depth(array->inputs[arity]) > array_depth(array->inputs[input])) input = arity;
     }
-    for (int i = 0; i < instruction.arity; i++) {
-        int input = (deepest + i) % instruction.arity;
-        int value = compile(compiler, array->inputs[input], false);
-        if (value == STOPPED) return STOPPED;
-        instruction.operands[input] = (uint8_t)value;
+    for (int i = 0; i < arity; i++, input = input + 1 < arity ? input + 1 : 0) {
+        operands[input] = compile(compiler, array->inputs[input], false);
+        if (operands[input] == STOPPED) return STOPPED;
     }
-    if (instruction.op == OP_STRETCH) return instruction.operands[0];
+    if (op == OP_STRETCH) return operands[0];
     if (compiler->computed_count == MAX_VISITS) return STOPPED;
     compiler->computed[compiler->computed_count++] = array;
-    return append_once(compiler, instruction);
+    return append_once(compiler, array, arity, operands);
 }
 
 // Whether the array is one step from constants and positions, so that storing it would cost more
@@ -171,17 +175,16 @@ static bool is_trivial(const Array *array) { return !array->input_bytes && array
 // An array's note is the position of its value in the code.
 static int compile(Compiler *compiler, Array *array, bool storing) {
     if (array->visit == walk) return array->note;
-    Instruction instruction = {.op = (uint8_t)array_operation(array),
-                               .type = (uint8_t)(array->type == b8 ? u8 : array->type)};
+    Operation op = array_operation(array);
     int start = compiler->program->length, value;
     if (!array->inputs[0]) {
-        value = compile_leaf(compiler, array, instruction);
-    } else if (!storing && instruction.op != OP_STRETCH && !is_trivial(array) &&
+        value = compile_leaf(compiler, array, op);
+    } else if (!storing && op != OP_STRETCH && !is_trivial(array) &&
                (array->computed || array_elements(array) < compiler->elements)) {
         compiler->first = array;
         return STOPPED;
     } else {
-        value = compile_operation(compiler, array, instruction);
+        value = compile_operation(compiler, array, op);
         if (value != STOPPED && compiler->program->length - start >= compiler->largest_length) {
             compiler->largest = array;
             compiler->largest_length = compiler->program->length - start;

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     uint8_t op, type, arity;
     uint8_t operands[MAX_OPERANDS];
+    uint16_t zero; // makes it one word, which is built and compared in a register
 } Instruction;
 
 enum { MAX_INSTRUCTIONS = 128, MAX_INPUTS = 32, MAX_CONSTANTS = 64, MAX_OUTPUTS = 8 };

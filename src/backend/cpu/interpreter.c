@@ -71,6 +71,14 @@ void plan_make(Plan *plan, const Program *program) {
     for (int r = 0; r < program->result_count; r++) plan->steps[program->results[r]].output = r;
 }
 
+const void *plan_stored_elements(const Plan *plan) {
+    const Program *program = plan->program;
+    const Instruction *result = &program->code[program->results[0]];
+    if (result->op != OP_LOAD || program->rank > 1 || program->inputs[0].strides.n[0] != 1)
+        return NULL;
+    return layout_address(&program->inputs[0], (Shape){{0}}, type_size(result->type));
+}
+
 static void fill(void *to, const void *element, int size, dim_t count) {
     mover_for(size)->copy(to, (const dim_t[]){1, 0}, element, (const dim_t[]){0, 0}, count, 1);
 }
@@ -182,6 +190,15 @@ dim_t machine_store(Machine *machine, dim_t position, dim_t end, bool streaming)
     const Plan *plan = machine->plan;
     const Program *program = plan->program;
     dim_t length = start_tile(machine, position, end, plan->tile);
+    if (streaming && length == plan->tile && !plan->spans_rows &&
+        is_in_a_row(plan, &program->outputs[0])) {
+        // The tiles that follow then start on a cache line, and are streamed whole.
+        int size = type_size(program_result_type(program, 0));
+        dim_t past = (dim_t)((uintptr_t)layout_address(&program->outputs[0], machine->at, size) %
+                             CACHE_LINE) /
+                     size;
+        if (past < length) length -= past;
+    }
     run(machine, length, !streaming && length % BLOCK == 0);
     for (int r = 0; r < program->result_count; r++) {
         const Layout *output = &program->outputs[r];

@@ -23,6 +23,9 @@ typedef struct {
 
 void plan_make(Plan *plan, const Program *program);
 
+// The elements of the first result, where they are simply stored one after another; else null.
+const void *plan_stored_elements(const Plan *plan);
+
 // One thread's state.
 typedef struct {
     const Plan *plan;

@@ -52,7 +52,8 @@ static void consume(const Job *job, Machine *machine, Totals totals, dim_t base,
             const dim_t *n = part.at.n;
             Totals these = totals_at(job, totals, (along ? n[1] : n[0] + n[2] * inner) - base);
             (along ? job->fold->along : job->fold->across)(these, (char *)tile + done * job->size,
-                                                           part.width, part.rows, n[!along]);
+                                                           part.width, part.rows, part.width,
+                                                           n[!along]);
             done += part.width * part.rows;
         }
         position += count;
@@ -77,7 +78,9 @@ static void run_tasks(void *context, dim_t begin, dim_t end) {
         job->fold->start(totals, width * group);
         dim_t position = x + inner * (k + length * outer);
         dim_t runs = width == inner ? 1 : rows, run = width * rows * group / runs;
-        for (; runs > 0; runs--, position += inner) {
+        const char *stored = runs > 1 ? plan_stored_elements(&job->plan) : NULL;
+        if (stored) job->fold->across(totals, stored + position * job->size, width, rows, inner, k);
+        for (; runs > 0 && !stored; runs--, position += inner) {
             consume(job, &machine, totals, base, position, position + run);
         }
         if (parts == 1) finish(job, base, totals, width * group);

@@ -1,5 +1,5 @@
-// Turns one block of counts into the sums of all counts before each, given the sum before the
-// block. Types: u32
+// Turns a block of counts into the sums of all counts before each, given the sum before the block.
+// Types: u32
 #include "backend/kernels/element.h"
 
 #ifndef TYPE

@@ -49,11 +49,12 @@ INLINE A FOLD(row)(const T *in, dim_t width) {
 #if REDUCER_HAS_POSITIONS
 
 // Finds the extreme of each stretch at full speed, and searches only the stretch that won.
-static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t first) {
+static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
+                        dim_t first) {
     enum { STRETCH = 1024 };
     A *values = totals.values;
     for (dim_t y = 0; y < rows; y++) {
-        const T *in = (const T *)elements + y * width;
+        const T *in = (const T *)elements + y * pitch;
         A best = START;
         dim_t winner = 0;
         for (dim_t x = 0; x < width; x += STRETCH) {
@@ -83,10 +84,10 @@ INLINE void FOLD(offer)(A *value, uint32_t *position, A other, uint32_t other_po
     *position = wins ? other_position : *position;
 }
 
-static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows,
+static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                          dim_t first) {
     const T *in = elements;
-    for (dim_t y = 0; y < rows; y++, in += width) {
+    for (dim_t y = 0; y < rows; y++, in += pitch) {
         INDEPENDENT for (dim_t x = 0; x < width; x++) {
             FOLD(offer)((A *)totals.values + x, totals.positions + x, in[x], (uint32_t)(first + y));
         }
@@ -103,27 +104,28 @@ static void FOLD(merge)(Totals totals, Totals others, dim_t count) {
 
 #else
 
-static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t first) {
+static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
+                        dim_t first) {
     A *values = totals.values;
     for (dim_t y = 0; y < rows; y++) {
-        A total = FOLD(row)((const T *)elements + y * width, width);
+        A total = FOLD(row)((const T *)elements + y * pitch, width);
         values[y] = COMBINE(TOTAL, values[y], total);
     }
 }
 
 // Four rows at a time, in their order, to load and store the totals less often.
-static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows,
+static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                          dim_t first) {
     A *values = totals.values;
     const T *in = elements;
-    for (; rows >= 4; rows -= 4, in += 4 * width) {
+    for (; rows >= 4; rows -= 4, in += 4 * pitch) {
         INDEPENDENT for (dim_t x = 0; x < width; x++) {
             A total = values[x];
-            for (int y = 0; y < 4; y++) total = COMBINE(TOTAL, total, WIDEN(in[x + y * width]));
+            for (int y = 0; y < 4; y++) total = COMBINE(TOTAL, total, WIDEN(in[x + y * pitch]));
             values[x] = total;
         }
     }
-    for (; rows > 0; rows--, in += width) {
+    for (; rows > 0; rows--, in += pitch) {
         INDEPENDENT for (dim_t x = 0; x < width; x++) {
             values[x] = COMBINE(TOTAL, values[x], WIDEN(in[x]));
         }

@@ -11,9 +11,10 @@ typedef struct {
     uint32_t *positions; // for ARGMIN and ARGMAX
 } Totals;
 
-// `in` holds `rows` rows of `width` elements, and `first` is the position of its first element
-// along the dimension that is reduced.
-typedef void FoldLoop(Totals totals, const void *in, dim_t width, dim_t rows, dim_t first);
+// `in` holds `rows` rows of `width` elements, `pitch` apart, and `first` is the position of its
+// first element along the dimension that is reduced.
+typedef void FoldLoop(Totals totals, const void *in, dim_t width, dim_t rows, dim_t pitch,
+                      dim_t first);
 
 typedef struct {
     int total_size;

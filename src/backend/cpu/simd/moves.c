@@ -3,7 +3,7 @@
 
 #include <string.h>
 #ifdef __x86_64__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
@@ -60,15 +60,20 @@ INLINE void transpose_square(char *to, dim_t to_stride, const char *from, dim_t 
 #include "backend/cpu/simd/moves.inc"
 #undef TYPE
 
+// Only whole lines go past the cache: a line that is written both ways is very slow.
 static void stream(void *to, const void *from, size_t bytes) {
     size_t done = 0;
 #ifdef __x86_64__
-    done = -(uintptr_t)to % 16 < bytes ? -(uintptr_t)to % 16 : bytes;
+    done = MINIMUM(-(uintptr_t)to % CACHE_LINE, bytes);
     if (done) memcpy(to, from, done);
-#pragma GCC unroll 4
-    for (; done + 16 <= bytes; done += 16) {
-        _mm_stream_si128((void *)((char *)to + done),
-                         _mm_loadu_si128((const void *)((const char *)from + done)));
+    for (; done + CACHE_LINE <= bytes; done += CACHE_LINE) {
+#ifdef __AVX2__
+        const __m256i_u *in = (const void *)((const char *)from + done);
+        for (int i = 0; i < 2; i++) _mm256_stream_si256((__m256i *)((char *)to + done) + i, in[i]);
+#else
+        const __m128i_u *in = (const void *)((const char *)from + done);
+        for (int i = 0; i < 4; i++) _mm_stream_si128((__m128i *)((char *)to + done) + i, in[i]);
+#endif
     }
 #endif
     if (done < bytes) memcpy((char *)to + done, (const char *)from + done, bytes - done);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/cpu/isa.h"
+#include "base/macros.h"
 #include "base/type.h"
 
 typedef struct {
@@ -28,3 +29,5 @@ static inline const Mover *mover_for(int element_size) {
 
 // Results of this size would only push other data out of the last cache, so they are streamed.
 enum { STREAM_BYTES = 16 << 20 };
+
+enum { CACHE_LINE = 64 };
