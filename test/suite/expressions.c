@@ -1,0 +1,120 @@
+// When pending expressions are evaluated, and what they hold meanwhile.
+#include "support/support.h"
+
+SUITE(expressions);
+
+static int sharers(af_array array) {
+    int count;
+    OK(af_get_data_ref_count(&count, array));
+    return count;
+}
+
+static af_array stored(af_array array) {
+    OK(af_eval(array));
+    return array;
+}
+
+Test(expressions, reference_counts_follow_the_data) {
+    af_array a = VECTOR(f32, 1, 2), retained = CALL(af_retain_array, a);
+    cr_expect_eq(sharers(a), 2);
+    drop(retained);
+    af_array sum = CALL(af_add, a, VECTOR(f32, 3, 4), false);
+    cr_expect(sharers(sum) == 0 && sharers(a) == 2);
+    OK(af_eval(sum));
+    cr_expect(sharers(sum) == 1 && sharers(a) == 1);
+}
+
+Test(expressions, a_reduction_allocates_only_its_result) {
+    af_array a = stored(filled(f32, DIMS(100000), 3)), b = stored(filled(f32, DIMS(100000), 1));
+    af_array difference = CALL(af_sub, a, b, false);
+    af_array total = CALL(af_sum, CALL(af_mul, difference, difference, false), 0);
+    size_t buffers;
+    OK(af_device_mem_info(NULL, &buffers, NULL, NULL));
+    cr_expect_eq(buffers, 3);
+    EXPECT_VECTOR(total, f32, 400000);
+}
+
+Test(expressions, what_would_be_computed_twice_is_stored) {
+    af_array a = VECTOR(f32, 1, 2), twice = CALL(af_add, a, a, false);
+    double total;
+    OK(af_sum_all(&total, NULL, twice));
+    cr_expect(total == 6 && sharers(twice) == 0);
+    OK(af_sum_all(&total, NULL, twice));
+    cr_expect(total == 6 && sharers(twice) == 1);
+}
+
+Test(expressions, a_graph_does_not_hoard_its_inputs) {
+    enum { ELEMENTS = 1 << 19, BYTES = 4 * ELEMENTS };
+    af_array total = stored(filled(f32, DIMS(ELEMENTS), 0));
+    for (int i = 1; i <= 90; i++) {
+        af_array x = stored(filled(f32, DIMS(ELEMENTS), i)), next = CALL(af_add, total, x, false);
+        drop(x);
+        drop(total);
+        total = next;
+        cr_assert_leq(live_bytes(), 5 * BYTES);
+    }
+    float first;
+    OK(af_get_scalar(&first, total));
+    cr_expect_eq(first, 4095);
+}
+
+Test(expressions, long_chains_are_cut) {
+    const int steps = active_backend() == AF_BACKEND_CPU ? 100000 : 1000;
+    for (int manual = 0; manual <= 1; manual++) {
+        OK(af_set_manual_eval_flag(manual));
+        af_array x = VECTOR(s32, 0, 1), one = VECTOR(s32, 1, 1);
+        for (int i = 0; i < steps; i++) {
+            af_array next = CALL(af_add, one, x, false);
+            drop(x);
+            x = next;
+        }
+        EXPECT_VECTOR(x, s32, steps, steps + 1);
+    }
+}
+
+Test(expressions, shared_parts_are_computed_once) {
+    af_array x = VECTOR(u64, 1, 3);
+    for (int i = 0; i < 60; i++) x = CALL(af_add, x, x, false);
+    EXPECT_VECTOR(x, u64, 0x1p60L, 0x3p60L);
+}
+
+Test(expressions, a_graph_may_have_more_inputs_than_one_kernel) {
+    af_array total = VECTOR(f32, 0, 0);
+    for (int i = 1; i <= 45; i++) total = CALL(af_add, VECTOR(f32, i, 1), total, false);
+    EXPECT_VECTOR(total, f32, 1035, 45);
+}
+
+Test(expressions, the_depth_limit_can_be_set) {
+    int depth;
+    FAILS(AF_ERR_ARG, af_set_max_jit_len(0), "positive");
+    OK(af_set_max_jit_len(2));
+    OK(af_get_max_jit_len(&depth));
+    af_array a = VECTOR(f32, 1, 2), first = CALL(af_add, a, a, false);
+    cr_expect(depth == 2 && sharers(first) == 0 && sharers(CALL(af_add, first, a, false)) == 1);
+}
+
+Test(expressions, fusing_does_not_change_a_result) {
+    af_array a = random_array(f32, DIMS(999), -1, 1), b = random_array(f32, DIMS(999), -1, 1);
+    af_array apart = CALL(af_add, stored(CALL(af_mul, a, b, false)), a, false);
+    EXPECT_ARRAY(CALL(af_add, CALL(af_mul, a, b, false), a, false), f32, DIMS(999),
+                 values_of(apart), 0);
+}
+
+// Large enough for every thread, and for the CPU to write past its caches, with rows of odd length.
+Test(expressions, large_results_are_right) {
+    enum { ROWS = 2051, COLUMNS = 2053 };
+    af_array positions = stored(CALL(af_iota, 2, DIMS(ROWS + 1, COLUMNS).n, 0, NULL, u32));
+    af_array block = CALL(af_index, positions, 1, &(af_seq){1, ROWS, 1});
+    af_array sums = CALL(af_add, block, block, false), turned = CALL(af_transpose, sums, false);
+    uint32_t *straight = scratch(4L * ROWS * COLUMNS), *across = scratch(4L * ROWS * COLUMNS);
+    OK(af_get_data_ptr(straight, sums));
+    OK(af_get_data_ptr(across, turned));
+    int wrong = 0;
+    for (uint32_t y = 0; y < COLUMNS; y++) {
+        for (uint32_t x = 0; x < ROWS; x++) {
+            uint32_t expected = 2 * (x + 1 + y * (ROWS + 1));
+            wrong += straight[x + y * ROWS] != expected || across[y + x * COLUMNS] != expected;
+        }
+    }
+    cr_expect_eq(wrong, 0);
+}
