@@ -17,6 +17,12 @@ long standin_calls(const char *function);
 // The bytes that are allocated on a device.
 size_t standin_allocated(int device);
 
+// The most blocks in any one launch since this was last asked.
+size_t standin_widest_launch(void);
+
+// From the stand-in for NVRTC: the PTX of the program that was compiled last.
+const char *standin_last_ptx(void);
+
 // For stand-ins.
 
 // Counts a call of __func__, and gives the error that a test planned for it, or 0.

@@ -55,24 +55,43 @@ static Binary compile(Call *call, const CudaDevice *device, const char *source) 
     return binary;
 }
 
-static CUresult load(CUfunction *kernel, Binary binary) {
+static CUresult try_to_load(CUfunction *kernel, Binary binary) {
     CUmodule module;
     CUresult result = cuModuleLoadData(&module, binary.data);
     if (!result && (result = cuModuleGetFunction(kernel, module, "run"))) cuModuleUnload(module);
     return result;
 }
 
+// The driver takes device memory for a kernel's code when it loads, and for its stacks when it
+// runs.
+static bool should_retry(const Call *call, CUresult result) {
+    return result == CUDA_ERROR_OUT_OF_MEMORY && memory_collect(call->device);
+}
+
+static CUresult load(const Call *call, CUfunction *kernel, Binary binary) {
+    CUresult result = try_to_load(kernel, binary);
+    return should_retry(call, result) ? try_to_load(kernel, binary) : result;
+}
+
 void *driver_build(Call *call, const char *source, Binary *binary) {
     const CudaDevice *device = cuda_device(call, call->device);
     if (device) *binary = compile(call, device, source);
     CUfunction kernel = NULL;
-    return !call->error && cuda_check(call, load(&kernel, *binary), "cuModuleLoadData") ? kernel
-                                                                                        : NULL;
+    bool loaded =
+        !call->error && cuda_check(call, load(call, &kernel, *binary), "cuModuleLoadData");
+    return loaded ? kernel : NULL;
 }
 
 void *driver_load(Call *call, Binary binary) {
     CUfunction kernel = NULL;
-    return cuda_device(call, call->device) && load(&kernel, binary) == CUDA_SUCCESS ? kernel : NULL;
+    bool loaded = cuda_device(call, call->device) && load(call, &kernel, binary) == CUDA_SUCCESS;
+    return loaded ? kernel : NULL;
+}
+
+static CUresult enqueue(const CudaDevice *device, CUfunction kernel, dim_t groups,
+                        Arguments *arguments) {
+    return cuLaunchKernel(kernel, (unsigned)groups, 1, 1, (unsigned)device->driver.group_size, 1, 1,
+                          0, device->stream, arguments->values, NULL);
 }
 
 void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments) {
@@ -80,7 +99,8 @@ void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments)
     if (!REQUIRE(call, groups <= INT32_MAX, AF_ERR_SIZE,
                  "the work needs %lld blocks, more than CUDA launches", groups))
         return;
-    CUDA(call, cuLaunchKernel, kernel, (unsigned)groups, 1, 1, (unsigned)device->driver.group_size,
-         1, 1, 0, device->stream, arguments->values, NULL);
+    CUresult result = enqueue(device, kernel, groups, arguments);
+    if (should_retry(call, result)) result = enqueue(device, kernel, groups, arguments);
+    cuda_check(call, result, "cuLaunchKernel");
     cuda_queued(call, device);
 }

@@ -21,11 +21,14 @@ typedef struct ALIGNED(16) {
 } af_cdouble;
 
 #define INLINE static __device__ __forceinline__
-#define ENTRY extern "C" __global__ __launch_bounds__(GROUP_SIZE)
+// Without the 1, the assembler spills registers to fit more blocks on a multiprocessor.
+#define ENTRY extern "C" __global__ __launch_bounds__(GROUP_SIZE, 1)
 #define GLOBAL
 #define SHARED __shared__
 #define BARRIER __syncthreads()
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_FOUR _Pragma("unroll 4")
+#define ROLLED _Pragma("unroll 1")
 #define LOCAL_ID threadIdx.x
 #define GROUP_ID blockIdx.x
 #define GLOBAL_ID ((uint64_t)blockIdx.x * GROUP_SIZE + threadIdx.x)

@@ -25,25 +25,29 @@ enum { BUCKETS = 4096 };
 static _Atomic(Entry *) buckets[BUCKETS];
 static Lock building = LOCK_INITIALIZER;
 
-static const char *embedded_text(const char *path, size_t length) {
+static const EmbeddedFile *embedded_file(const char *path, size_t length) {
     const EmbeddedFile *file = embedded_files;
     while (file->path && !word_equals(path, length, file->path)) file++;
-    return file->text;
+    return file->path ? file : NULL;
 }
 
 // Copies the text with each embedded file in place of the line that includes it, so that the source
-// alone identifies a kernel. Files that are not embedded are for the host, and are left out.
-static void expand(Text *out, const char *text, int depth) {
+// alone identifies a kernel. Files that are not embedded are for the host, and are left out. The
+// #line marks let compilers and checkers name the real place.
+static void expand(Text *out, const EmbeddedFile *file, int depth) {
     static const char directive[] = "#include \"";
     enum { DEEPEST = 16 };
-    while (*text) {
+    text_append(out, "#line 1 \"%s\"\n", file->path);
+    int line = 1;
+    for (const char *text = file->text; *text; line++) {
         size_t length = strcspn(text, "\n");
         if (strncmp(text, directive, sizeof directive - 1) == 0) {
             const char *path = text + sizeof directive - 1;
-            const char *included = embedded_text(path, strcspn(path, "\""));
+            const EmbeddedFile *included = embedded_file(path, strcspn(path, "\""));
             if (included && depth < DEEPEST) expand(out, included, depth + 1);
-        } else if (strncmp(text, "//", 2) != 0) {
-            text_append(out, "%.*s\n", (int)length, text);
+            text_append(out, "#line %d \"%s\"\n", line + 1, file->path);
+        } else {
+            text_append(out, "%.*s\n", strncmp(text, "//", 2) == 0 ? 0 : (int)length, text);
         }
         text += length + (text[length] != '\0');
     }
@@ -57,7 +61,7 @@ static Text whole_source(int device, Emitter *emit, const void *context) {
         backend_device(device)->has_double, driver_facts(device)->group_size, driver_prelude);
     emit(&brief, context);
     source.failed = brief.failed;
-    if (!brief.failed) expand(&source, brief.data, 0);
+    if (!brief.failed) expand(&source, &(EmbeddedFile){"emitted", brief.data}, 0);
     free(brief.data);
     return source;
 }

@@ -5,7 +5,7 @@
 
 #include "base/type.h"
 
-enum { PACK_BYTES = 16 };
+enum { PACK_BYTES = 16, SHORT_PROGRAM = 16 };
 
 static const char *const operation_names[OP_COUNT] = {
 #define NAME_OF(name) [OP_##name] = #name,
@@ -173,6 +173,8 @@ void emit_program(Text *source, const Variant *variant) {
     text_append(source,
                 "#define INDEX int%d_t\n#define UNSIGNED_INDEX uint%d_t\n#define WIDTH %d\n", bits,
                 bits, variant->width);
+    text_append(source, "#define HAS_REMAINDER %d\n#define IS_SHORT_PROGRAM %d\n",
+                variant->rank == 1 && variant->width > 1, variant->length <= SHORT_PROGRAM);
     emit_types(source, variant);
     emit_list(source, variant, operands, count, true);
     emit_list(source, variant, operands, count, false);

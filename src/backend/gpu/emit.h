@@ -29,7 +29,8 @@ static inline size_t variant_bytes(const Variant *variant) {
 //   void compute(INDEX i, int count, PARAMETERS)            or, where consumed,
 //   void compute(INDEX i, int count, T *lanes, PARAMETERS)  with TYPE left as the result's
 //
-// for the `count` elements, WIDTH except at the very end, from the linear position `i`.
+// for the `count` elements, at most WIDTH, from the linear position `i`. HAS_REMAINDER says whether
+// WIDTH may fail to divide the elements, and IS_SHORT_PROGRAM whether a loop is worth unrolling.
 void emit_program(Text *source, const Variant *variant);
 
 // The values for PARAMETERS.

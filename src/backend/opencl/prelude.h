@@ -34,6 +34,8 @@ typedef struct {
 #define SHARED __local
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_FOUR // left to the driver, since it would slow PoCL's compiler for no gain
+#define ROLLED _Pragma("unroll 1")
 #define LOCAL_ID get_local_id(0)
 #define GROUP_ID get_group_id(0)
 #define GLOBAL_ID get_global_id(0)

@@ -29,6 +29,11 @@ cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
     return CUBLAS_STATUS_SUCCESS;
 }
 
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
+    STANDIN_ENTER();
+    return CUBLAS_STATUS_SUCCESS;
+}
+
 cublasStatus_t cublas_defer(cublasHandle_t handle, void (*work)(void *arguments),
                             const void *arguments, size_t bytes) {
     bool queued = handle->device == standin_current_device() &&

@@ -15,10 +15,6 @@ static _Thread_local int depth;
     ENTER(NEEDS_INIT);                                                                             \
     DEMAND((device) >= 0 && (device) < DEVICE_COUNT, INVALID_DEVICE)
 
-__attribute__((constructor)) static void prepare(void) {
-    devices[0].architecture = (int)setting("STANDIN_ARCHITECTURE", devices[0].architecture);
-}
-
 size_t device_capacity(void) { return (size_t)setting("STANDIN_MEMORY_MIB", 1024) << 20; }
 
 int standin_current_device(void) { return current ? current->ordinal : -1; }
@@ -31,6 +27,7 @@ CUresult cuDeviceGetCount(int *count) {
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
     ENTER_FOR(ordinal);
+    if (!ordinal) devices->architecture = (int)setting("STANDIN_ARCHITECTURE", 90);
     *device = ordinal;
     return CUDA_SUCCESS;
 }
@@ -63,6 +60,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         CASE(CLOCK_RATE, 1980000);
         CASE(UNIFIED_ADDRESSING, 1);
         CASE(INTEGRATED, 0);
+        CASE(ECC_ENABLED, 1);
         CASE(COMPUTE_MODE, CU_COMPUTEMODE_DEFAULT);
         CASE(PCI_BUS_ID, 1 + device);
     default: return CUDA_ERROR_INVALID_VALUE;

@@ -68,6 +68,21 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     return CUDA_SUCCESS;
 }
 
+// The offsets are a guess, since only the sizes are known.
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *bytes) {
+    ENTER(NEEDS_CONTEXT);
+    size_t start = 0;
+    for (size_t i = 0; i <= index; i++) {
+        size_t size = function->kernel->sizes[i], alignment = size & -size;
+        DEMAND(size, INVALID_VALUE);
+        if (alignment > 16) alignment = 16;
+        *offset = (start + alignment - 1) / alignment * alignment;
+        if (bytes) *bytes = size;
+        start = *offset + size;
+    }
+    return CUDA_SUCCESS;
+}
+
 typedef struct {
     const StandinKernel *kernel;
     StandinThread *thread;
@@ -152,6 +167,14 @@ static void run_grid(void *arguments) {
     fflush(stdout);
 }
 
+static size_t widest_launch;
+
+size_t standin_widest_launch(void) {
+    size_t blocks = widest_launch;
+    widest_launch = 0;
+    return blocks;
+}
+
 static size_t padded(size_t bytes) { return (bytes + 15) / 16 * 16; }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
@@ -175,6 +198,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     Launch *launch = queue_add(stream, run_grid, head + room);
     DEMAND(launch, INVALID_HANDLE);
     *launch = (Launch){kernel, function->module->thread, grid, block};
+    if (volume(grid) > widest_launch) widest_launch = volume(grid);
     char *value = (char *)launch + head;
     for (size_t i = 0; i < count; value += padded(kernel->sizes[i++])) {
         launch->parameters[i] = memcpy(value, parameters[i], kernel->sizes[i]);

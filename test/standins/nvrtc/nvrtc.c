@@ -69,6 +69,10 @@ static char *text_of(nvrtcProgram real, nvrtcResult (*measure)(nvrtcProgram, siz
     return text;
 }
 
+static _Thread_local char *last_ptx;
+
+const char *standin_last_ptx(void) { return last_ptx ? last_ptx : ""; }
+
 static bool reports_spills(const char *report) {
     for (const char *at = report; (at = strstr(at, " bytes spill ")); at++) {
         if (at[-1] != '0' || at[-2] != ' ') return true;
@@ -88,7 +92,8 @@ static StandinImage *image_of(nvrtcProgram program, const char *report, FILE *lo
     const char *target = strstr(ptx, ".target sm_");
     if (image) image->architecture = (int)strtol(target + strlen(".target sm_"), NULL, 10);
     if (image) image->is_portable = !cubin_bytes;
-    free(ptx);
+    free(last_ptx);
+    last_ptx = ptx;
     return image;
 }
 

@@ -24,7 +24,22 @@ INLINE Total merge(Total a, Total b) {
 #endif
 }
 
-// `earlier` holds the positions of the elements where they are themselves partial results.
+// Merges in `count` elements from the linear position `i`, which is `k` along the length. `earlier`
+// holds the positions of the elements where they are themselves partial results.
+INLINE void take(Total *totals, GLOBAL const uint32_t *earlier, INDEX i, INDEX k, int count,
+                 PARAMETERS) {
+    T lanes[WIDTH];
+    compute(i, count, lanes, ARGUMENTS);
+    EACH_LANE if (lane < count) {
+        Total next;
+        next.value = lanes[lane];
+#if REDUCER_HAS_POSITIONS
+        next.position = earlier ? earlier[i + lane] : (uint32_t)(ACROSS ? k : k + lane);
+#endif
+        totals[ACROSS ? lane : 0] = merge(totals[ACROSS ? lane : 0], next);
+    }
+}
+
 ENTRY void run(GLOBAL T *values, GLOBAL uint32_t *positions, GLOBAL const uint32_t *earlier,
                INDEX inner, INDEX length, INDEX outer, INDEX part, INDEX parts, int across,
                int along, PARAMETERS) {
@@ -47,20 +62,16 @@ ENTRY void run(GLOBAL T *values, GLOBAL uint32_t *positions, GLOBAL const uint32
         totals[t].position = NO_POSITION;
 #endif
     }
-    for (INDEX k = piece * part + row * STEP; k < end; k += along * STEP) {
-        INDEX i = x + inner * (k + length * z);
-        int count = ACROSS || end - k >= WIDTH ? WIDTH : (int)(end - k);
-        T lanes[WIDTH];
-        compute(i, count, lanes, ARGUMENTS);
-        EACH_LANE if (lane < count) {
-            Total next;
-            next.value = lanes[lane];
-#if REDUCER_HAS_POSITIONS
-            next.position = earlier ? earlier[i + lane] : (uint32_t)(ACROSS ? k : k + lane);
+    INDEX k = piece * part + row * STEP, first = active ? x + inner * length * z : 0;
+#if IS_SHORT_PROGRAM
+    UNROLL_BY_FOUR // with one load in flight for each thread, a GPU's memory is mostly idle
 #endif
-            totals[ACROSS ? lane : 0] = merge(totals[ACROSS ? lane : 0], next);
-        }
+        for (; k <= end - STEP; k += along * STEP) {
+        take(totals, earlier, first + inner * k, k, WIDTH, ARGUMENTS);
     }
+#if HAS_REMAINDER && !ACROSS
+    ROLLED for (; k < end; k++) take(totals, earlier, first + k, k, 1, ARGUMENTS);
+#endif
 
     UNROLL for (int t = 0; t < TOTALS; t++) shared[t][thread] = totals[t];
     for (int rows = along / 2; rows > 0; rows /= 2) {

@@ -1,0 +1,26 @@
+# What only the GPU backends have: drivers that fail, several devices, and a kernel cache.
+if(AF_SANITIZE)
+    return()
+endif()
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+add_executable(gpu_scale scale.c)
+target_link_libraries(gpu_scale PRIVATE ArrayFire::af)
+
+if(TARGET afopencl)
+    find_package(OpenCL)
+    add_executable(gpu_opencl opencl_faults.c devices.c)
+    target_link_libraries(gpu_opencl PRIVATE test_support ${CMAKE_DL_LIBS})
+    target_include_directories(gpu_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+    set_target_properties(gpu_opencl PROPERTIES ENABLE_EXPORTS ON)
+    af_test(gpu.opencl COMMAND gpu_opencl ENVIRONMENT AF_BACKEND=opencl "POCL_DEVICES=pthread pthread")
+    af_test(gpu.cache.opencl COMMAND ${here}/cache.sh $<TARGET_FILE:gpu_scale> ENVIRONMENT AF_BACKEND=opencl)
+endif()
+
+if(emulated)
+    add_executable(gpu_cuda cuda_faults.c cuda_strictness.c cuda_tuning.c devices.c)
+    target_link_libraries(gpu_cuda PRIVATE test_support standin_cuda standin_nvrtc)
+    af_test(gpu.cuda.emulated COMMAND gpu_cuda ENVIRONMENT ${emulated})
+    af_test(gpu.cache.cuda.emulated COMMAND ${here}/cache.sh $<TARGET_FILE:gpu_scale> ENVIRONMENT ${emulated})
+    af_test(gpu.cuda.no_driver COMMAND ${here}/no_driver.sh $<TARGET_FILE:gpu_scale>)
+endif()

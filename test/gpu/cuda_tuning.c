@@ -1,0 +1,82 @@
+// What can be seen of speed without a GPU: the instructions that NVRTC chose, the size of the
+// launches, and the calls to the driver.
+#include "gpu/helpers.h"
+#include "standin.h"
+
+// Without a cache, so that each kernel is compiled.
+static void start(void) { setenv("AF_JIT_KERNEL_CACHE_DIRECTORY", "/dev/null", 1); }
+
+TestSuite(cuda_tuning, .init = start, .fini = finish_test);
+
+static af_array stored(af_dtype type, Dims dims) {
+    return CALL(af_create_array, scratch((size_t)count_of(dims) * size_of(type)), 4, dims.n, type);
+}
+
+// The accesses, "ld" or "st", that move 16 bytes in the last kernel.
+static int wide_accesses(const char *kind) {
+    int count = 0;
+    for (const char *at = standin_last_ptx(); (at = strstr(at, ".global.")); at++) {
+        const char *vector = strstr(at, ".v");
+        int lanes, bits;
+        count += strncmp(at - 2, kind, 2) == 0 && vector && vector < strpbrk(at, " \t") &&
+                 sscanf(vector, ".v%d.%*c%d", &lanes, &bits) == 2 && lanes * bits == 128;
+    }
+    return count;
+}
+
+Test(cuda_tuning, expressions_move_16_bytes_at_a_time) {
+    const af_dtype types[] = {f32, f64, c32, c64, f16, u8};
+    for (int i = 0; i < LENGTH(types); i++) {
+        af_array a = stored(types[i], DIMS(1001)), b = stored(types[i], DIMS(1001));
+        OK(af_eval(CALL(af_add, a, b, false)));
+        cr_expect(wide_accesses("ld") >= 2 && wide_accesses("st") >= 1, "%s", name_of(types[i]));
+        cr_expect(!strstr(standin_last_ptx(), ".local"), "%s", name_of(types[i]));
+    }
+}
+
+Test(cuda_tuning, reductions_keep_four_wide_loads_in_flight) {
+    af_array a = stored(f32, DIMS(64, 16));
+    for (int dimension = 0; dimension < 2; dimension++) {
+        CALL(af_sum, a, dimension);
+        cr_expect_geq(wide_accesses("ld"), 4, "along %d", dimension);
+    }
+}
+
+Test(cuda_tuning, transposing_goes_through_shared_memory) {
+    OK(af_eval(CALL(af_transpose, stored(f32, DIMS(100, 100)), false)));
+    cr_expect(strstr(standin_last_ptx(), "st.shared") && strstr(standin_last_ptx(), "ld.shared"));
+}
+
+// Nothing waits for these launches, so they never run.
+Test(cuda_tuning, reductions_fill_the_card_whatever_their_shape) {
+    enum { ELEMENTS = 1 << 24, MULTIPROCESSORS = 132 };
+    const dim_t shapes[][2] = {{1, ELEMENTS}, {1, 2},    {1, 33},           {1, 4096},
+                               {3, 5000000},  {4096, 8}, {ELEMENTS / 2, 2}, {4000, 4000}};
+    af_array all = stored(f32, DIMS(ELEMENTS));
+    for (int i = 0; i < LENGTH(shapes); i++) {
+        dim_t inner = shapes[i][0], length = shapes[i][1], outer = ELEMENTS / inner / length;
+        af_seq used = {0, (double)(inner * length * outer - 1), 1};
+        af_array a =
+            CALL(af_moddims, CALL(af_index, all, 1, &used), 3, DIMS(inner, length, outer).n);
+        standin_widest_launch();
+        CALL(af_sum, a, 1);
+        cr_expect_geq(standin_widest_launch(), 4 * MULTIPROCESSORS, "%lld x %lld", inner, length);
+    }
+}
+
+Test(cuda_tuning, a_steady_loop_only_launches) {
+    af_array a = stored(f32, DIMS(300, 300));
+    const char *const unwanted[] = {"cuMemAlloc", "cuMemFree", "cuModuleLoadData",
+                                    "cuStreamSynchronize"};
+    long before[LENGTH(unwanted)];
+    for (int round = 0; round < 10; round++) {
+        for (int i = 0; i < LENGTH(unwanted) && round == 2; i++)
+            before[i] = standin_calls(unwanted[i]);
+        af_array product = CALL(af_matmul, a, a, 0, 0), sum = CALL(af_add, product, a, false);
+        drop(CALL(af_sum, sum, 1));
+        drop(sum);
+        drop(product);
+    }
+    for (int i = 0; i < LENGTH(unwanted); i++)
+        cr_expect_eq(standin_calls(unwanted[i]), before[i], "%s", unwanted[i]);
+}
