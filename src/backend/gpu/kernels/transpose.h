@@ -10,14 +10,16 @@ ENTRY void run(GLOBAL T *to, dim_t to_offset, Shape to_strides, GLOBAL const T *
     dim_t z = batch % (uint32_t)dims.n[2], w = batch / (uint32_t)dims.n[2];
     from += from_offset + OFFSET(from_strides, x, y, z, w);
     to += to_offset + OFFSET(to_strides, x, y, z, w);
+    uint32_t rows = (uint32_t)(dims.n[0] - x < TILE ? dims.n[0] - x : TILE);
+    uint32_t columns = (uint32_t)(dims.n[1] - y < TILE ? dims.n[1] - y : TILE);
 
     UNROLL for (int pass = 0; pass < TILE * TILE / GROUP_SIZE; pass++) {
-        int k = pass * GROUP_SIZE + (int)LOCAL_ID, i = k / TILE, j = k % TILE;
-        if (x + i < dims.n[0] && y + j < dims.n[1]) tile[i][j] = from[i * from_strides.n[0] + j];
+        uint32_t k = pass * GROUP_SIZE + (uint32_t)LOCAL_ID, i = k / TILE, j = k % TILE;
+        if (i < rows && j < columns) tile[i][j] = from[i * from_strides.n[0] + j];
     }
     BARRIER;
     UNROLL for (int pass = 0; pass < TILE * TILE / GROUP_SIZE; pass++) {
-        int k = pass * GROUP_SIZE + (int)LOCAL_ID, i = k % TILE, j = k / TILE;
-        if (x + i < dims.n[0] && y + j < dims.n[1]) to[i + j * to_strides.n[1]] = tile[i][j];
+        uint32_t k = pass * GROUP_SIZE + (uint32_t)LOCAL_ID, i = k % TILE, j = k / TILE;
+        if (i < rows && j < columns) to[i + j * to_strides.n[1]] = tile[i][j];
     }
 }
