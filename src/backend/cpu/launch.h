@@ -3,6 +3,7 @@
 
 #include "backend/common/backend.h"
 #include "backend/cpu/isa.h"
+#include "backend/cpu/simd/vector_maths.h"
 #include "backend/cpu/walk.h"
 
 // Runs the points of a rectangle, whose first is the `first`-th of the range.
