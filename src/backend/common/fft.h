@@ -1,0 +1,48 @@
+// The FFT primitive, and the cache of plans that the backends share.
+#pragma once
+
+#include "backend/common/backend.h"
+
+// A real transform pairs lengths[0] real numbers with lengths[0] / 2 + 1 complex ones.
+typedef enum { FFT_FORWARD, FFT_INVERSE, FFT_REAL_FORWARD, FFT_REAL_INVERSE } FftKind;
+
+// `batch` transforms of contiguous data, one after another.
+typedef struct {
+    FftKind kind;
+    af_dtype type; // c32 or c64
+    int rank;
+    dim_t lengths[3]; // more than 1 up to `rank`, and 1 from there
+    dim_t batch;
+} FftShape;
+
+static inline bool fft_is_real(FftKind kind) { return kind >= FFT_REAL_FORWARD; }
+
+// The complex elements of one transform.
+static inline dim_t fft_elements(const FftShape *shape) {
+    dim_t first = fft_is_real(shape->kind) ? shape->lengths[0] / 2 + 1 : shape->lengths[0];
+    return first * shape->lengths[1] * shape->lengths[2];
+}
+
+// What a backend lacks is composed above it.
+typedef struct {
+    bool real;    // it has the real kinds
+    bool scaling; // it takes factors other than 1
+} FftAbilities;
+
+extern const FftAbilities backend_fft_abilities;
+
+// The complex kinds take one buffer as both `in` and `out`. FFT_REAL_INVERSE may overwrite `in`.
+void backend_fft(Call *call, const FftShape *shape, Buffer *in, Buffer *out, double factor);
+
+// For the cache. A plan belongs to call->device; null on failure.
+void *backend_fft_plan(Call *call, const FftShape *shape);
+void backend_fft_destroy(int device, const FftShape *shape, void *plan);
+
+// A plan that no other call has until this one ends or unwinds; null on failure.
+void *fft_plan_borrow(Call *call, const FftShape *shape);
+
+// Sets how many idle plans are kept.
+void fft_plans_limit(size_t count);
+
+// Destroys a device's idle plans. Gives whether there were any.
+bool fft_plans_collect(int device);

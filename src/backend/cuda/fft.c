@@ -1,0 +1,108 @@
+// Fourier transforms with cuFFT.
+#include <cufft.h>
+#include <stdlib.h>
+
+#include "backend/common/fft.h"
+#include "backend/cuda/device.h"
+#include "backend/cuda/vendor.h"
+#include "base/lock.h"
+
+const FftAbilities backend_fft_abilities = {.real = true, .scaling = false};
+
+// clang-format off
+#define FUNCTIONS(X)                                                                               \
+    X(cufftCreate) X(cufftDestroy) X(cufftSetAutoAllocation) X(cufftMakePlanMany64)                \
+    X(cufftSetStream) X(cufftSetWorkArea)                                                          \
+    X(cufftExecC2C) X(cufftExecR2C) X(cufftExecC2R) X(cufftExecZ2Z) X(cufftExecD2Z) X(cufftExecZ2D)
+// clang-format on
+#define MEMBER(function) VENDOR_POINTER(function);
+#define ENTRY(function) VENDOR_FUNCTION(cufft, function),
+
+static struct { FUNCTIONS(MEMBER) } cufft;
+static Lock loading = LOCK_INITIALIZER;
+
+typedef struct {
+    cufftHandle handle;
+    size_t workspace_bytes;
+} Plan;
+
+static bool should_retry(Call *call, cufftResult result) {
+    if (result != CUFFT_ALLOC_FAILED) return false;
+    bool had_plans = fft_plans_collect(call->device);
+    return memory_collect(call->device) || had_plans;
+}
+
+static bool check(Call *call, cufftResult result, const FftShape *shape, const char *what) {
+    const dim_t *n = shape->lengths;
+    return REQUIRE(call, !result, result == CUFFT_ALLOC_FAILED ? AF_ERR_NO_MEM : AF_ERR_RUNTIME,
+                   "cuFFT failed to %s a transform of %s on CUDA device %d with error %d", what,
+                   shape_phrase(shape_of(n[0], n[1], n[2], 1)).text, call->device, (int)result);
+}
+
+static cufftType transform_type(const FftShape *shape) {
+    bool single = shape->type == c32;
+    switch (shape->kind) {
+    case FFT_REAL_FORWARD: return single ? CUFFT_R2C : CUFFT_D2Z;
+    case FFT_REAL_INVERSE: return single ? CUFFT_C2R : CUFFT_Z2D;
+    default: return single ? CUFFT_C2C : CUFFT_Z2Z;
+    }
+}
+
+static cufftResult initialise(Plan *plan, const FftShape *shape) {
+    long long lengths[3]; // the slowest dimension first
+    for (int d = 0; d < shape->rank; d++) lengths[d] = shape->lengths[shape->rank - 1 - d];
+    cufftResult result = cufft.cufftCreate(&plan->handle);
+    if (result) return result;
+    result = cufft.cufftSetAutoAllocation(plan->handle, 0);
+    if (!result) {
+        result = cufft.cufftMakePlanMany64(plan->handle, shape->rank, lengths, NULL, 1, 0, NULL, 1,
+                                           0, transform_type(shape), shape->batch,
+                                           &plan->workspace_bytes);
+    }
+    if (result) cufft.cufftDestroy(plan->handle);
+    return result;
+}
+
+void *backend_fft_plan(Call *call, const FftShape *shape) {
+    lock_acquire(&loading);
+    VENDOR_LOAD(call, "cufft", CUFFT_VER_MAJOR, FUNCTIONS(ENTRY));
+    lock_release(&loading);
+    Plan *plan = call->error ? NULL : call_allocated(call, malloc(sizeof *plan));
+    if (!plan) return NULL;
+    cufftResult result = initialise(plan, shape);
+    if (should_retry(call, result)) result = initialise(plan, shape);
+    if (check(call, result, shape, "plan")) return plan;
+    free(plan);
+    return NULL;
+}
+
+void backend_fft_destroy(int device, const FftShape *shape, void *plan) {
+    if (cuda_enter_quietly(device)) cufft.cufftDestroy(((Plan *)plan)->handle);
+    free(plan);
+}
+
+static cufftResult execute(cufftHandle handle, const FftShape *shape, void *in, void *out) {
+    int direction = shape->kind == FFT_FORWARD ? CUFFT_FORWARD : CUFFT_INVERSE;
+    switch (transform_type(shape)) {
+    case CUFFT_C2C: return cufft.cufftExecC2C(handle, in, out, direction);
+    case CUFFT_Z2Z: return cufft.cufftExecZ2Z(handle, in, out, direction);
+    case CUFFT_R2C: return cufft.cufftExecR2C(handle, in, out);
+    case CUFFT_D2Z: return cufft.cufftExecD2Z(handle, in, out);
+    case CUFFT_C2R: return cufft.cufftExecC2R(handle, in, out);
+    default: return cufft.cufftExecZ2D(handle, in, out);
+    }
+}
+
+void backend_fft(Call *call, const FftShape *shape, Buffer *in, Buffer *out, double factor) {
+    CudaDevice *device = cuda_device(call, call->device);
+    const Plan *plan = fft_plan_borrow(call, shape);
+    if (!plan) return;
+    const Buffer *workspace =
+        plan->workspace_bytes ? buffer_workspace(call, plan->workspace_bytes) : NULL;
+    if (call->error) return;
+    cufftResult result = cufft.cufftSetStream(plan->handle, device->stream);
+    if (!result && workspace) result = cufft.cufftSetWorkArea(plan->handle, workspace->memory);
+    if (!result) result = execute(plan->handle, shape, in->memory, out->memory);
+    check(call, result, shape, "run");
+    cuda_queued(call, device);
+}
