@@ -69,8 +69,8 @@ static Array *convolve_directly(Call *call, Array *signal, Array *filter, const 
     if (!array_elements(out)) return out;
     Convolution job = describe(window, out, signal, filter);
     if (!backend_convolve(call, &job)) {
-        Launch launch =
-            launch_of(&kernel_convolve, out->type, out->dims, 4 * shape_elements(job.geometry.taps));
+        Launch launch = launch_of(&kernel_convolve, out->type, out->dims,
+                                  4 * shape_elements(job.geometry.taps));
         LAUNCH(call, launch, job.geometry, out, signal, filter);
     }
     return out;
@@ -124,8 +124,9 @@ static Array *convolve_in_blocks(Call *call, Array *signal, Array *filter, const
     Shape padded_dims = shape_with(signal->dims, 0, blocks * step + overlap);
     Array *padded = copy(call, constant(call, signal->type, padded_dims, 0));
     write_into(call, slice(call, padded, 0, before, signal->dims.n[0], 1), signal);
-    Array *all = convolve_circularly(call, runs(call, padded, length, blocks, step),
-                                     runs(call, filter, overlap + 1, 1, 0), 1, shape_column(length));
+    Array *all =
+        convolve_circularly(call, runs(call, padded, length, blocks, step),
+                            runs(call, filter, overlap + 1, 1, 0), 1, shape_column(length));
     all = reshape(call, slice(call, all, 0, overlap, step, 1),
                   shape_with(window->dims, 0, blocks * step));
     return slice(call, all, 0, 0, window->dims.n[0], 1);
@@ -150,7 +151,8 @@ static bool spectra_are_faster(const Array *signal, const Array *filter, const W
     int last = window->rank - 1;
     double results = (double)shape_above(window->dims, last), spectral;
     double direct = (double)shape_elements(window->dims) *
-                    (double)shape_below(filter->dims, window->rank) * backend_tap_cost(signal->type);
+                    (double)shape_below(filter->dims, window->rank) *
+                    backend_tap_cost(signal->type);
     dim_t block = block_length(filter, window);
     if (block) {
         double blocks = (double)window->dims.n[0] / (double)(block - filter->dims.n[0]);

@@ -48,7 +48,8 @@ Array *convolve_layer(Call *call, Array *signal, Array *filter, const Windows al
     af_dtype type = signal->type;
     signal = contiguous(call, signal);
     filter = contiguous(call, filter);
-    Array *out = array_allocate(call, type, shape_of(along[0].count, along[1].count, filters, images));
+    Array *out =
+        array_allocate(call, type, shape_of(along[0].count, along[1].count, filters, images));
     Layer layer = {type,   {along[0], along[1]}, channels,       filters,
                    images, signal->layout,       filter->layout, out->layout};
     if (call->error || backend_convolve_layer(call, &layer)) return out;
@@ -58,8 +59,9 @@ Array *convolve_layer(Call *call, Array *signal, Array *filter, const Windows al
     int mark = call_mark(call);
     for (dim_t first = 0; first < images && !call->error; first += size) {
         gemm(call, as_matrices(call, group_of(call, out, first, size), along),
-             scalar_from_double(type, 1), unwrapped(call, group_of(call, signal, first, size), along),
-             AF_MAT_NONE, weights, AF_MAT_NONE, scalar_from_double(type, 0));
+             scalar_from_double(type, 1),
+             unwrapped(call, group_of(call, signal, first, size), along), AF_MAT_NONE, weights,
+             AF_MAT_NONE, scalar_from_double(type, 0));
         call_unwind(call, mark);
     }
     return out;
@@ -84,8 +86,8 @@ Array *layer_signal_gradient(Call *call, Array *gradient, Array *filter, const W
     }
     dim_t channels = filter->dims.n[2], images = gradient->dims.n[3];
     Array *weights = weights_of(call, filter);
-    Array *out =
-        array_allocate(call, filter->type, shape_of(along[0].length, along[1].length, channels, images));
+    Array *out = array_allocate(call, filter->type,
+                                shape_of(along[0].length, along[1].length, channels, images));
     if (call->error) return out;
     dim_t size = group_size(along, channels, 1), taps = along[0].taps * along[1].taps;
     int mark = call_mark(call);

@@ -49,7 +49,8 @@ Array *unwrap(Call *call, Array *images, const Windows along[2], bool as_columns
     }
     dim_t outer = shape_above(counts, 1);
     Array *windows = array_allocate(
-        call, images->type, shape_of(shape_below(counts, 2), outer, images->dims.n[2], images->dims.n[3]));
+        call, images->type,
+        shape_of(shape_below(counts, 2), outer, images->dims.n[2], images->dims.n[3]));
     Shape range = shape_of(counts.n[0], counts.n[1], outer, shape_above(images->dims, 1));
     LAUNCH(call, launch_of(&kernel_unwrap, type_mover(images->type), range, 2), parameters, windows,
            contiguous(call, images));
@@ -68,8 +69,8 @@ Array *wrap(Call *call, Array *windows, const Windows along[2], bool as_columns)
     dim_t window_step = as_columns ? windows->dims.n[0] : 1;
     for (int d = 0; d < 2; d++) {
         const Windows *w = &along[d];
-        parameters.along[d] =
-            (WrapAxis){w->taps, w->stride, w->padding, w->dilation, w->count, tap_step, window_step};
+        parameters.along[d] = (WrapAxis){w->taps,  w->stride, w->padding, w->dilation,
+                                         w->count, tap_step,  window_step};
         tap_step *= w->taps;
         window_step *= w->count;
     }

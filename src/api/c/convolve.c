@@ -49,13 +49,14 @@ static Array *convolve_any_types(Call *call, Array *signal, Array *filter, int r
     if (domain == AF_CONV_AUTO && is_whole(type) && (working == u64 || !is_whole(filter->type))) {
         domain = AF_CONV_SPATIAL;
     }
-    Array *sums =
-        convolve(call, cast(call, signal, working), cast(call, filter, working), rank, part, domain);
+    Array *sums = convolve(call, cast(call, signal, working), cast(call, filter, working), rank,
+                           part, domain);
     return narrowed(call, sums, type, domain != AF_CONV_SPATIAL);
 }
 
 static af_err convolve_handles(const char *name, af_array *out, af_array signal, af_array filter,
-                               int rank, bool lower_rank, af_conv_mode mode, af_conv_domain domain) {
+                               int rank, bool lower_rank, af_conv_mode mode,
+                               af_conv_domain domain) {
     Call call = call_begin(name);
     Array *x = arg_array(&call, signal, "signal");
     Array *f = arg_array(&call, filter, "filter");
@@ -66,28 +67,31 @@ static af_err convolve_handles(const char *name, af_array *out, af_array signal,
     return call_return(&call, out, convolve_any_types(&call, x, f, rank, part, domain));
 }
 
-af_err af_convolve1(af_array *out, af_array signal, af_array filter, af_conv_mode mode, af_conv_domain domain) {
- return convolve_handles(__func__, out, signal, filter, 1, true, mode, domain);
+af_err af_convolve1(af_array *out, af_array signal, af_array filter, af_conv_mode mode,
+                    af_conv_domain domain) {
+    return convolve_handles(__func__, out, signal, filter, 1, true, mode, domain);
 }
 
-af_err af_convolve2(af_array *out, af_array signal, af_array filter, af_conv_mode mode, af_conv_domain domain) {
- return convolve_handles(__func__, out, signal, filter, 2, true, mode, domain);
+af_err af_convolve2(af_array *out, af_array signal, af_array filter, af_conv_mode mode,
+                    af_conv_domain domain) {
+    return convolve_handles(__func__, out, signal, filter, 2, true, mode, domain);
 }
 
-af_err af_convolve3(af_array *out, af_array signal, af_array filter, af_conv_mode mode, af_conv_domain domain) {
- return convolve_handles(__func__, out, signal, filter, 3, true, mode, domain);
+af_err af_convolve3(af_array *out, af_array signal, af_array filter, af_conv_mode mode,
+                    af_conv_domain domain) {
+    return convolve_handles(__func__, out, signal, filter, 3, true, mode, domain);
 }
 
 af_err af_fft_convolve1(af_array *out, af_array signal, af_array filter, af_conv_mode mode) {
- return convolve_handles(__func__, out, signal, filter, 1, false, mode, AF_CONV_FREQ);
+    return convolve_handles(__func__, out, signal, filter, 1, false, mode, AF_CONV_FREQ);
 }
 
 af_err af_fft_convolve2(af_array *out, af_array signal, af_array filter, af_conv_mode mode) {
- return convolve_handles(__func__, out, signal, filter, 2, false, mode, AF_CONV_FREQ);
+    return convolve_handles(__func__, out, signal, filter, 2, false, mode, AF_CONV_FREQ);
 }
 
 af_err af_fft_convolve3(af_array *out, af_array signal, af_array filter, af_conv_mode mode) {
- return convolve_handles(__func__, out, signal, filter, 3, false, mode, AF_CONV_FREQ);
+    return convolve_handles(__func__, out, signal, filter, 3, false, mode, AF_CONV_FREQ);
 }
 
 static Array *arg_taps(Call *call, af_array handle, const char *name) {

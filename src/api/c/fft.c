@@ -56,7 +56,8 @@ af_err af_fft2(af_array *out, af_array in, double norm_factor, dim_t odim0, dim_
     return transform(__func__, fft, out, in, 2, norm_factor, odim0, odim1, 0);
 }
 
-af_err af_fft3(af_array *out, af_array in, double norm_factor, dim_t odim0, dim_t odim1, dim_t odim2) {
+af_err af_fft3(af_array *out, af_array in, double norm_factor, dim_t odim0, dim_t odim1,
+               dim_t odim2) {
     return transform(__func__, fft, out, in, 3, norm_factor, odim0, odim1, odim2);
 }
 
@@ -68,7 +69,8 @@ af_err af_ifft2(af_array *out, af_array in, double norm_factor, dim_t odim0, dim
     return transform(__func__, inverse_fft, out, in, 2, norm_factor, odim0, odim1, 0);
 }
 
-af_err af_ifft3(af_array *out, af_array in, double norm_factor, dim_t odim0, dim_t odim1, dim_t odim2) {
+af_err af_ifft3(af_array *out, af_array in, double norm_factor, dim_t odim0, dim_t odim1,
+                dim_t odim2) {
     return transform(__func__, inverse_fft, out, in, 3, norm_factor, odim0, odim1, odim2);
 }
 
@@ -80,7 +82,8 @@ af_err af_fft2_r2c(af_array *out, af_array in, double norm_factor, dim_t pad0, d
     return transform(__func__, real_fft, out, in, 2, norm_factor, pad0, pad1, 0);
 }
 
-af_err af_fft3_r2c(af_array *out, af_array in, double norm_factor, dim_t pad0, dim_t pad1, dim_t pad2) {
+af_err af_fft3_r2c(af_array *out, af_array in, double norm_factor, dim_t pad0, dim_t pad1,
+                   dim_t pad2) {
     return transform(__func__, real_fft, out, in, 3, norm_factor, pad0, pad1, pad2);
 }
 

@@ -57,7 +57,8 @@ static Array *interpolate(Call *call, af_array in, int rank, const Axis *axes,
         parameters.lengths[k] = grid->dims.n[dim];
         parameters.strides[k] = grid->layout.strides.n[dim];
         for (int d = 0; d < AF_MAX_DIMS; d++) {
-            if (at[k]->dims.n[d] > 1) parameters.position_strides[k].n[d] = at[k]->layout.strides.n[d];
+            if (at[k]->dims.n[d] > 1)
+                parameters.position_strides[k].n[d] = at[k]->layout.strides.n[d];
         }
     }
     if (rank == 1) at[1] = at[0];
@@ -99,35 +100,58 @@ static af_err approx2(const char *name, Return *finish, af_array *out, af_array 
 }
 
 af_err af_approx1(af_array *out, af_array in, af_array pos, af_interp_type method, float off_grid) {
- return approx1(__func__, call_return, out, in, pos, 0, 0, 1, method, off_grid);
+    return approx1(__func__, call_return, out, in, pos, 0, 0, 1, method, off_grid);
 }
 
-af_err af_approx1_v2(af_array *out, af_array in, af_array pos, af_interp_type method, float off_grid) {
- return approx1(__func__, call_return_into, out, in, pos, 0, 0, 1, method, off_grid);
+af_err af_approx1_v2(af_array *out, af_array in, af_array pos, af_interp_type method,
+                     float off_grid) {
+    return approx1(__func__, call_return_into, out, in, pos, 0, 0, 1, method, off_grid);
 }
 
-af_err af_approx1_uniform(af_array *out, af_array in, af_array pos, int interp_dim, double idx_start, double idx_step, af_interp_type method, float off_grid) {
- return approx1(__func__, call_return, out, in, pos, interp_dim, idx_start, idx_step, method, off_grid);
+af_err af_approx1_uniform(af_array *out, af_array in, af_array pos, int interp_dim,
+                          double idx_start, double idx_step, af_interp_type method,
+                          float off_grid) {
+    return approx1(__func__, call_return, out, in, pos, interp_dim, idx_start, idx_step, method,
+                   off_grid);
 }
 
-af_err af_approx1_uniform_v2(af_array *out, af_array in, af_array pos, int interp_dim, double idx_start, double idx_step, af_interp_type method, float off_grid) {
- return approx1(__func__, call_return_into, out, in, pos, interp_dim, idx_start, idx_step, method, off_grid);
+af_err af_approx1_uniform_v2(af_array *out, af_array in, af_array pos, int interp_dim,
+                             double idx_start, double idx_step, af_interp_type method,
+                             float off_grid) {
+    return approx1(__func__, call_return_into, out, in, pos, interp_dim, idx_start, idx_step,
+                   method, off_grid);
 }
 
-af_err af_approx2(af_array *out, af_array in, af_array pos0, af_array pos1, af_interp_type method, float off_grid) {
- return approx2(__func__, call_return, out, in, (Axis){"pos0", pos0, 0, 0, 1}, (Axis){"pos1", pos1, 1, 0, 1}, method, off_grid);
+af_err af_approx2(af_array *out, af_array in, af_array pos0, af_array pos1, af_interp_type method,
+                  float off_grid) {
+    return approx2(__func__, call_return, out, in, (Axis){"pos0", pos0, 0, 0, 1},
+                   (Axis){"pos1", pos1, 1, 0, 1}, method, off_grid);
 }
 
-af_err af_approx2_v2(af_array *out, af_array in, af_array pos0, af_array pos1, af_interp_type method, float off_grid) {
- return approx2(__func__, call_return_into, out, in, (Axis){"pos0", pos0, 0, 0, 1}, (Axis){"pos1", pos1, 1, 0, 1}, method, off_grid);
+af_err af_approx2_v2(af_array *out, af_array in, af_array pos0, af_array pos1,
+                     af_interp_type method, float off_grid) {
+    return approx2(__func__, call_return_into, out, in, (Axis){"pos0", pos0, 0, 0, 1},
+                   (Axis){"pos1", pos1, 1, 0, 1}, method, off_grid);
 }
 
-af_err af_approx2_uniform(af_array *out, af_array in, af_array pos0, int interp_dim0, double idx_start_dim0, double idx_step_dim0, af_array pos1, int interp_dim1, double idx_start_dim1, double idx_step_dim1, af_interp_type method, float off_grid) {
- return approx2(__func__, call_return, out, in, (Axis){"pos0", pos0, interp_dim0, idx_start_dim0, idx_step_dim0}, (Axis){"pos1", pos1, interp_dim1, idx_start_dim1, idx_step_dim1}, method, off_grid);
+af_err af_approx2_uniform(af_array *out, af_array in, af_array pos0, int interp_dim0,
+                          double idx_start_dim0, double idx_step_dim0, af_array pos1,
+                          int interp_dim1, double idx_start_dim1, double idx_step_dim1,
+                          af_interp_type method, float off_grid) {
+    return approx2(__func__, call_return, out, in,
+                   (Axis){"pos0", pos0, interp_dim0, idx_start_dim0, idx_step_dim0},
+                   (Axis){"pos1", pos1, interp_dim1, idx_start_dim1, idx_step_dim1}, method,
+                   off_grid);
 }
 
-af_err af_approx2_uniform_v2(af_array *out, af_array in, af_array pos0, int interp_dim0, double idx_start_dim0, double idx_step_dim0, af_array pos1, int interp_dim1, double idx_start_dim1, double idx_step_dim1, af_interp_type method, float off_grid) {
- return approx2(__func__, call_return_into, out, in, (Axis){"pos0", pos0, interp_dim0, idx_start_dim0, idx_step_dim0}, (Axis){"pos1", pos1, interp_dim1, idx_start_dim1, idx_step_dim1}, method, off_grid);
+af_err af_approx2_uniform_v2(af_array *out, af_array in, af_array pos0, int interp_dim0,
+                             double idx_start_dim0, double idx_step_dim0, af_array pos1,
+                             int interp_dim1, double idx_start_dim1, double idx_step_dim1,
+                             af_interp_type method, float off_grid) {
+    return approx2(__func__, call_return_into, out, in,
+                   (Axis){"pos0", pos0, interp_dim0, idx_start_dim0, idx_step_dim0},
+                   (Axis){"pos1", pos1, interp_dim1, idx_start_dim1, idx_step_dim1}, method,
+                   off_grid);
 }
 
 // Writes the slope between the elements from `low` and those `distance` further on.

@@ -100,8 +100,8 @@ af_err af_convolve2_gradient_nn(af_array *out, af_array incoming_gradient, af_ar
           shape_phrase(g->dims).text, shape_phrase(y->dims).text, shape_phrase(dims).text);
     CHECK(&call, (unsigned)grad_type <= AF_CONV_GRADIENT_BIAS, AF_ERR_ARG,
           "grad_type is %d, which is not an af_conv_gradient_type", grad_type);
-    Array *result =
-        gradient_of(&call, grad_type, widened(&call, g), widened(&call, x), widened(&call, f), along);
+    Array *result = gradient_of(&call, grad_type, widened(&call, g), widened(&call, x),
+                                widened(&call, f), along);
     return call_return(&call, out, cast(&call, result, x->type));
 }
 
@@ -144,7 +144,8 @@ static Array *wrapped(Call *call, af_array in, Pair lengths, Pair taps, Pair str
     CHECK(call,
           is_product(windows->dims.n[!is_column], taps.n[0], taps.n[1]) &&
               is_product(windows->dims.n[is_column], along[0].count, along[1].count),
-          AF_ERR_SIZE, "in is %s; it must have a %s of %lldx%lld taps for each of %lldx%lld windows",
+          AF_ERR_SIZE,
+          "in is %s; it must have a %s of %lldx%lld taps for each of %lldx%lld windows",
           shape_phrase(windows->dims).text, is_column ? "column" : "row", taps.n[0], taps.n[1],
           along[0].count, along[1].count);
     return call->error ? array_failed() : wrap(call, windows, along, is_column);

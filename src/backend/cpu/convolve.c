@@ -57,7 +57,10 @@ static void convolve_tile(const void *context, dim_t item, void *scratch) {
     }
     Tile tile = {MINIMUM(job->tile.n[0], c->dims.n[0] - at.n[0]),
                  MINIMUM(job->tile.n[1], c->dims.n[1] - at.n[1]),
-                 c->dims.n[0], job->staged_strides, g->taps, g->tap_strides};
+                 c->dims.n[0],
+                 job->staged_strides,
+                 g->taps,
+                 g->tap_strides};
     stage(job, scratch, at, tile.width, tile.height);
     char *in = scratch, *filter = address(&c->filter, at, g->batch_strides, job->size);
     if (c->second_filter.buffer) {
@@ -80,14 +83,16 @@ bool backend_convolve(Call *call, const Convolution *c) {
     dim_t height = c->geometry.batch_strides.n[1] ? 1 : MINIMUM(c->dims.n[1], TILE_HEIGHT);
     dim_t width = ROUND_UP(MINIMUM(TILE_BYTES / height, LINE_BYTES), TAPS_SLACK) / size;
     width = MINIMUM(width, c->dims.n[0]);
-    dim_t pitch = (ROUND_UP((width + taps[0] - 1) * size, SCRATCH_ALIGNMENT) | SCRATCH_ALIGNMENT) / size;
+    dim_t pitch =
+        (ROUND_UP((width + taps[0] - 1) * size, SCRATCH_ALIGNMENT) | SCRATCH_ALIGNMENT) / size;
     Shape counts = shape_with(c->dims, 0, DIVIDE_UP(c->dims.n[0], width));
     counts.n[1] = DIVIDE_UP(c->dims.n[1], height);
     Shape staged = shape_of(pitch, height + taps[1] - 1, taps[2], c->second_filter.buffer ? 2 : 1);
     Job job = {c, loops->tile, size, shape_of(width, height, 1, 1), counts, shape_strides(staged)};
     dim_t terms = c->second_filter.buffer ? taps[0] + taps[1] : shape_elements(c->geometry.taps);
     parallel_with_scratch(call, shape_elements(counts), width * height * (terms / 4 + 1),
-                          (size_t)(shape_elements(staged) * size) + TAPS_SLACK, convolve_tile, &job);
+                          (size_t)(shape_elements(staged) * size) + TAPS_SLACK, convolve_tile,
+                          &job);
     return true;
 }
 

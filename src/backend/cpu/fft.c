@@ -11,9 +11,9 @@
 #include "base/type.h"
 
 enum {
-    BLOCK_BYTES = 128,      // of neighbouring lines that are gathered together
-    PREFETCH_STEPS = 8,     // few, since strides that are powers of two share a cache set
-    LONG_LINE = 1 << 15,    // from here one line repays several threads
+    BLOCK_BYTES = 128,   // of neighbouring lines that are gathered together
+    PREFETCH_STEPS = 8,  // few, since strides that are powers of two share a cache set
+    LONG_LINE = 1 << 15, // from here one line repays several threads
     OPERATIONS_PER_POINT = 8,
 };
 
@@ -75,8 +75,13 @@ static void pass_along_0(Call *call, const FftShape *shape, char *in, char *out,
     size_t spectrum = fft_is_real(shape->kind) ? (size_t)(length / 2 + 1) * size : whole;
     bool threaded = length >= LONG_LINE && lines < pool_threads();
     int mark = call_mark(call);
-    Pass pass = {line_plan(call, shape->kind, shape->type, length, threaded), shape->kind,
-                 shape->type, in, out, scratch_pitch(spectrum), .factor = factor};
+    Pass pass = {line_plan(call, shape->kind, shape->type, length, threaded),
+                 shape->kind,
+                 shape->type,
+                 in,
+                 out,
+                 scratch_pitch(spectrum),
+                 .factor = factor};
     pass.in_bytes = shape->kind == FFT_REAL_FORWARD ? whole / 2 : spectrum;
     pass.out_bytes = shape->kind == FFT_REAL_INVERSE ? whole / 2 : spectrum;
     pass.stage_in = !lines_are_aligned(in, pass.in_bytes, lines);
@@ -88,8 +93,9 @@ static void pass_along_0(Call *call, const FftShape *shape, char *in, char *out,
 
 // Moves `count` neighbouring lines between the array and the scratch memory. Inlined with constant
 // `size` and `gather`.
-static inline __attribute__((always_inline)) void
-move_lines(const Pass *pass, char *array, char *scratch, dim_t count, size_t size, bool gather) {
+static inline __attribute__((always_inline)) void move_lines(const Pass *pass, char *array,
+                                                             char *scratch, dim_t count,
+                                                             size_t size, bool gather) {
     size_t step = (size_t)pass->stride * size, pitch = pass->pitch;
     for (dim_t left = pass->length; left > 0; left--, array += step, scratch += size) {
         if (left > PREFETCH_STEPS) {
@@ -125,16 +131,22 @@ static void transform_block(const void *context, dim_t item, void *scratch) {
 
 // The complex transforms along dimensions 1 and 2, in place.
 static void passes_across(Call *call, const FftShape *shape, char *data) {
-    FftKind kind = shape->kind == FFT_FORWARD || shape->kind == FFT_REAL_FORWARD ? FFT_FORWARD
-                                                                                 : FFT_INVERSE;
+    FftKind kind =
+        shape->kind == FFT_FORWARD || shape->kind == FFT_REAL_FORWARD ? FFT_FORWARD : FFT_INVERSE;
     dim_t elements = fft_elements(shape), size = type_size(shape->type);
     dim_t stride = elements / (shape->lengths[1] * shape->lengths[2]);
     for (int d = 1; d < shape->rank; stride *= shape->lengths[d++]) {
         int mark = call_mark(call);
         dim_t length = shape->lengths[d], block = MINIMUM(stride, BLOCK_BYTES / size);
-        Pass pass = {line_plan(call, kind, shape->type, length, false), kind, shape->type, data,
-                     data, scratch_pitch((size_t)(length * size)), .length = length,
-                     .stride = stride, .block = block};
+        Pass pass = {line_plan(call, kind, shape->type, length, false),
+                     kind,
+                     shape->type,
+                     data,
+                     data,
+                     scratch_pitch((size_t)(length * size)),
+                     .length = length,
+                     .stride = stride,
+                     .block = block};
         dim_t blocks = elements / (length * stride) * shape->batch * DIVIDE_UP(stride, block);
         parallel_with_scratch(call, blocks, block * length * OPERATIONS_PER_POINT,
                               (size_t)(block + 1) * pass.pitch, transform_block, &pass);

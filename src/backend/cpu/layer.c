@@ -24,8 +24,8 @@ typedef struct {
     LayerLoop *loop;
     dim_t size;
     Split split[2];
-    dim_t pitch, plane; // of the staged signal, in elements
-    dim_t band, bands;  // the columns in each, and how many an image has
+    dim_t pitch, plane;  // of the staged signal, in elements
+    dim_t band, bands;   // the columns in each, and how many an image has
     dim_t share, shares; // the filters of one task, and the tasks for one band
     dim_t terms, *offsets;
     dim_t result_bytes;
@@ -49,9 +49,11 @@ static void stage_column(const Job *job, char *to, const char *column, dim_t fir
     if (stride == 1) {
         memcpy(to + begin * size, column + (first + begin) * size, (size_t)((end - begin) * size));
     } else if (size == sizeof(float)) {
-        for (dim_t i = begin; i < end; i++) ((float *)to)[i] = ((const float *)column)[first + i * stride];
+        for (dim_t i = begin; i < end; i++)
+            ((float *)to)[i] = ((const float *)column)[first + i * stride];
     } else {
-        for (dim_t i = begin; i < end; i++) ((double *)to)[i] = ((const double *)column)[first + i * stride];
+        for (dim_t i = begin; i < end; i++)
+            ((double *)to)[i] = ((const double *)column)[first + i * stride];
     }
 }
 
@@ -67,7 +69,8 @@ static void stage(const Job *job, char *staged, dim_t image, dim_t first, dim_t 
         char *to = staged + p * job->plane * size;
         for (dim_t y = 0; y < columns + job->split[1].reach; y++) {
             if (column >= 0 && column < across->length) {
-                dim_t offset = layer->signal.offset + (channel * across->length + column) * down->length;
+                dim_t offset =
+                    layer->signal.offset + (channel * across->length + column) * down->length;
                 stage_column(job, to, (char *)layer->signal.buffer->memory + offset * size, row);
             } else {
                 memset(to, 0, (size_t)(job->pitch * size));
@@ -82,7 +85,8 @@ static void convolve_band(const void *context, dim_t item, void *scratch) {
     const Job *job = context;
     const Layer *layer = job->layer;
     dim_t size = job->size, width = layer->along[0].count, height = layer->along[1].count;
-    dim_t image = item / job->shares / job->bands, first = item / job->shares % job->bands * job->band;
+    dim_t image = item / job->shares / job->bands,
+          first = item / job->shares % job->bands * job->band;
     dim_t columns = MINIMUM(job->band, height - first);
     dim_t length = ROUND_UP((columns - 1) * job->pitch + width, LAYER_BLOCK_BYTES / size);
     char *results = scratch, *staged = results + job->result_bytes;
@@ -90,7 +94,8 @@ static void convolve_band(const void *context, dim_t item, void *scratch) {
 
     const char *weights = (char *)layer->filter.buffer->memory + layer->filter.offset * size;
     char *out = (char *)layer->out.buffer->memory + layer->out.offset * size;
-    dim_t begin = item % job->shares * job->share, end = MINIMUM(begin + job->share, layer->filters);
+    dim_t begin = item % job->shares * job->share,
+          end = MINIMUM(begin + job->share, layer->filters);
     for (dim_t f = begin; f < end; f += LAYER_FILTERS) {
         const void *filters[LAYER_FILTERS];
         for (int k = 0; k < LAYER_FILTERS; k++) {
@@ -114,8 +119,8 @@ static void list_offsets(const Job *job) {
     for (dim_t channel = 0; channel < job->layer->channels; channel++) {
         for (dim_t y = job->layer->along[1].taps - 1; y >= 0; y--) {
             for (dim_t x = job->layer->along[0].taps - 1; x >= 0; x--) {
-                dim_t plane =
-                    (channel * across->planes + y % across->planes) * down->planes + x % down->planes;
+                dim_t plane = (channel * across->planes + y % across->planes) * down->planes +
+                              x % down->planes;
                 *offset++ = plane * job->plane + y / across->planes * across->shift * job->pitch +
                             x / down->planes * down->shift;
             }
@@ -125,7 +130,9 @@ static void list_offsets(const Job *job) {
 
 bool backend_convolve_layer(Call *call, const Layer *layer) {
     dim_t size = type_size(layer->type), height = layer->along[1].count;
-    Job job = {layer, tap_loops(layer->type)->layer, size,
+    Job job = {layer,
+               tap_loops(layer->type)->layer,
+               size,
                {split_of(&layer->along[0]), split_of(&layer->along[1])}};
     // Where a filter is large beside the result, most of the work would be thrown away.
     for (int d = 0; d < 2; d++) {
@@ -138,7 +145,8 @@ bool backend_convolve_layer(Call *call, const Layer *layer) {
     job.band = DIVIDE_UP(height, job.bands);
     job.bands = DIVIDE_UP(height, job.band);
     job.plane = (ROUND_UP((job.band + job.split[1].reach) * job.pitch * size, SCRATCH_ALIGNMENT) |
-                 SCRATCH_ALIGNMENT) / size;
+                 SCRATCH_ALIGNMENT) /
+                size;
     dim_t bands = job.bands * layer->images;
     dim_t shares = DIVIDE_UP((dim_t)pool_threads() * TASKS_PER_THREAD, bands);
     job.share = ROUND_UP(DIVIDE_UP(layer->filters, shares), LAYER_FILTERS);
@@ -149,8 +157,8 @@ bool backend_convolve_layer(Call *call, const Layer *layer) {
     job.offsets = call_scratch(call, (size_t)job.terms * sizeof(dim_t));
     if (!job.offsets) return true;
     list_offsets(&job);
-    parallel_with_scratch(call, bands * job.shares, job.band * job.pitch * job.terms * job.share / 8 + 1,
-                          (size_t)(job.result_bytes + planes * job.plane * size) + TAPS_SLACK,
-                          convolve_band, &job);
+    parallel_with_scratch(
+        call, bands * job.shares, job.band * job.pitch * job.terms * job.share / 8 + 1,
+        (size_t)(job.result_bytes + planes * job.plane * size) + TAPS_SLACK, convolve_band, &job);
     return true;
 }

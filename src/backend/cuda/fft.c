@@ -55,9 +55,9 @@ static cufftResult initialise(Plan *plan, const FftShape *shape) {
     if (result) return result;
     result = cufft.cufftSetAutoAllocation(plan->handle, 0);
     if (!result) {
-        result = cufft.cufftMakePlanMany64(plan->handle, shape->rank, lengths, NULL, 1, 0, NULL, 1,
-                                           0, transform_type(shape), shape->batch,
-                                           &plan->workspace_bytes);
+        result =
+            cufft.cufftMakePlanMany64(plan->handle, shape->rank, lengths, NULL, 1, 0, NULL, 1, 0,
+                                      transform_type(shape), shape->batch, &plan->workspace_bytes);
     }
     if (result) cufft.cufftDestroy(plan->handle);
     return result;

@@ -58,8 +58,8 @@ typedef struct {
     POSITION weights[4];
 } NAME(Taps);
 
-INLINE NAME(Taps) NAME(sample_taps)(POSITION at, dim_t length, dim_t stride, int method, bool clamp,
-                                    int points) {
+INLINE NAME(Taps)
+    NAME(sample_taps)(POSITION at, dim_t length, dim_t stride, int method, bool clamp, int points) {
     NAME(Taps) taps = {{0}, {1}};
     POSITION below = SAMPLE_MATH(floor)(at), t = at - below, s = 1 - t;
     dim_t first = (dim_t)below - (points == 4);
@@ -138,7 +138,8 @@ INLINE SAMPLE NAME(sample_plane)(GLOBAL const T *plane, dim_t x_length, dim_t y_
                                  dim_t x_stride, dim_t y_stride, POSITION x, POSITION y, int method,
                                  bool clamp) {
 #define SAMPLE_BY(points)                                                                          \
-    NAME(sample_plane_by)(plane, x_length, y_length, x_stride, y_stride, x, y, method, clamp, points)
+    NAME(sample_plane_by)                                                                          \
+    (plane, x_length, y_length, x_stride, y_stride, x, y, method, clamp, points)
     int points = sample_points(method);
     return points == 1 ? SAMPLE_BY(1) : points == 2 ? SAMPLE_BY(2) : SAMPLE_BY(4);
 #undef SAMPLE_BY

@@ -1,0 +1,169 @@
+"""Fourier transforms, convolution, filters and interpolation."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from workload import Inputs, Lazy, Workload, af, torch, uniform
+
+TARGET = 0.9
+
+cv2 = Lazy("cv2")
+fft = Lazy("scipy.fft")
+signal = Lazy("scipy.signal")
+
+SAME, AUTO = 0, 0
+FILTER_GRADIENT, DATA_GRADIENT = 1, 2
+
+
+def centred(*shapes: tuple[int, ...], dtype: type) -> Callable[[], Inputs]:
+    """Numbers around zero, so that no one term of a spectrum dwarfs the others in the check."""
+
+    def make() -> Inputs:
+        arrays = [each - 0.5 for each in uniform(*shapes, dtype=np.float64)()]
+        if np.dtype(dtype).kind == "c":
+            arrays = [each + 1j * np.flip(each) for each in arrays]
+        return [each.astype(dtype) for each in arrays]
+
+    return make
+
+
+def describe(shape: tuple[int, ...], dtype: type) -> str:
+    names = {"float32": "f32", "float64": "f64", "complex64": "c32", "complex128": "c64"}
+    return f"{'x'.join(map(str, reversed(shape)))} {names[np.dtype(dtype).name]}"
+
+
+def transform(
+    title: str, rank: int, shape: tuple[int, ...], dtype: type, half: bool = False
+) -> Workload:
+    name = "fft" + ("" if rank == 1 else str(rank)) + ("_r2c" if half else "")
+    theirs, axes = "rfftn" if half else "fftn", tuple(range(-rank, 0))
+    return Workload(
+        f"{title}, {describe(shape, dtype)}",
+        centred(shape, dtype=dtype),
+        {
+            "libaf": lambda a: af.call(name, a, 1.0, *[af.Dim(0)] * rank),
+            "numpy": lambda a: getattr(fft, theirs)(a, axes=axes, workers=-1),
+            "torch": lambda a: getattr(torch.fft, theirs)(a, dim=axes),
+        },
+    )
+
+
+def filter_image(side: int, shape: tuple[int, int], dtype: type) -> Workload:
+    return Workload(
+        f"{side}x{side} convolution, {describe(shape, dtype)}",
+        centred(shape, (side, side), dtype=dtype),
+        {
+            "libaf": lambda a, k: af.call("convolve2", a, k, SAME, AUTO),
+            "opencv": lambda a, k: cv2.filter2D(
+                a, -1, cv2.flip(k, -1), borderType=cv2.BORDER_CONSTANT
+            ),
+        }
+        | ({"numpy": convolve_spectra} if side > 9 else {}),
+    )
+
+
+def convolve_spectra(a: Any, k: Any) -> Any:
+    with fft.set_workers(-1):
+        return (signal.oaconvolve if a.ndim == 1 else signal.fftconvolve)(a, k, "same")
+
+
+def layer(
+    side: int,
+    stride: int,
+    shape: tuple[int, int, int, int],
+    filters: int,
+    dtype: type,
+    backward: bool = False,
+) -> Workload:
+    """PyTorch does not flip its filter, so these filters are symmetric."""
+    padding = side // 2
+    geometry = (stride, stride), (padding, padding), (1, 1)
+    result = (shape[0], filters, *((n - 1) // stride + 1 for n in shape[2:]))
+
+    def inputs() -> Inputs:
+        x, w, g = centred(shape, (filters, shape[1], side, side), result, dtype=dtype)()
+        return [x, w + w[..., ::-1, ::-1], g]
+
+    def gradients(x: Any, w: Any, g: Any) -> Any:
+        kinds = DATA_GRADIENT, FILTER_GRADIENT
+        return [af.call("convolve2_gradient_nn", g, x, w, g, *geometry, kind) for kind in kinds]
+
+    def their_gradients(x: Any, w: Any, g: Any) -> Any:
+        wanted = (True, True, False)
+        dx, dw, _ = torch.ops.aten.convolution_backward(
+            g, x, w, None, *geometry, False, (0, 0), 1, wanted
+        )
+        return dx, dw.flip(2, 3)
+
+    forward: dict[str, Callable[..., Any]] = {
+        "libaf": lambda x, w, _: af.call("convolve2_nn", x, w, *geometry),
+        "torch": lambda x, w, _: torch.conv2d(x, w, None, *geometry),
+    }
+    return Workload(
+        f"{side}x{side} layer{' gradients' * backward}, stride {stride}, {filters} filters, {describe(shape, dtype)}",
+        inputs,
+        {"libaf": gradients, "torch": their_gradients} if backward else forward,
+    )
+
+
+def recursion() -> Inputs:
+    return [*signal.butter(4, 0.2), *centred((33, 100_003), dtype=np.float64)()]
+
+
+def resampling() -> Inputs:
+    """A slight rotation about a point inside the image."""
+    y, x = np.mgrid[:1500, :2000].astype(np.float32)
+    xs, ys = 0.9 * x + 0.1 * y + 1, 0.8 * y - 0.1 * x + 250
+    return [*uniform((1500, 2000))(), xs, ys]
+
+
+WORKLOADS = [
+    transform("2-D FFT", 2, (2048, 2048), np.complex64),
+    transform("2-D FFT", 2, (2048, 2048), np.float32),
+    transform("2-D real FFT", 2, (1080, 1921), np.float64, half=True),
+    transform("3-D FFT", 3, (100, 110, 120), np.complex128),
+    transform("batched FFT", 1, (4096, 1024), np.complex64),
+    transform("batched FFT", 1, (1000, 1009), np.complex128),
+    transform("long FFT", 1, (1 << 21,), np.complex64),
+    filter_image(5, (2048, 2048), np.float32),
+    filter_image(3, (1081, 1921), np.float64),
+    filter_image(31, (1081, 1921), np.float32),
+    Workload(
+        "separable 9x9 convolution, 2048x2048 f32",
+        centred((2048, 2048), (9,), dtype=np.float32),
+        {
+            "libaf": lambda a, k: af.call("convolve2_sep", k, k, a, SAME),
+            "opencv": lambda a, k: cv2.sepFilter2D(
+                a, -1, k[::-1].copy(), k[::-1].copy(), borderType=cv2.BORDER_CONSTANT
+            ),
+        },
+    ),
+    Workload(
+        "1001-tap convolution, 3000017 f32",
+        centred((3_000_017,), (1001,), dtype=np.float32),
+        {"libaf": lambda a, k: af.call("convolve1", a, k, SAME, AUTO), "numpy": convolve_spectra},
+    ),
+    layer(3, 1, (4, 64, 56, 56), 64, np.float32),
+    layer(5, 2, (7, 13, 75, 101), 30, np.float64),
+    layer(3, 1, (4, 64, 56, 56), 64, np.float32, backward=True),
+    Workload(
+        "IIR filter of order 4, 100003x33 f64",
+        recursion,
+        {
+            "libaf": lambda b, a, x: af.call("iir", b, a, x),
+            "numpy": lambda b, a, x: signal.lfilter(b, a, x),
+        },
+    ),
+    Workload(
+        "bilinear interpolation, 2000x1500 f32",
+        resampling,
+        {
+            "libaf": lambda a, xs, ys: af.call("approx2", a, xs, ys, 2, ctypes.c_float(0)),
+            "opencv": lambda a, xs, ys: cv2.remap(a, xs, ys, cv2.INTER_LINEAR),
+        },
+        tolerance=1e-3,
+    ),
+]
