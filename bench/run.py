@@ -30,9 +30,8 @@ def measure(library: str, group: str, match: str, environment: dict[str, str]) -
     print(f"timing {group} with {library}", file=sys.stderr, flush=True)
     with tempfile.NamedTemporaryFile() as output:
         command = [sys.executable, str(HERE / "worker.py"), library, group, match, output.name]
-        subprocess.run(
-            command, env=environment | ({} if library == "libaf" else PEER_SETTINGS), check=True
-        )
+        settings = environment if library == "libaf" else environment | PEER_SETTINGS
+        subprocess.run(command, env=settings, check=True)
         figures: Figures = pickle.load(output)
     return figures
 
@@ -72,7 +71,7 @@ def report_group(group: str, match: str, environment: dict[str, str]) -> None:
 
 
 def main() -> None:
-    known = sorted(path.stem for path in (HERE / "groups").glob("*.py")) + REPORTS
+    known = sorted(path.stem for path in (HERE / "groups").glob("[a-z]*.py")) + REPORTS
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("groups", nargs="*", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--match", default="", help="only workloads whose name contains this")

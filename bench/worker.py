@@ -30,6 +30,10 @@ def best_time(work: Callable[[], Any]) -> float:
     return min(times)
 
 
+def samples_of(results: list[Any]) -> list[Any]:
+    return [np.ravel(each)[:: np.size(each) // COMPARED + 1].copy() for each in results]
+
+
 def measure(library: str, workload: Workload) -> tuple[float, list[Any]]:
     inputs, function = workload.inputs(), workload.implementations[library]
     convert = af.upload if library == "libaf" else torch.from_numpy if library == "torch" else None
@@ -45,7 +49,7 @@ def measure(library: str, workload: Workload) -> tuple[float, list[Any]]:
     results = [each.download() if library == "libaf" else np.asarray(each) for each in work()]
     if workload.summary:
         results = workload.summary(library, inputs, results)
-    samples = [np.ravel(each)[:: np.size(each) // COMPARED + 1].copy() for each in results]
+    samples = samples_of(results)
     del results
     return best_time(work), samples
 

@@ -34,6 +34,12 @@ Test(cuda_tuning, expressions_move_16_bytes_at_a_time) {
     }
 }
 
+Test(cuda_tuning, rows_of_any_length_do_too) {
+    OK(af_eval(CALL(af_add, stored(f32, DIMS(101, 7)), stored(f32, DIMS(101)), false)));
+    cr_expect(wide_accesses("ld") == 1 && wide_accesses("st") == 1);
+    cr_expect(!strstr(standin_last_ptx(), ".local"));
+}
+
 Test(cuda_tuning, reductions_keep_four_wide_loads_in_flight) {
     af_array a = stored(f32, DIMS(64, 16));
     for (int dimension = 0; dimension < 2; dimension++) {

@@ -105,3 +105,18 @@ Test(opencl_faults, a_forked_child_is_told_and_the_parent_carries_on) {
     cr_expect(holds_in_child(refuses_after_fork, sum));
     EXPECT_VECTOR(sum, f32, 2, 4, 6);
 }
+
+static af_array survivor;
+
+// The handler runs after those of libaf and the driver, which were registered later.
+static void free_at_exit(void) { _exit(af_release_array(survivor) || af_device_gc()); }
+
+static bool exit_with_work_queued(af_array unused) {
+    atexit(free_at_exit);
+    if (af_randu(&survivor, 1, DIMS(1 << 20).n, f32) == AF_SUCCESS) exit(1);
+    return false;
+}
+
+Test(opencl_start, frees_during_exit_succeed) {
+    cr_expect(holds_in_child(exit_with_work_queued, NULL));
+}

@@ -5,7 +5,7 @@
 
 #include "base/type.h"
 
-enum { PACK_BYTES = 16, SHORT_PROGRAM = 16 };
+enum { PACK_BYTES = 16, WIDEST_RAGGED = 4, SHORT_PROGRAM = 16 };
 
 static const char *const operation_names[OP_COUNT] = {
 #define NAME_OF(name) [OP_##name] = #name,
@@ -20,10 +20,15 @@ static bool is_near(const Program *program, const Layout *layout) {
     return reach < 1 << 30;
 }
 
-static bool can_pack(const Program *program, const Layout *layout, int width) {
-    dim_t starts = layout->offset;
-    for (int d = 1; d < program->rank; d++) starts |= layout->strides.n[d];
-    return width > 1 && layout->strides.n[0] == 1 && starts % width == 0 &&
+// A pack must start at a multiple of its width, and can cross the end of a row only into a row that
+// follows it in memory.
+static bool can_pack(const Variant *variant, const Program *program, const Layout *layout) {
+    const dim_t *strides = layout->strides.n;
+    for (int d = 1; d < program->rank; d++) {
+        bool follows = strides[d] == strides[d - 1] * program->dims.n[d - 1];
+        if (variant->ragged ? !follows : strides[d] % variant->width != 0) return false;
+    }
+    return variant->width > 1 && strides[0] == 1 && layout->offset % variant->width == 0 &&
            (uintptr_t)layout->buffer->memory % PACK_BYTES == 0;
 }
 
@@ -45,7 +50,10 @@ void variant_choose(Variant *variant, const Program *program, bool consumed, dim
         widest = MAXIMUM(widest, type_size(program_result_type(program, r)));
     }
     int width = PACK_BYTES / widest;
-    if (multiple_of % width || (program->rank > 1 && program->dims.n[0] % width)) width = 1;
+    bool ragged = program->rank > 1 && program->dims.n[0] % width;
+    if (multiple_of % width || (ragged && consumed)) width = 1;
+    else if (ragged) width = MINIMUM(width, WIDEST_RAGGED);
+    variant->ragged = ragged && width > 1;
     variant->width = (uint8_t)width;
 
     variant->wide = shape_elements(program->dims) >= 1 << 30;
@@ -54,7 +62,7 @@ void variant_choose(Variant *variant, const Program *program, bool consumed, dim
         const Layout *layout =
             input ? &program->inputs[i] : &program->outputs[i - program->input_count];
         variant->wide |= !is_near(program, layout);
-        if (layout->buffer && can_pack(program, layout, width)) {
+        if (layout->buffer && can_pack(variant, program, layout)) {
             variant->packed |= 1ULL << (input ? i : MAX_INPUTS + i - program->input_count);
         }
     }
@@ -124,29 +132,77 @@ static void emit_types(Text *source, const Variant *variant) {
     }
 }
 
-// Finds where each layout's first lane is, and loads the inputs.
-static void emit_loads(Text *source, const Variant *variant, const Operand *operands, int count) {
+// Splits the linear position, which is in `rest`, into x0, x1 and so on.
+static void emit_coordinates(Text *source, const Variant *variant) {
     for (int d = 0; d < variant->rank - 1; d++) {
-        text_append(source, "    INDEX x%d = (UNSIGNED_INDEX)i %% (UNSIGNED_INDEX)extent%d;\n", d,
-                    d);
-        text_append(source, "    i = (UNSIGNED_INDEX)i / (UNSIGNED_INDEX)extent%d;\n", d);
+        text_append(source, "    INDEX x%d = rest %% (UNSIGNED_INDEX)extent%d;\n", d, d);
+        text_append(source, "    rest /= (UNSIGNED_INDEX)extent%d;\n", d);
     }
-    text_append(source, "    INDEX x%d = i;\n", variant->rank - 1);
+    text_append(source, "    INDEX x%d = rest;\n", variant->rank - 1);
+}
+
+static void emit_place(Text *source, const Variant *variant, const Operand *o) {
+    text_append(source, "%c%d_offset + (0", o->letter, o->number);
+    for (int d = 0; d < variant->rank; d++)
+        text_append(source, " + x%d * %c%d_stride%d", d, o->letter, o->number, d);
+    text_append(source, ");\n");
+}
+
+// Whether each of the operand's lanes has a place of its own, rather than a stride from the first.
+static bool is_scattered(const Variant *variant, const Operand *o) {
+    return variant->ragged && !o->packed && o->letter != 'k';
+}
+
+static void emit_scattered_loads(Text *source, const Variant *variant, const Operand *operands,
+                                 int count) {
+    text_append(source,
+                "    EACH_LANE {\n    UNSIGNED_INDEX rest = lane < count ? i + lane : i;\n");
+    emit_coordinates(source, variant);
+    for (const Operand *o = operands; o < operands + count; o++) {
+        if (!is_scattered(variant, o)) continue;
+        int n = o->number;
+        text_append(source, "    %c%d_at[lane] = ", o->letter, n);
+        emit_place(source, variant, o);
+        if (o->type && o->letter == 'i')
+            text_append(source, "    i%d_lanes.lane[lane] = i%d[i%d_at[lane]];\n", n, n, n);
+    }
+    text_append(source, "    }\n");
+}
+
+// Finds where each layout's lanes are, and loads the inputs.
+static void emit_loads(Text *source, const Variant *variant, const Operand *operands, int count) {
+    if (!variant->ragged) {
+        text_append(source, "    UNSIGNED_INDEX rest = i;\n");
+        emit_coordinates(source, variant);
+    }
     for (const Operand *o = operands; o < operands + count; o++) {
         if (o->letter == 'k') continue;
         char c = o->letter;
         int n = o->number;
-        text_append(source, "    dim_t %c%d_at = %c%d_offset + (0", c, n, c, n);
-        for (int d = 0; d < variant->rank; d++)
-            text_append(source, " + x%d * %c%d_stride%d", d, c, n, d);
-        text_append(source, ");\n");
+        bool scattered = is_scattered(variant, o);
+        text_append(source, "    dim_t %c%d_at%s", c, n, scattered ? "[WIDTH];\n" : " = ");
+        if (!variant->ragged) emit_place(source, variant, o);
+        else if (!scattered) text_append(source, "%c%d_offset + i;\n", c, n);
         if (!o->type) continue;
         text_append(source, "    Pack_%s %c%d_lanes", o->type, c, n);
-        if (c == 'i') {
+        if (c == 'i' && !scattered) {
             text_append(source, " = load_%s(i%d + i%d_at, i%d_stride0, count, %d)", o->type, n, n,
                         n, o->packed);
         }
         text_append(source, ";\n");
+    }
+    if (variant->ragged) emit_scattered_loads(source, variant, operands, count);
+}
+
+static void emit_store(Text *source, const Variant *variant, const Operand *o) {
+    int n = o->number;
+    if (is_scattered(variant, o)) {
+        text_append(source,
+                    "    EACH_LANE if (lane < count) o%d[o%d_at[lane]] = o%d_lanes.lane[lane];\n",
+                    n, n, n);
+    } else {
+        text_append(source, "    store_%s(o%d + o%d_at, o%d_stride0, count, %d, o%d_lanes);\n",
+                    o->type, n, n, n, o->packed, n);
     }
 }
 
@@ -157,7 +213,10 @@ static void emit_instruction(Text *source, const Variant *variant, int position)
     switch (instruction->op) {
     case OP_LOAD: text_append(source, "i%d_lanes.lane[lane];\n", first); return;
     case OP_CONSTANT: text_append(source, "k%d;\n", first); return;
-    case OP_POSITION: text_append(source, "i%d_at + lane * i%d_stride0;\n", first, first); return;
+    case OP_POSITION:
+        if (variant->ragged) text_append(source, "i%d_at[lane];\n", first);
+        else text_append(source, "i%d_at + lane * i%d_stride0;\n", first, first);
+        return;
     default:
         text_append(source, "%s_%s(", operation_names[instruction->op],
                     type_name(variant->code[first].type));
@@ -174,7 +233,8 @@ void emit_program(Text *source, const Variant *variant) {
                 "#define INDEX int%d_t\n#define UNSIGNED_INDEX uint%d_t\n#define WIDTH %d\n", bits,
                 bits, variant->width);
     text_append(source, "#define HAS_REMAINDER %d\n#define IS_SHORT_PROGRAM %d\n",
-                variant->rank == 1 && variant->width > 1, variant->length <= SHORT_PROGRAM);
+                variant->ragged || (variant->rank == 1 && variant->width > 1),
+                variant->length <= SHORT_PROGRAM);
     emit_types(source, variant);
     emit_list(source, variant, operands, count, true);
     emit_list(source, variant, operands, count, false);
@@ -194,10 +254,7 @@ void emit_program(Text *source, const Variant *variant) {
     }
     text_append(source, "    }\n");
     for (const Operand *o = operands; o < operands + count; o++) {
-        if (o->letter != 'o') continue;
-        int n = o->number;
-        text_append(source, "    store_%s(o%d + o%d_at, o%d_stride0, count, %d, o%d_lanes);\n",
-                    o->type, n, n, n, o->packed, n);
+        if (o->letter == 'o') emit_store(source, variant, o);
     }
     text_append(source, "}\n");
 }

@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t packed; // by bit, the inputs and then the outputs that are moved `width` at a time
     uint8_t width;   // the elements, neighbours along dimension 0, that a thread takes at once
+    uint8_t ragged;  // `width` does not divide a row, so they may run on into the next
     uint8_t wide;    // positions need 64 bits
     uint8_t rank, length, result_count;
     uint8_t consumed; // the one result goes to the caller, not to an output

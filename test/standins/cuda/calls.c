@@ -24,7 +24,8 @@ static Function *find(const char *name) {
     int length = (int)strcspn(name, "_=");
     pthread_mutex_lock(&lock);
     Function *function = functions;
-    while (*function->name && (strncmp(function->name, name, length) || function->name[length]))
+    while (*function->name &&
+           (strncmp(function->name, name, length) != 0 || function->name[length]))
         function++;
     if (!*function->name) snprintf(function->name, sizeof function->name, "%.*s", length, name);
     return function;

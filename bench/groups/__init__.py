@@ -1,0 +1,1 @@
+"""The groups of workloads that run.py times, one a module."""

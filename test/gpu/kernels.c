@@ -1,0 +1,106 @@
+// Runs each kernel in which threads cooperate, at sizes that end part of the way through a group,
+// and checks the results. It is for Oclgrind and compute-sanitizer, which are too slow for the
+// suite, and so is one small process.
+#include <arrayfire.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST = 40000 };
+
+static float values[MOST], floats[MOST];
+static unsigned words[MOST];
+
+static void expect(bool holds, const char *what, int line) {
+    if (holds) return;
+    char *message;
+    af_get_last_error(&message, NULL);
+    fprintf(stderr, "line %d: %s failed. %s\n", line, what, message);
+    exit(1);
+}
+
+#define EXPECT(condition) expect(condition, #condition, __LINE__)
+#define OK(call) expect((call) == AF_SUCCESS, #call, __LINE__)
+
+// The first of `values`.
+static af_array input(dim_t x, dim_t y, dim_t z) {
+    af_array array;
+    OK(af_create_array(&array, values, 3, (dim_t[]){x, y, z}, f32));
+    return array;
+}
+
+static void evaluating(void) {
+    af_array a = input(1027, 1, 1), b = input(1, 3, 1), twice, table;
+    OK(af_add(&twice, a, a, false));
+    OK(af_get_data_ptr(floats, twice));
+    for (int i = 0; i < 1027; i++) EXPECT(floats[i] == 2 * values[i]);
+    OK(af_mul(&table, a, b, false));
+    OK(af_get_data_ptr(floats, table));
+    for (int i = 0; i < 3 * 1027; i++) EXPECT(floats[i] == values[i % 1027] * values[i / 1027]);
+}
+
+static void transposing(void) {
+    enum { X = 37, Y = 66, Z = 2 };
+    af_array turned;
+    OK(af_transpose(&turned, input(X, Y, Z), false));
+    OK(af_get_data_ptr(floats, turned));
+    for (int i = 0; i < X * Y * Z; i++)
+        EXPECT(floats[i] == values[i / Y % X + i % Y * X + i / (X * Y) * (X * Y)]);
+}
+
+static void reducing(int inner, int length, int outer) {
+    af_array a = input(inner, length, outer), sums, greatest, positions;
+    OK(af_sum(&sums, a, 1));
+    OK(af_imax(&greatest, &positions, a, 1));
+    OK(af_get_data_ptr(floats, sums));
+    OK(af_get_data_ptr(words, positions));
+    for (int i = 0; i < inner * outer; i++) {
+        const float *line = values + i % inner + i / inner * inner * length;
+        float sum = 0;
+        int best = 0;
+        for (int k = 0; k < length; k++) {
+            sum += line[k * inner];
+            if (line[k * inner] > line[best * inner]) best = k;
+        }
+        EXPECT(floats[i] == sum && words[i] == (unsigned)best);
+    }
+}
+
+static void finding(void) {
+    enum { LENGTH = 5003 };
+    af_array found;
+    OK(af_where(&found, input(LENGTH, 1, 1)));
+    OK(af_get_data_ptr(words, found));
+    for (unsigned i = 0, count = 0; i < LENGTH; i++) EXPECT(!values[i] || words[count++] == i);
+}
+
+// Two draws give what one of their joint length gives, though groups then cut the stream elsewhere.
+static void twisting(void) {
+    enum { FIRST = 700, BOTH = 2000 };
+    const dim_t lengths[] = {BOTH, FIRST, BOTH - FIRST}, places[] = {0, BOTH, BOTH + FIRST};
+    af_random_engine engine;
+    for (int i = 0; i < 3; i++) {
+        af_array drawn;
+        if (i < 2) OK(af_create_random_engine(&engine, AF_RANDOM_ENGINE_MERSENNE, 1));
+        OK(af_random_uniform(&drawn, 1, &lengths[i], u32, engine));
+        OK(af_get_data_ptr(words + places[i], drawn));
+    }
+    for (int i = 0; i < BOTH; i++) EXPECT(words[i] == words[BOTH + i] && words[i] != words[i + 1]);
+}
+
+int main(void) {
+    // Small whole numbers with repeats, whose sums are exact in any order.
+    for (int i = 0; i < MOST; i++) values[i] = (float)(i * 7919 % 211);
+    evaluating();
+    transposing();
+    reducing(1, 33003, 1);
+    reducing(1, 36, 70);
+    reducing(1, 1301, 3);
+    reducing(132, 290, 1);
+    reducing(3, 70, 5);
+    finding();
+    twisting();
+    OK(af_sync(-1));
+    // Oclgrind frees its per-thread state before exit handlers run, and libaf's handler calls it.
+    _exit(0);
+}
