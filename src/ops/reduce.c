@@ -58,7 +58,9 @@ static Array *accumulate(Call *call, Reducer reducer, Array *a, int dim) {
 
 Array *sum(Call *call, Array *a, int dim) { return accumulate(call, REDUCE_SUM, a, dim); }
 
-Array *product(Call *call, Array *a, int dim) { return accumulate(call, REDUCE_PRODUCT, a, dim); }
+Array *product(Call *call, Array *a, int dim) {
+    return a->type == b8 ? all_true(call, a, dim) : accumulate(call, REDUCE_PRODUCT, a, dim);
+}
 
 // The elements of `a` at the given positions along `dim`.
 static Array *elements_at(Call *call, Array *a, int dim, Array *positions) {

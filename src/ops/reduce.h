@@ -12,7 +12,7 @@ enum { EVERY_DIM = -1 };
 af_dtype sum_type(af_dtype type);
 
 Array *sum(Call *call, Array *a, int dim);
-Array *product(Call *call, Array *a, int dim);
+Array *product(Call *call, Array *a, int dim); // of b8, b8
 
 // These skip NaN, and compare complex numbers by magnitude. Where `positions` is not null, it
 // receives those of the extremes, as u32.

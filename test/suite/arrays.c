@@ -75,7 +75,7 @@ Test(arrays, impossible_sizes_are_errors) {
 
 Test(arrays, constants) {
     EACH_TESTED_TYPE (type, f16, c32) {
-        Number value = rounded(type, 7.5);
+        Number value = rounded(type == b8 ? u8 : type, 7.5);
         EXPECT_VECTOR(filled(type, DIMS(3), 7.5), type, value, value, value);
     }
     EXPECT_VECTOR(filled(u32, DIMS(1), -1), u32, UINT32_MAX);

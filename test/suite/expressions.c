@@ -104,7 +104,7 @@ Test(expressions, fusing_does_not_change_a_result) {
 Test(expressions, large_results_are_right) {
     enum { ROWS = 2051, COLUMNS = 2053 };
     af_array positions = stored(CALL(af_iota, 2, DIMS(ROWS + 1, COLUMNS).n, 0, NULL, u32));
-    af_array block = CALL(af_index, positions, 1, &(af_seq){1, ROWS, 1});
+    af_array block = CALL(af_index, positions, 2, (af_seq[]){{1, ROWS, 1}, af_span});
     af_array sums = CALL(af_add, block, block, false), turned = CALL(af_transpose, sums, false);
     uint32_t *straight = scratch(4L * ROWS * COLUMNS), *across = scratch(4L * ROWS * COLUMNS);
     OK(af_get_data_ptr(straight, sums));

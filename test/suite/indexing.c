@@ -25,7 +25,8 @@ Test(indexing, sequences_pick_blocks) {
     cr_expect_eq(live_buffers(), 2);
     EXPECT_ARRAY(stepped, f32, DIMS(2, 3), NUMBERS(3, 1, 7, 5, 11, 9), 0);
     FAILS(AF_ERR_SIZE, af_index(&out, a, 2, (af_seq[]){af_span, {0, 3, 1}}), "dimension 1");
-    FAILS(AF_ERR_SIZE, af_index(&out, a, 1, &(af_seq){-5, 1, 1}), "leaves the array");
+    EXPECT_VECTOR(CALL(af_index, a, 1, &(af_seq){3, 5, 1}), f32, 3, 4, 5);
+    FAILS(AF_ERR_SIZE, af_index(&out, a, 1, &(af_seq){-13, 1, 1}), "leaves the array");
     FAILS(AF_ERR_ARG, af_index(&out, a, 1, &(af_seq){2, 1, 1}), "step of 1");
     FAILS(AF_ERR_ARG, af_index(&out, a, 1, &(af_seq){0, NAN, 1}), "nan");
     FAILS(AF_ERR_ARG, af_index(&out, a, 0, &af_span), "ndims is 0");

@@ -69,7 +69,7 @@ Test(products, gemm_accumulates_into_its_output) {
 Test(products, gemm_writes_through_a_view_but_not_into_pending_results) {
     af_array parent = make(f32, DIMS(3, 2), NUMBERS(1, 1, 1, 1, 1, 1)),
              pending = CALL(af_add, parent, parent, false);
-    af_array view = CALL(af_index, parent, 1, &(af_seq){1, 2, 1}),
+    af_array view = CALL(af_index, parent, 2, (af_seq[]){{1, 2, 1}, af_span}),
              a = make(f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4));
     OK(af_gemm(&view, AF_MAT_NONE, AF_MAT_NONE, &(float){1}, a, a, &(float){1}));
     EXPECT_ARRAY(parent, f32, DIMS(3, 2), NUMBERS(1, 8, 11, 1, 16, 23), 0);

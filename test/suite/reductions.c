@@ -10,7 +10,7 @@ static af_err (*const functions[])(af_array *, af_array, int) = {
 
 static af_dtype result_type(Reduction reduction, af_dtype type) {
     if (reduction == COUNT) return u32;
-    if (reduction == ALL || reduction == ANY) return b8;
+    if (reduction == ALL || reduction == ANY || (reduction == PRODUCT && type == b8)) return b8;
     if (reduction > PRODUCT || size_of(type) >= 4) return type;
     return type == f16 ? f32 : is_signed_type(type) ? s32 : u32;
 }

@@ -54,7 +54,9 @@ static Picks arg_picks(Call *call, Indices indices, Shape dims) {
     return picks;
 }
 
+// A single index counts through all elements.
 static af_err return_indexed(Call *call, af_array *out, Array *a, Indices indices) {
+    if (indices.count == 1) a = flatten(call, a);
     Picks picks = arg_picks(call, indices, a->dims);
     Array *result = gather(call, a, &picks);
     return call_return(call, out,
@@ -71,12 +73,9 @@ static Indices general_indices(dim_t ndims, const af_index_t *indices) {
     return (Indices){(int32_t)ndims, NULL, indices};
 }
 
-// A single index counts through all elements.
 af_err af_index_gen(af_array *out, af_array in, dim_t ndims, const af_index_t *indices) {
     Call call = call_begin(__func__);
-    Indices all = general_indices(ndims, indices);
-    Array *a = arg_array(&call, in, "in");
-    return return_indexed(&call, out, all.count == 1 ? flatten(&call, a) : a, all);
+    return return_indexed(&call, out, arg_array(&call, in, "in"), general_indices(ndims, indices));
 }
 
 // The source in the shape of the picks, or as one element.

@@ -14,7 +14,7 @@ Scalar scalar_from_complex(af_dtype type, double real, double imag) {
     case f64: scalar.f64 = real; break;
     case f32: scalar.f32 = (float)real; break;
     case f16: scalar.u16 = half_from_float((float)real); break;
-    case b8: scalar.u8 = real != 0; break;
+    case b8: scalar.u8 = real >= 1 && real <= UINT8_MAX ? (uint8_t)real : real != 0; break;
     default:
         if (real >= 0x1p63) {
             uint64_t most = type == s64 ? INT64_MAX : UINT64_MAX;

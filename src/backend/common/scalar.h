@@ -22,6 +22,7 @@ typedef union {
 } Scalar;
 
 // Integer types truncate and then wrap, so that -1 gives all ones. Real types drop `imag`.
+// A b8 keeps a value that fits its byte, as it does in data from the host.
 Scalar scalar_from_complex(af_dtype type, double real, double imag);
 Scalar scalar_from_signed(af_dtype type, int64_t value);
 Scalar scalar_from_unsigned(af_dtype type, uint64_t value);
