@@ -132,37 +132,100 @@ AFAPI af_err af_sum_nan_all_array(af_array *out, af_array in, double nanval);
 /** The linear positions of the non-zero elements, ascending, as a u32 column. */
 AFAPI af_err af_where(af_array *idx, af_array in);
 
+/** The running sum along `dim` (0 to 3), in the type that af_sum() gives. */
 AFAPI af_err af_accum(af_array *out, af_array in, int dim);
+
+/** af_all_true() over each run of equal keys: see af_sum_by_key(). */
 AFAPI af_err af_all_true_by_key(af_array *keys_out, af_array *vals_out, af_array keys,
                                 af_array vals, int dim);
+
+/** af_any_true() over each run of equal keys: see af_sum_by_key(). */
 AFAPI af_err af_any_true_by_key(af_array *keys_out, af_array *vals_out, af_array keys,
                                 af_array vals, int dim);
+
+/** af_count() over each run of equal keys: see af_sum_by_key(). */
 AFAPI af_err af_count_by_key(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
                              int dim);
+
+/** The differences between neighbours along `dim`, which shrinks by 1. Empty if there are none. */
 AFAPI af_err af_diff1(af_array *out, af_array in, int dim);
+
+/** af_diff1() applied twice. */
 AFAPI af_err af_diff2(af_array *out, af_array in, int dim);
+
+/** af_max() over each run of equal keys: see af_sum_by_key(). */
 AFAPI af_err af_max_by_key(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
                            int dim);
+
+/**
+ * af_imax() over only the first elements of each line. `ragged_len` (u32) says how many, and has
+ * the shape of the result; 0 counts as 1.
+ */
 AFAPI af_err af_max_ragged(af_array *val, af_array *idx, af_array in, af_array ragged_len, int dim);
+
+/** af_min() over each run of equal keys: see af_sum_by_key(). */
 AFAPI af_err af_min_by_key(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
                            int dim);
+
+/** af_product() over each run of equal keys: see af_sum_by_key(). */
 AFAPI af_err af_product_by_key(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
                                int dim);
+
+/** af_product_by_key() with `nanval` in place of each NaN. */
 AFAPI af_err af_product_by_key_nan(af_array *keys_out, af_array *vals_out, af_array keys,
                                    af_array vals, int dim, double nanval);
+
+/**
+ * The running sum, product, minimum or maximum along `dim`, in the type that af_sum() gives.
+ * Without `inclusive_scan`, each result leaves its own element out. NaN is skipped as in af_min().
+ */
 AFAPI af_err af_scan(af_array *out, af_array in, int dim, af_binary_op op, bool inclusive_scan);
+
+/** af_scan() that starts afresh wherever `key`, an integer array of the shape of `in`, changes. */
 AFAPI af_err af_scan_by_key(af_array *out, af_array key, af_array in, int dim, af_binary_op op,
                             bool inclusive_scan);
+
+/**
+ * The values that two real vectors of one type share, ascending, as a column. `is_unique` promises
+ * that neither repeats a value.
+ */
 AFAPI af_err af_set_intersect(af_array *out, af_array first, af_array second, bool is_unique);
+
+/**
+ * The distinct values of two real vectors of one type, ascending, as a column. `is_unique` is
+ * ignored.
+ */
 AFAPI af_err af_set_union(af_array *out, af_array first, af_array second, bool is_unique);
+
+/**
+ * The distinct values of a real vector, ascending, as a column. With `is_sorted`, the sort is
+ * skipped.
+ */
 AFAPI af_err af_set_unique(af_array *out, af_array in, bool is_sorted);
+
+/** Sorts a real array along `dim` (0 to 3). NaN is the greatest value. */
 AFAPI af_err af_sort(af_array *out, af_array in, unsigned int dim, bool isAscending);
+
+/**
+ * Sorts `keys` as af_sort_index() does, and moves `values`, of the same shape and any type, with
+ * them.
+ */
 AFAPI af_err af_sort_by_key(af_array *out_keys, af_array *out_values, af_array keys,
                             af_array values, unsigned int dim, bool isAscending);
+
+/** af_sort(), and in `indices` (u32) where each element was. Equal elements keep their order. */
 AFAPI af_err af_sort_index(af_array *out, af_array *indices, af_array in, unsigned int dim,
                            bool isAscending);
+
+/**
+ * Sums `vals` along `dim` over each run of equal neighbours in `keys`, an integer vector as long as
+ * that dimension. `keys_out` is a column of the runs' keys, and `vals_out` has one position along
+ * `dim` for each. Types are as in af_sum().
+ */
 AFAPI af_err af_sum_by_key(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
                            int dim);
+
+/** af_sum_by_key() with `nanval` in place of each NaN. */
 AFAPI af_err af_sum_by_key_nan(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
                                int dim, double nanval);
 

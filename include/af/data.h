@@ -94,15 +94,46 @@ AFAPI af_err af_select_scalar_r_ulong(af_array *out, af_array cond, af_array a,
 AFAPI af_err af_tile(af_array *out, af_array in, unsigned int x, unsigned int y, unsigned int z,
                      unsigned int w);
 
+/**
+ * A square matrix for each column of `in`, with that column on the diagonal `num` places above the
+ * main one, or below it if negative. The matrices lie along dimension 2.
+ */
 AFAPI af_err af_diag_create(af_array *out, af_array in, int num);
+
+/**
+ * The diagonal `num` places above the main one, or below it if negative, as a column for each
+ * matrix. Empty if it lies outside.
+ */
 AFAPI af_err af_diag_extract(af_array *out, af_array in, int num);
+
+/** Reverses the order along `dim`. */
 AFAPI af_err af_flip(af_array *out, af_array in, unsigned int dim);
+
+/**
+ * `first` and then `second` along `dim`. They have one type, and the same other extents. An empty
+ * array is left out.
+ */
 AFAPI af_err af_join(af_array *out, int dim, af_array first, af_array second);
+
+/** af_join() for any number of arrays. */
 AFAPI af_err af_join_many(af_array *out, int dim, unsigned int n_arrays, const af_array *inputs);
+
+/** Each matrix with zeros above its diagonal, and with ones on it if `is_unit_diag`. */
 AFAPI af_err af_lower(af_array *out, af_array in, bool is_unit_diag);
+
+/**
+ * Adds borders of the given widths before and after the first 1 to 4 dimensions. They may be wider
+ * than the array. AF_PAD_SYM repeats the edge: b a | a b c | c b.
+ */
 AFAPI af_err af_pad(af_array *out, af_array in, unsigned int begin_ndims, const dim_t *begin_dims,
                     unsigned int end_ndims, const dim_t *end_dims, af_border_type pad_fill_type);
+
+/**
+ * Moves the elements forward by the given amount along each dimension, wrapping round at the ends.
+ */
 AFAPI af_err af_shift(af_array *out, af_array in, int x, int y, int z, int w);
+
+/** Each matrix with zeros below its diagonal, and with ones on it if `is_unit_diag`. */
 AFAPI af_err af_upper(af_array *out, af_array in, bool is_unit_diag);
 
 #ifdef __cplusplus

@@ -49,11 +49,25 @@ AFAPI af_err af_index(af_array *out, af_array in, unsigned int ndims, const af_s
  */
 AFAPI af_err af_index_gen(af_array *out, af_array in, dim_t ndims, const af_index_t *indices);
 
+/** Makes four indices for af_index_gen(), each selecting everything, for af_release_indexers(). */
 AFAPI af_err af_create_indexers(af_index_t **indexers);
+
+/**
+ * Selects the positions in the vector `indices` along `dim`. One outside the array is mirrored back
+ * into it.
+ */
 AFAPI af_err af_lookup(af_array *out, af_array in, af_array indices, unsigned int dim);
+
+/** Frees what af_create_indexers() made, but not the arrays in it. Null is accepted. */
 AFAPI af_err af_release_indexers(af_index_t *indexers);
+
+/** Makes index `dim` (0 to 3) an array of positions. The array is not retained. */
 AFAPI af_err af_set_array_indexer(af_index_t *indexer, af_array idx, dim_t dim);
+
+/** Makes index `dim` (0 to 3) a sequence. */
 AFAPI af_err af_set_seq_indexer(af_index_t *indexer, const af_seq *idx, dim_t dim, bool is_batch);
+
+/** af_set_seq_indexer() with the sequence as three numbers. */
 AFAPI af_err af_set_seq_param_indexer(af_index_t *indexer, double begin, double end, double step,
                                       dim_t dim, bool is_batch);
 

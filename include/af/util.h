@@ -39,9 +39,22 @@ AFAPI af_err af_print_array_gen(const char *exp, af_array arr, int precision);
 /** Accepted and ignored: messages name the cause instead of a stack. */
 AFAPI af_err af_set_enable_stacktrace(int is_enabled);
 
+/**
+ * Reads the array at a place in a file from af_save_array(). A file that is damaged anywhere is
+ * AF_ERR_ARG.
+ */
 AFAPI af_err af_read_array_index(af_array *out, const char *filename, unsigned int index);
+
+/** af_read_array_index() for the first array with the key; AF_ERR_INVALID_ARRAY if none has it. */
 AFAPI af_err af_read_array_key(af_array *out, const char *filename, const char *key);
+
+/** Gives the place of the first array with the key, or -1. */
 AFAPI af_err af_read_array_key_check(int *index, const char *filename, const char *key);
+
+/**
+ * Saves an array under `key`, replacing the file or adding to it, and gives its place in `index`. A
+ * failure leaves the old file as it was.
+ */
 AFAPI af_err af_save_array(int *index, const char *key, af_array arr, const char *filename,
                            bool append);
 

@@ -1,5 +1,5 @@
-// Adds up one block of flags or counts.
-// Types: u8 u32
+// Counts the set flags in one block.
+// Types: u8
 #include "backend/kernels/element.h"
 
 #ifndef TYPE
@@ -13,12 +13,12 @@ KERNEL(block_counts);
 #else
 
 #define PARAMETERS BlockCountsParameters
-#define BUFFERS(X) X(uint32_t, sums) X(const T, counts)
+#define BUFFERS(X) X(uint32_t, sums) X(const T, flags)
 
 ELEMENT {
     dim_t end = (i + 1) * p->block < p->length ? (i + 1) * p->block : p->length;
     uint32_t sum = 0;
-    for (dim_t k = i * p->block; k < end; k++) sum += sizeof(T) == 1 ? counts[k] != 0 : counts[k];
+    for (dim_t k = i * p->block; k < end; k++) sum += flags[k] != 0;
     sums[i] = sum;
 }
 

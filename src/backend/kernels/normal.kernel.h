@@ -7,10 +7,6 @@
 
 #ifndef TYPE
 
-#ifdef ISA
-#include "backend/cpu/simd/vector_maths.h"
-#endif
-
 typedef struct {
     int32_t unused;
 } NormalParameters;

@@ -1,0 +1,152 @@
+// Scans, differences, and reductions of runs of equal keys or of ragged lines.
+#include "ops/scan.h"
+
+#include "api/c/results.h"
+#include "ops/elementwise.h"
+#include "ops/index.h"
+#include "ops/layout.h"
+#include "ops/rearrange.h"
+#include "ops/reduce.h"
+#include "ops/sort.h"
+
+static Reducer arg_operator(Call *call, af_binary_op op) {
+    static const Reducer reducers[] = {
+        [AF_BINARY_ADD] = REDUCE_SUM,
+        [AF_BINARY_MUL] = REDUCE_PRODUCT,
+        [AF_BINARY_MIN] = REDUCE_MIN,
+        [AF_BINARY_MAX] = REDUCE_MAX,
+    };
+    return REQUIRE(call, (unsigned)op <= AF_BINARY_MAX, AF_ERR_ARG,
+                   "op is %d, which is not an af_binary_op", op)
+               ? reducers[op]
+               : REDUCE_SUM;
+}
+
+static af_err scan_plain(const char *name, af_array *out, af_array in, int dim, af_binary_op op,
+                         bool inclusive) {
+    Call call = call_begin(name);
+    Array *a = arg_array(&call, in, "in");
+    dim = arg_dim(&call, dim, "dim");
+    return call_return(&call, out, scan(&call, arg_operator(&call, op), a, dim, inclusive));
+}
+
+af_err af_accum(af_array *out, af_array in, int dim) {
+    return scan_plain(__func__, out, in, dim, AF_BINARY_ADD, true);
+}
+
+af_err af_scan(af_array *out, af_array in, int dim, af_binary_op op, bool inclusive_scan) {
+    return scan_plain(__func__, out, in, dim, op, inclusive_scan);
+}
+
+af_err af_scan_by_key(af_array *out, af_array key, af_array in, int dim, af_binary_op op,
+                      bool inclusive_scan) {
+    Call call = call_begin(__func__);
+    Array *keys = arg_typed(&call, key, "key", KIND_INTEGER), *a = arg_array(&call, in, "in");
+    dim = arg_dim(&call, dim, "dim");
+    Reducer reducer = arg_operator(&call, op);
+    CHECK(&call, shape_equal(keys->dims, a->dims), AF_ERR_ARG,
+          "key is %s and in is %s; they must have one shape", shape_phrase(keys->dims).text,
+          shape_phrase(a->dims).text);
+    Array *heads = run_heads(&call, keys, dim);
+    return call_return(&call, out, scan_segments(&call, reducer, a, heads, dim, inclusive_scan));
+}
+
+static af_err differences(const char *name, af_array *out, af_array in, int dim, int order) {
+    Call call = call_begin(name);
+    Array *a = arg_array(&call, in, "in"), *terms[3];
+    dim = arg_dim(&call, dim, "dim");
+    dim_t length = a->dims.n[dim] - order;
+    if (length <= 0 || !array_elements(a)) {
+        return call_return(&call, out, array_allocate(&call, a->type, shape_column(0)));
+    }
+    for (int i = 0; i <= order; i++) terms[i] = slice(&call, a, dim, i, length, 1);
+    for (; order > 0; order--) {
+        for (int i = 0; i < order; i++) terms[i] = subtract(&call, terms[i + 1], terms[i]);
+    }
+    return call_return(&call, out, terms[0]);
+}
+
+af_err af_diff1(af_array *out, af_array in, int dim) {
+    return differences(__func__, out, in, dim, 1);
+}
+
+af_err af_diff2(af_array *out, af_array in, int dim) {
+    return differences(__func__, out, in, dim, 2);
+}
+
+typedef struct {
+    Reducer reducer;
+    bool of_truth;        // reduces whether the values are non-zero
+    const double *nanval; // if not null, replaces NaN
+} Keyed;
+
+// A run's result is where a scan that starts afresh with each run stands at its end.
+static af_err by_key(const char *name, Keyed how, af_array *keys_out, af_array *vals_out,
+                     af_array keys, af_array vals, int dim) {
+    Call call = call_begin(name);
+    Array *k = arg_typed(&call, keys, "keys", KIND_INTEGER), *a = arg_array(&call, vals, "vals");
+    dim = arg_dim(&call, dim, "dim");
+    dim_t length = a->dims.n[dim];
+    CHECK(&call, (shape_is_line(k->dims) || !length) && array_elements(k) == length, AF_ERR_ARG,
+          "keys is %s and vals is %s; there must be a vector of keys as long as dimension %d",
+          shape_phrase(k->dims).text, shape_phrase(a->dims).text, dim);
+    if (how.of_truth) a = truth(&call, a);
+    af_dtype type = how.reducer <= REDUCE_PRODUCT ? sum_type(a->type) : a->type;
+    if (how.nanval && type_is(type, KIND_FLOATING)) {
+        a = cast(&call, a, type);
+        a = choose(&call, is_nan(&call, a), number(&call, a, *how.nanval), a);
+    }
+    k = flatten(&call, k);
+    Array *heads = run_heads(&call, k, 0);
+    Array *ends = where(&call, shift(&call, heads, shape_of(-1, 0, 0, 0)));
+    heads = reshape(&call, heads, shape_with(shape_column(1), dim, length));
+    Array *totals = scan_segments(&call, how.reducer, a, heads, dim, true);
+    totals = evaluate(&call, cast(&call, take(&call, totals, dim, ends), type));
+    return CALL_RETURN_TWO(&call, keys_out, take_along(&call, k, 0, ends), vals_out, totals);
+}
+
+#define BY_KEY(name, ...)                                                                          \
+    af_err name(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals, int dim) {   \
+        return by_key(__func__, (Keyed){__VA_ARGS__}, keys_out, vals_out, keys, vals, dim);        \
+    }
+
+BY_KEY(af_sum_by_key, REDUCE_SUM)
+BY_KEY(af_product_by_key, REDUCE_PRODUCT)
+BY_KEY(af_min_by_key, REDUCE_MIN)
+BY_KEY(af_max_by_key, REDUCE_MAX)
+BY_KEY(af_count_by_key, REDUCE_SUM, .of_truth = true)
+BY_KEY(af_all_true_by_key, REDUCE_MIN, .of_truth = true)
+BY_KEY(af_any_true_by_key, REDUCE_MAX, .of_truth = true)
+
+af_err af_sum_by_key_nan(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
+                         int dim, double nanval) {
+    Keyed how = {REDUCE_SUM, .nanval = &nanval};
+    return by_key(__func__, how, keys_out, vals_out, keys, vals, dim);
+}
+
+af_err af_product_by_key_nan(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
+                             int dim, double nanval) {
+    Keyed how = {REDUCE_PRODUCT, .nanval = &nanval};
+    return by_key(__func__, how, keys_out, vals_out, keys, vals, dim);
+}
+
+// Elements beyond a line's length become its first, which wins every tie.
+af_err af_max_ragged(af_array *val, af_array *idx, af_array in, af_array ragged_len, int dim) {
+    Call call = call_begin(__func__);
+    Array *a = arg_array(&call, in, "in"), *lengths = arg_array(&call, ragged_len, "ragged_len");
+    dim = arg_dim(&call, dim, "dim");
+    Shape reduced = shape_with(a->dims, dim, 1);
+    CHECK(&call, array_elements(a), AF_ERR_ARG, "in is empty, so it has no greatest element");
+    if (dim < shape_rank(a->dims)) {
+        CHECK(&call, shape_equal(lengths->dims, reduced), AF_ERR_ARG,
+              "ragged_len is %s; for %s along dimension %d it must be %s",
+              shape_phrase(lengths->dims).text, shape_phrase(a->dims).text, dim,
+              shape_phrase(reduced).text);
+        CHECK(&call, lengths->type == u32, AF_ERR_TYPE, "ragged_len is %s; it must be u32",
+              type_name(lengths->type));
+        Array *inside = binary(&call, OP_LESS, coordinate(&call, a->dims, dim), lengths);
+        a = choose(&call, inside, a, slice(&call, a, dim, 0, 1, 1));
+    }
+    Array *positions, *greatest = maximum(&call, a, dim, &positions);
+    return CALL_RETURN_TWO(&call, val, greatest, idx, positions);
+}

@@ -1,0 +1,166 @@
+// Scans on all threads. Work is cut by shape alone wherever the cut could change a rounding.
+#include "backend/common/scan.h"
+
+#include <string.h>
+
+#include "backend/cpu/isa.h"
+#include "backend/cpu/pool.h"
+#include "backend/cpu/walk.h"
+
+enum { STRIP = 2048, CHUNK = 1 << 15, FEW_LINES = 16 };
+
+// `width` neighbouring lines, whose elements are `stride` apart.
+typedef struct {
+    void *out;
+    const void *in;
+    const uint8_t *heads;
+    dim_t width, length, stride;
+    bool inclusive;
+} Run;
+
+typedef struct {
+    // Scans the run from the total `before`, unless that is null. With `after`, gives only the
+    // run's total instead, and ignores its heads.
+    void (*scan)(Reducer reducer, const Run *run, const Scalar *before, Scalar *after);
+    void (*combine)(Reducer reducer, const Scalar *before, Scalar *total);
+} Loops;
+
+// Single precision runs in double, so the types that serve as WIDE come first.
+// NOLINTBEGIN(bugprone-suspicious-include, readability-duplicate-include)
+#define TYPE f64
+#define WIDE f64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/scan.inc"
+#define TYPE c64
+#define WIDE c64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/scan.inc"
+#define TYPE f32
+#define WIDE f64
+#include "backend/cpu/scan.inc"
+#define TYPE c32
+#define WIDE c64
+#include "backend/cpu/scan.inc"
+#define TYPE s32
+#define WIDE s32
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/scan.inc"
+#define TYPE u32
+#define WIDE u32
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/scan.inc"
+#define TYPE s64
+#define WIDE s64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/scan.inc"
+#define TYPE u64
+#define WIDE u64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/scan.inc"
+// NOLINTEND(bugprone-suspicious-include, readability-duplicate-include)
+
+static const Loops loops[TYPE_COUNT] = {
+    [f32] = {scan_f32, combine_f32}, [f64] = {scan_f64, combine_f64},
+    [c32] = {scan_c32, combine_c32}, [c64] = {scan_c64, combine_c64},
+    [s32] = {scan_s32, combine_s32}, [u32] = {scan_u32, combine_u32},
+    [s64] = {scan_s64, combine_s64}, [u64] = {scan_u64, combine_u64},
+};
+
+typedef struct {
+    Scalar total;
+    bool has_head;
+} Chunk;
+
+typedef struct {
+    const Scan *scan;
+    const Loops *loops;
+    dim_t width, parts; // a strip's lines; the strips side by side, or the chunks of a line
+    Chunk *chunks;
+} Job;
+
+static void *element_of(const Array *array, dim_t position) {
+    int size = type_size(array->type);
+    return layout_address(&array->layout, (Shape){{0}}, size) + position * size;
+}
+
+static Run run_at(const Scan *scan, dim_t position, dim_t width, dim_t length) {
+    const uint8_t *heads = scan->heads ? element_of(scan->heads, position) : NULL;
+    return (Run){element_of(scan->out, position),
+                 element_of(scan->in, position),
+                 heads,
+                 width,
+                 length,
+                 scan->inner,
+                 scan->inclusive};
+}
+
+static void scan_strips(void *context, dim_t begin, dim_t end) {
+    const Job *job = context;
+    const Scan *scan = job->scan;
+    for (dim_t i = begin; i < end; i++) {
+        dim_t x = i % job->parts * job->width, z = i / job->parts;
+        Run run = run_at(scan, x + z * scan->inner * scan->length,
+                         MINIMUM(job->width, scan->inner - x), scan->length);
+        job->loops->scan(scan->reducer, &run, NULL, NULL);
+    }
+}
+
+static Run chunk_at(const Job *job, dim_t i) {
+    dim_t length = job->scan->length, start = i % job->parts * CHUNK;
+    return run_at(job->scan, i / job->parts * length + start, 1, MINIMUM(CHUNK, length - start));
+}
+
+// A chunk's total counts from its last head.
+static void total_chunks(void *context, dim_t begin, dim_t end) {
+    const Job *job = context;
+    for (dim_t i = begin; i < end; i++) {
+        Run run = chunk_at(job, i);
+        const uint8_t *head = run.heads ? memrchr(run.heads, 1, (size_t)run.length) : NULL;
+        dim_t skipped = head ? head - run.heads : 0;
+        run.in = (const char *)run.in + skipped * type_size(job->scan->in->type);
+        run.length -= skipped;
+        job->loops->scan(job->scan->reducer, &run, NULL, &job->chunks[i].total);
+        job->chunks[i].has_head = head || i % job->parts == 0;
+    }
+}
+
+static void scan_chunks(void *context, dim_t begin, dim_t end) {
+    const Job *job = context;
+    for (dim_t i = begin; i < end; i++) {
+        Run run = chunk_at(job, i);
+        const Scalar *before = i % job->parts ? &job->chunks[i - 1].total : NULL;
+        job->loops->scan(job->scan->reducer, &run, before, NULL);
+    }
+}
+
+void backend_scan(Call *call, const Scan *scan) {
+    af_dtype type = scan->in->type;
+    bool wraps = scan->reducer <= REDUCE_PRODUCT && type_is(type, KIND_SIGNED);
+    Job job = {scan, &loops[wraps ? type_mover(type) : type]};
+    if (scan->inner > 1 || scan->outer >= FEW_LINES || scan->length <= 4 * CHUNK) {
+        dim_t strips = MAXIMUM(DIVIDE_UP(scan->inner, STRIP) * scan->outer, 1);
+        strips = DIVIDE_UP(ROUND_UP(strips, pool_threads()), scan->outer);
+        job.width = MINIMUM(ROUND_UP(DIVIDE_UP(scan->inner, strips), 32), STRIP);
+        job.parts = DIVIDE_UP(scan->inner, job.width);
+        parallel_for(job.parts * scan->outer,
+                     grain_for(2 * MINIMUM(job.width, scan->inner) * scan->length), scan_strips,
+                     &job);
+        return;
+    }
+    job.parts = DIVIDE_UP(scan->length, CHUNK);
+    dim_t count = job.parts * scan->outer;
+    job.chunks = call_scratch(call, (size_t)count * sizeof *job.chunks);
+    if (!job.chunks) return;
+    parallel_for(count, 1, total_chunks, &job);
+    for (dim_t i = 1; i < count; i++) {
+        if (job.chunks[i].has_head) continue;
+        job.loops->combine(scan->reducer, &job.chunks[i - 1].total, &job.chunks[i].total);
+    }
+    parallel_for(count, 1, scan_chunks, &job);
+}

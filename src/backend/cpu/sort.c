@@ -1,0 +1,215 @@
+// Sorting and selection on all threads: many lines side by side, or a long one in pieces.
+//
+// One quicksort of integers does it all. Selection leaves out the pieces that hold no wanted rank,
+// and a key that is tagged with its position makes the order stable.
+#include "backend/common/sort.h"
+
+#include "backend/cpu/pool.h"
+#include "backend/cpu/simd/sorter.h"
+#include "backend/cpu/walk.h"
+
+#define TYPE s64
+#include "backend/kernels/order.h" // NOLINT(readability-duplicate-include)
+#undef TYPE
+
+enum { LONG_LINE = 1 << 15, MOST_PIECES = 256 };
+
+uint64_t partition_orders[256];
+
+__attribute__((constructor)) static void make_partition_orders(void) {
+    for (int mask = 0; mask < COUNT_OF(partition_orders); mask++) {
+        for (int set = 0, place = 0; set < 2; set++) {
+            for (int lane = 0; lane < 8; lane++) {
+                if ((mask >> lane & 1) == set)
+                    partition_orders[mask] |= (uint64_t)lane << 8 * place++;
+            }
+        }
+    }
+}
+
+static int bits_of(dim_t value) { return 64 - __builtin_clzll((uint64_t)value | 1); }
+
+typedef struct {
+    const Sorter *sorter;
+    Piece pieces[MOST_PIECES], uppers[MOST_PIECES];
+} Pieces;
+
+static bool is_worth_splitting(const Piece *piece) {
+    return piece->end - piece->begin > LONG_LINE / 4 && piece->low < piece->high;
+}
+
+static void split_pieces(void *context, dim_t begin, dim_t end) {
+    Pieces *all = context;
+    for (dim_t i = begin; i < end; i++) {
+        Piece *piece = &all->pieces[i];
+        all->uppers[i] = is_worth_splitting(piece) ? all->sorter->split(piece) : (Piece){NULL};
+    }
+}
+
+static void finish_pieces(void *context, dim_t begin, dim_t end) {
+    const Pieces *all = context;
+    for (dim_t i = begin; i < end; i++) all->sorter->finish(all->pieces[i]);
+}
+
+// Splits level by level until every thread has several pieces.
+__attribute__((noinline)) static void finish_together(const Sorter *sorter, Piece whole) {
+    Pieces all;
+    all.sorter = sorter;
+    all.pieces[0] = whole;
+    int count = 1;
+    for (int most = 1; most < MINIMUM(8 * pool_threads(), MOST_PIECES); most *= 2) {
+        parallel_for(count, 1, split_pieces, &all);
+        for (int i = 0, old = count; i < old; i++) {
+            if (all.uppers[i].begin < all.uppers[i].end) all.pieces[count++] = all.uppers[i];
+        }
+    }
+    parallel_for(count, 1, finish_pieces, &all);
+}
+
+// Puts the keys of `wanted` ranks from `first` in their places.
+static void sort_keys(const Sorter *sorter, void *keys, void *spare, dim_t length, dim_t first,
+                      dim_t wanted) {
+    Piece whole = {keys,
+                   spare,
+                   keys,
+                   0,
+                   length,
+                   first,
+                   first + wanted,
+                   sorter->least,
+                   sorter->greatest,
+                   2 * bits_of(length)};
+    if (wanted >= LONG_LINE && pool_threads() > 1) finish_together(sorter, whole);
+    else sorter->finish(whole);
+}
+
+// One line, and the room to sort it in.
+typedef struct {
+    const Sort *sort;
+    const Sorter *sorter;
+    int size;     // of an element
+    int64_t mask; // covers a position
+    const char *in;
+    char *values;
+    uint32_t *positions;
+    void *keys, *spare;
+} Line;
+
+static void encode_range(void *context, dim_t begin, dim_t end) {
+    const Line *line = context;
+    line->sorter->encode((char *)line->keys + begin * line->size, line->in + begin * line->size,
+                         end - begin, &line->sort->order);
+}
+
+static void decode_range(void *context, dim_t begin, dim_t end) {
+    const Line *line = context;
+    line->sorter->decode(line->values + begin * line->size,
+                         (char *)line->keys + (line->sort->first + begin) * line->size, end - begin,
+                         &line->sort->order);
+}
+
+static void tag_range(void *context, dim_t begin, dim_t end) {
+    const Line *line = context;
+    line->sorter->tag(line->keys, line->in, begin, end, &line->sort->order, line->mask);
+}
+
+static void untag_range(void *context, dim_t begin, dim_t end) {
+    const Line *line = context;
+    line->sorter->untag(line->values, line->positions, line->keys, line->in, begin, end,
+                        line->mask);
+}
+
+static void sort_values(Line line) {
+    const Sort *sort = line.sort;
+    if (sort->count == sort->length) line.keys = line.values;
+    parallel_for(sort->length, LONG_LINE, encode_range, &line);
+    sort_keys(line.sorter, line.keys, line.spare, sort->length, sort->first, sort->count);
+    parallel_for(sort->count, LONG_LINE, decode_range, &line);
+}
+
+// A tag takes the place of a wide ordinal's low bits. Sorts by those where the rest are equal.
+static void settle_ties(const Line *line, dim_t count) {
+    int64_t *tagged = line->keys, mask = line->mask;
+    for (dim_t begin = 0, end; begin < line->sort->count; begin = end) {
+        for (end = begin + 1; end < count && !((tagged[end] ^ tagged[begin]) & ~mask);) end++;
+        if (end - begin == 1) continue;
+        bool in_order = true;
+        for (dim_t i = begin; i < end; i++) {
+            int64_t position = tagged[i] & mask;
+            int64_t rest = ordinal_s64(((const int64_t *)line->in)[position], &line->sort->order);
+            tagged[i] = (int64_t)((uint64_t)(rest & mask) << 32 | (uint64_t)position) ^ INT64_MIN;
+            in_order = in_order && (i == begin || tagged[i - 1] < tagged[i]);
+        }
+        if (in_order) continue;
+        sort_keys(line->sorter, tagged + begin, line->spare, end - begin, 0, end - begin);
+    }
+}
+
+// Tags the wanted elements and few others, and counts them. Among the minima of several times as
+// many groups, the one of the last wanted rank is a close upper bound.
+static dim_t tag_candidates(const Line *line) {
+    const Sort *sort = line->sort;
+    dim_t ways = MINIMUM(ROUND_UP(4 * sort->count, 64), sort->length), last = sort->count - 1;
+    line->sorter->minima(line->spare, ways, line->in, sort->length, &sort->order);
+    sort_keys(line->sorter, line->spare, line->keys, ways, last, 1);
+    return line->sorter->collect(line->keys, line->in, sort->length, &sort->order, line->mask,
+                                 (char *)line->spare + last * line->size, sort->count);
+}
+
+static void sort_tagged(Line line) {
+    dim_t count = line.sort->length;
+    if (line.sort->count <= count / 4) count = tag_candidates(&line);
+    else parallel_for(count, LONG_LINE, tag_range, &line);
+    sort_keys(&ISA_CHOSEN(Sorters, sorters)->wide, line.keys, line.spare, count, 0, count);
+    if (line.size == 8) settle_ties(&line, count);
+    parallel_for(line.sort->count, LONG_LINE, untag_range, &line);
+}
+
+typedef struct {
+    Line first;
+    dim_t room;  // bytes between the workspaces of two workers
+    dim_t batch; // lines that a worker takes at a time
+    atomic_llong next;
+} Job;
+
+static void work(void *context, dim_t worker, dim_t end) {
+    Job *job = context;
+    const Sort *sort = job->first.sort;
+    for (dim_t begin; (begin = atomic_fetch_add(&job->next, job->batch)) < sort->lines;) {
+        for (dim_t i = begin; i < MINIMUM(begin + job->batch, sort->lines); i++) {
+            Line line = job->first;
+            line.in += i * sort->length * line.size;
+            line.values += i * sort->count * line.size;
+            line.keys = (char *)line.keys + worker * job->room;
+            line.spare = (char *)line.spare + worker * job->room;
+            if (line.positions) line.positions += i * sort->count;
+            (line.positions ? sort_tagged : sort_values)(line);
+        }
+    }
+}
+
+void backend_sort(Call *call, const Sort *sort) {
+    int size = type_size(sort->in->type), threads = pool_threads();
+    Job job = {.batch = grain_for(8 * sort->length)};
+    bool in_pieces = sort->count >= 4 * LONG_LINE && sort->lines < 4 * threads;
+    dim_t workers = in_pieces ? 1 : MINIMUM(threads, DIVIDE_UP(sort->lines, job.batch));
+    // A whole sort of values uses its result as one of the two arrays.
+    dim_t bytes = ROUND_UP(sort->length * (sort->positions ? 8 : size), 128);
+    dim_t second = sort->positions || sort->count < sort->length ? bytes : 0;
+    job.room = bytes + second;
+    Buffer *workspace = buffer_workspace(call, (size_t)(workers * job.room));
+    if (!workspace) return;
+    const Sorters *sorters = ISA_CHOSEN(Sorters, sorters);
+    job.first = (Line){
+        .sort = sort,
+        .sorter = size == 4 ? &sorters->narrow : &sorters->wide,
+        .size = size,
+        .mask = (1LL << bits_of(sort->length)) - 1,
+        .in = layout_address(&sort->in->layout, (Shape){{0}}, size),
+        .values = sort->values->layout.buffer->memory,
+        .positions = sort->positions ? sort->positions->layout.buffer->memory : NULL,
+        .keys = workspace->memory,
+        .spare = (char *)workspace->memory + second,
+    };
+    parallel_for(workers, 1, work, &job);
+}
