@@ -29,7 +29,9 @@ def numpy_top(a: Any) -> Any:
     return np.take_along_axis(positions, np.argsort(-np.take_along_axis(a, positions, 1), 1), 1)
 
 
-def ordering(dtype: type, length: int, columns: tuple[int, int], wide: tuple[int, int]) -> list[Workload]:
+def ordering(
+    dtype: type, length: int, columns: tuple[int, int], wide: tuple[int, int]
+) -> list[Workload]:
     suffix = f"f{np.dtype(dtype).itemsize * 8}"
     vector = uniform((length,), dtype=dtype)
     return [

@@ -89,7 +89,7 @@ AFAPI af_err af_min_all_array(af_array *out, af_array in);
 
 /**
  * Multiplies the elements along `dim` (0 to 3), which shrinks to 1. Integers below 32 bits give
- * s32 or u32; f16 gives f32.
+ * s32 or u32, b8 gives b8, and f16 gives f32.
  */
 AFAPI af_err af_product(af_array *out, af_array in, int dim);
 

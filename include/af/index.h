@@ -40,7 +40,7 @@ AFAPI af_err af_assign_seq(af_array *out, af_array lhs, unsigned int ndims, cons
 
 /**
  * Selects a block with one sequence a dimension. The result shares memory with `in` unless the
- * first step is not 1.
+ * first step is not 1. A single sequence counts through all elements.
  */
 AFAPI af_err af_index(af_array *out, af_array in, unsigned int ndims, const af_seq *index);
 

@@ -48,7 +48,8 @@ static void expect_fixture_bytes(void) {
 
 static const Number *fixture_values(af_dtype type) {
     Number *values = scratch(6 * sizeof *values);
-    for (int i = 1; i < 6; i++) values[i] = type == b8 ? 1 : is_complex_type(type) ? i - 2 * i * I : i;
+    for (int i = 1; i < 6; i++)
+        values[i] = type == b8 ? 1 : is_complex_type(type) ? i - 2 * i * I : i;
     return values;
 }
 
@@ -100,17 +101,23 @@ Test(array_file, a_file_cut_anywhere_is_an_error) {
 
 Test(array_file, lies_are_found_before_memory_is_taken) {
     const int64_t many = 1LL << 40;
-    // The first entry's key length is at 5, its byte count at 12, its type at 20, its extents at 21.
+    // The first entry's key length is at 5, its byte count at 12, its type at 20, its extents
+    // at 21.
     const struct {
         size_t at, size;
         int64_t value, bytes;
         const char *words;
     } lies[] = {
-        {0, 1, 0x89, 0, "not an array file"},   {1, 4, -1, 0, "claims -1 arrays"},
-        {1, 4, INT32_MAX, 0, "cut short"},      {5, 4, -3, 0, "length of -3"},
-        {5, 4, INT32_MAX, 0, "cut short"},      {12, 8, 58, 0, "claims 58 bytes"},
-        {20, 1, 14, 0, "type 14"},              {21, 8, -2, 0, "negative"},
-        {21, 8, 1LL << 62, 0, "too large"},     {21, 8, many, 0, "its entry claims"},
+        {0, 1, 0x89, 0, "not an array file"},
+        {1, 4, -1, 0, "claims -1 arrays"},
+        {1, 4, INT32_MAX, 0, "cut short"},
+        {5, 4, -3, 0, "length of -3"},
+        {5, 4, INT32_MAX, 0, "cut short"},
+        {12, 8, 58, 0, "claims 58 bytes"},
+        {20, 1, 14, 0, "type 14"},
+        {21, 8, -2, 0, "negative"},
+        {21, 8, 1LL << 62, 0, "too large"},
+        {21, 8, many, 0, "its entry claims"},
         {21, 8, many, 12 * many + 33, "cut short"},
     };
     for (int i = 0; i < LENGTH(lies); i++) {
