@@ -59,9 +59,6 @@ static void move_listed(Call *call, Array *plain, Array *picked, const Picks *pi
 }
 
 Array *gather(Call *call, Array *a, const Picks *picks) {
-    if (array_operation(a) == OP_CONSTANT) {
-        return expression_constant(call, a->type, picks_shape(picks), a->value);
-    }
     bool has_list;
     a = apply_sequences(call, a, picks, &has_list);
     if (!has_list) return a;

@@ -12,7 +12,8 @@ typedef struct ALIGNED(WIDTH * sizeof(T) < 16 ? WIDTH * sizeof(T) : 16) {
 INLINE NAME(Pack) NAME(load)(GLOBAL const T *from, INDEX stride, int count, bool packed) {
     if (packed && count == WIDTH) return *(GLOBAL const NAME(Pack) *)from;
     NAME(Pack) pack;
-    EACH_LANE pack.lane[lane] = from[lane < count ? lane * stride : 0];
+    EACH_LANE
+        pack.lane[lane] = from[lane < count ? lane * stride : 0];
     return pack;
 }
 
@@ -21,5 +22,6 @@ INLINE void NAME(store)(GLOBAL T *to, INDEX stride, int count, bool packed, NAME
         *(GLOBAL NAME(Pack) *)to = pack;
         return;
     }
-    EACH_LANE if (lane < count) to[lane * stride] = pack.lane[lane];
+    EACH_LANE
+        if (lane < count) to[lane * stride] = pack.lane[lane];
 }

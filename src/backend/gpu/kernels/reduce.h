@@ -30,14 +30,15 @@ INLINE void take(Total *totals, GLOBAL const uint32_t *earlier, INDEX i, INDEX k
                  PARAMETERS) {
     T lanes[WIDTH];
     compute(i, count, lanes, ARGUMENTS);
-    EACH_LANE if (lane < count) {
-        Total next;
-        next.value = lanes[lane];
+    EACH_LANE
+        if (lane < count) {
+            Total next;
+            next.value = lanes[lane];
 #if REDUCER_HAS_POSITIONS
-        next.position = earlier ? earlier[i + lane] : (uint32_t)(ACROSS ? k : k + lane);
+            next.position = earlier ? earlier[i + lane] : (uint32_t)(ACROSS ? k : k + lane);
 #endif
-        totals[ACROSS ? lane : 0] = merge(totals[ACROSS ? lane : 0], next);
-    }
+            totals[ACROSS ? lane : 0] = merge(totals[ACROSS ? lane : 0], next);
+        }
 }
 
 ENTRY void run(GLOBAL T *values, GLOBAL uint32_t *positions, GLOBAL const uint32_t *earlier,
