@@ -110,16 +110,14 @@ Array *inverse_fft(Call *call, Array *a, int rank, Shape dims, double factor) {
     return any_fft(call, FFT_INVERSE, a, rank, dims, factor);
 }
 
-// A multiple of 4 with no prime factor above 5.
+// Lengths with more odd factors are nearer, but FFTW takes up to three times as long over them.
 dim_t fft_fast_length(dim_t length) {
-    if (length <= 2) return length;
-    dim_t best = 4 * length;
-    for (dim_t fives = 4; fives < best; fives *= 5) {
-        for (dim_t threes = fives; threes < best; threes *= 3) {
-            dim_t candidate = threes;
-            while (candidate < length) candidate *= 2;
-            best = MINIMUM(best, candidate);
-        }
+    static const dim_t starts[] = {1, 6, 10, 30};
+    dim_t best = 2 * length;
+    for (int i = 0; i < COUNT_OF(starts); i++) {
+        dim_t candidate = starts[i];
+        while (candidate < length) candidate *= 2;
+        best = MINIMUM(best, candidate);
     }
     return best;
 }

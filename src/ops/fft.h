@@ -16,5 +16,5 @@ Array *real_fft(Call *call, Array *a, int rank, Shape dims, double factor);
 // The real array, `length` long in dimension 0, that has such a half spectrum.
 Array *inverse_real_fft(Call *call, Array *half, int rank, dim_t length, double factor);
 
-// The least length from `length` up that transforms quickly.
+// A length from `length` up that transforms quickly.
 dim_t fft_fast_length(dim_t length);

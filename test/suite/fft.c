@@ -111,19 +111,29 @@ Test(fft, real_transforms_keep_half_and_invert) {
 }
 
 // One impulse has a spectrum that is known in closed form.
-static void check_long_line(dim_t length) {
+static void check_long_line(af_dtype type, dim_t length) {
     Number *values = scratch(length * sizeof(Number)), *expected = scratch(length * sizeof(Number));
     values[12345] = 1;
     for (dim_t k = 0; k < length; k++) {
         expected[k] = cexp(-2 * M_PI * I * (double)(12345 * k % length) / (double)length);
     }
-    EXPECT_ARRAY(CALL(af_fft, make(c32, DIMS(length), values), 1, 0), c32, DIMS(length), expected,
-                 1e-5);
+    af_dtype result = complex_of(type);
+    af_array spectrum = CALL(af_fft, make(type, DIMS(length), values), 1, 0);
+    EXPECT_ARRAY(spectrum, result, DIMS(length), expected, 30 * epsilon_of(type));
+    if (!on_cpu()) return;
+    af_array twice = CALL(af_tile, spectrum, 1, 2, 1, 1);
+    Number *back =
+        values_of(CALL(af_ifft, CALL(af_add, twice, twice, false), 0.5 / (double)length, 0));
+    EXPECT_ARRAY(make(result, DIMS(length), back + length), result, DIMS(length), values,
+                 30 * epsilon_of(type));
 }
 
 Test(fft, long_lines) {
-    check_long_line(1 << 17);
-    if (on_cpu()) check_long_line(40009);
+    check_long_line(c32, 1 << 18);
+    if (!on_cpu()) return;
+    check_long_line(c64, 525 * 507);
+    check_long_line(c32, 40009);
+    check_long_line(f32, 1 << 16);
 }
 
 Test(fft, in_place_leaves_pending_results_alone) {

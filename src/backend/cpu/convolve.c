@@ -97,4 +97,4 @@ bool backend_convolve(Call *call, const Convolution *c) {
 }
 
 // Measured on AVX2: see docs/signal.md.
-double backend_tap_cost(af_dtype type) { return tap_loops(type) ? 0.2 : 2; }
+double backend_tap_cost(af_dtype type) { return tap_loops(type) ? 0.17 : 4; }

@@ -2,6 +2,8 @@
 //
 // Lines that do not run along dimension 0 are gathered, a block at a time, into memory that stays
 // in the cache. FFTW finds such plans only by measuring, which takes seconds for each shape.
+#include <complex.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -11,9 +13,11 @@
 #include "base/type.h"
 
 enum {
-    BLOCK_BYTES = 128,   // of neighbouring lines that are gathered together
-    PREFETCH_STEPS = 8,  // few, since strides that are powers of two share a cache set
-    LONG_LINE = 1 << 15, // from here one line repays several threads
+    BLOCK_BYTES = 128,    // of neighbouring lines that are gathered together
+    PREFETCH_STEPS = 8,   // few, since strides that are powers of two share a cache set
+    LONG_LINE = 1 << 15,  // from here one line repays several threads
+    SPLIT_LINE = 1 << 18, // and from here it is better done as a matrix
+    ROTATION_RUN = 32,
     OPERATIONS_PER_POINT = 8,
 };
 
@@ -31,6 +35,9 @@ typedef struct {
     double factor;
     // Along the others.
     dim_t length, stride, block;
+    // Unless this is 0, element k of line j is rotated by angle * j * k, and the lines are written
+    // one after another.
+    long double angle;
 } Pass;
 
 static void scale_line(const Pass *pass, void *to, const void *from) {
@@ -112,50 +119,115 @@ static inline __attribute__((always_inline)) void move_lines(const Pass *pass, c
     }
 }
 
+// Multiplies element k of a line by exp(i * angle * k). The factors are products of a fine and a
+// coarse step, each of which is advanced with bits to spare.
+static void rotate_line(const Pass *pass, void *line, long double angle) {
+    double fine[2][ROTATION_RUN];
+    long double complex step = cexpl(angle * I), at = 1, coarse = 1;
+    for (int k = 0; k < ROTATION_RUN; k++, at *= step) {
+        fine[0][k] = (double)creall(at);
+        fine[1][k] = (double)cimagl(at);
+    }
+    step = cexpl(angle * ROTATION_RUN * I);
+    for (dim_t first = 0; first < pass->length; first += ROTATION_RUN, coarse *= step) {
+        int count = (int)MINIMUM(pass->length - first, ROTATION_RUN);
+        double real = (double)creall(coarse), imag = (double)cimagl(coarse);
+#define ROTATE(Complex, Part)                                                                      \
+    for (int k = 0; k < count; k++) {                                                              \
+        Complex *z = (Complex *)line + first + k;                                                  \
+        Part c = (Part)(real * fine[0][k] - imag * fine[1][k]);                                    \
+        Part s = (Part)(real * fine[1][k] + imag * fine[0][k]);                                    \
+        *z = (Complex){z->real * c - z->imag * s, z->real * s + z->imag * c};                      \
+    }
+        if (pass->type == c32) ROTATE(af_cfloat, float)
+        else ROTATE(af_cdouble, double)
+    }
+}
+
 static void transform_block(const void *context, dim_t item, void *scratch) {
     const Pass *pass = context;
     dim_t blocks = DIVIDE_UP(pass->stride, pass->block), first = item % blocks * pass->block;
     dim_t count = MINIMUM(pass->block, pass->stride - first);
-    char *array =
-        pass->out + (item / blocks * pass->length * pass->stride + first) * type_size(pass->type);
+    dim_t offset = (item / blocks * pass->length * pass->stride + first) * type_size(pass->type);
     // Each line's result takes the place of the line before it.
     char *results = scratch, *lines = results + pass->pitch;
-    if (pass->type == c32) move_lines(pass, array, lines, count, sizeof(af_cfloat), true);
-    else move_lines(pass, array, lines, count, sizeof(af_cdouble), true);
-    for (size_t at = 0; at < (size_t)count * pass->pitch; at += pass->pitch) {
-        line_transform(pass->plan, pass->kind, pass->type, lines + at, results + at);
+    if (pass->type == c32)
+        move_lines(pass, pass->in + offset, lines, count, sizeof(af_cfloat), true);
+    else move_lines(pass, pass->in + offset, lines, count, sizeof(af_cdouble), true);
+    for (dim_t j = 0; j < count; j++) {
+        char *result = results + (size_t)j * pass->pitch;
+        line_transform(pass->plan, pass->kind, pass->type, result + pass->pitch, result);
+        if (pass->angle == 0) continue;
+        rotate_line(pass, result, pass->angle * (long double)(first + j));
+        scale_line(pass, pass->out + (size_t)(first + j) * pass->out_bytes, result);
     }
-    if (pass->type == c32) move_lines(pass, array, results, count, sizeof(af_cfloat), false);
-    else move_lines(pass, array, results, count, sizeof(af_cdouble), false);
+    if (pass->angle != 0) return;
+    if (pass->type == c32)
+        move_lines(pass, pass->out + offset, results, count, sizeof(af_cfloat), false);
+    else move_lines(pass, pass->out + offset, results, count, sizeof(af_cdouble), false);
+}
+
+// Transforms lines whose elements are `stride` apart, in `count` slabs of `stride` lines each.
+static void pass_across(Call *call, Pass pass, dim_t count) {
+    int mark = call_mark(call);
+    dim_t size = type_size(pass.type);
+    pass.plan = line_plan(call, pass.kind, pass.type, pass.length, false);
+    pass.out_bytes = (size_t)(pass.length * size);
+    pass.pitch = scratch_pitch(pass.out_bytes);
+    pass.block = MINIMUM(pass.stride, BLOCK_BYTES / size);
+    parallel_with_scratch(call, count * DIVIDE_UP(pass.stride, pass.block),
+                          pass.block * pass.length * OPERATIONS_PER_POINT,
+                          (size_t)(pass.block + 1) * pass.pitch, transform_block, &pass);
+    call_unwind(call, mark);
 }
 
 // The complex transforms along dimensions 1 and 2, in place.
 static void passes_across(Call *call, const FftShape *shape, char *data) {
-    FftKind kind =
-        shape->kind == FFT_FORWARD || shape->kind == FFT_REAL_FORWARD ? FFT_FORWARD : FFT_INVERSE;
-    dim_t elements = fft_elements(shape), size = type_size(shape->type);
-    dim_t stride = elements / (shape->lengths[1] * shape->lengths[2]);
-    for (int d = 1; d < shape->rank; stride *= shape->lengths[d++]) {
-        int mark = call_mark(call);
-        dim_t length = shape->lengths[d], block = MINIMUM(stride, BLOCK_BYTES / size);
-        Pass pass = {line_plan(call, kind, shape->type, length, false),
-                     kind,
-                     shape->type,
-                     data,
-                     data,
-                     scratch_pitch((size_t)(length * size)),
-                     .length = length,
-                     .stride = stride,
-                     .block = block};
-        dim_t blocks = elements / (length * stride) * shape->batch * DIVIDE_UP(stride, block);
-        parallel_with_scratch(call, blocks, block * length * OPERATIONS_PER_POINT,
-                              (size_t)(block + 1) * pass.pitch, transform_block, &pass);
-        call_unwind(call, mark);
+    bool forward = shape->kind == FFT_FORWARD || shape->kind == FFT_REAL_FORWARD;
+    dim_t elements = fft_elements(shape);
+    Pass pass = {NULL,        forward ? FFT_FORWARD : FFT_INVERSE,
+                 shape->type, data,
+                 data,        .stride = elements / (shape->lengths[1] * shape->lengths[2])};
+    for (int d = 1; d < shape->rank; pass.stride *= shape->lengths[d++]) {
+        pass.length = shape->lengths[d];
+        pass_across(call, pass, elements / (pass.length * pass.stride) * shape->batch);
+    }
+}
+
+// A factor near the square root of a complex line that is too long for the cache; otherwise 0.
+static dim_t split_of(const FftShape *shape) {
+    dim_t length = shape->lengths[0], root = (dim_t)sqrt((double)length);
+    if (fft_is_real(shape->kind) || length < SPLIT_LINE) return 0;
+    for (dim_t factor = root; factor > root / 8; factor--) {
+        if (length % factor == 0) return factor;
+    }
+    return 0;
+}
+
+// Cooley and Tukey's step: each line is a matrix, which takes two passes of short transforms.
+static void passes_split(Call *call, const FftShape *shape, char *in, char *out, double factor,
+                         dim_t split) {
+    dim_t length = shape->lengths[0], lines = shape->lengths[1] * shape->lengths[2] * shape->batch;
+    size_t bytes = (size_t)(length * type_size(shape->type));
+    const Buffer *spare = in == out ? buffer_workspace(call, bytes) : NULL;
+    long double angle = (shape->kind == FFT_FORWARD ? -2 : 2) * M_PIl / (long double)length;
+    for (dim_t line = 0; line < lines && !call->error; line++, in += bytes, out += bytes) {
+        char *halfway = spare ? spare->memory : out;
+        pass_across(call,
+                    (Pass){NULL, shape->kind, shape->type, in, halfway, .factor = factor,
+                           .length = split, .stride = length / split, .angle = angle},
+                    1);
+        pass_across(call,
+                    (Pass){NULL, shape->kind, shape->type, halfway, out, .length = length / split,
+                           .stride = split},
+                    1);
     }
 }
 
 void backend_fft(Call *call, const FftShape *shape, Buffer *in, Buffer *out, double factor) {
     if (shape->kind == FFT_REAL_INVERSE) passes_across(call, shape, in->memory);
-    pass_along_0(call, shape, in->memory, out->memory, factor);
+    dim_t split = split_of(shape);
+    if (split) passes_split(call, shape, in->memory, out->memory, factor, split);
+    else pass_along_0(call, shape, in->memory, out->memory, factor);
     if (shape->kind != FFT_REAL_INVERSE) passes_across(call, shape, out->memory);
 }
