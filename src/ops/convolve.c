@@ -8,6 +8,7 @@
 #include "ops/fft.h"
 #include "ops/launch.h"
 #include "ops/layout.h"
+#include "ops/rearrange.h"
 
 enum {
     FILTERS_PER_BLOCK = 8, // a long signal is cut into blocks of about this many filter lengths
@@ -121,9 +122,9 @@ static Array *convolve_in_blocks(Call *call, Array *signal, Array *filter, const
                                  dim_t length) {
     dim_t overlap = filter->dims.n[0] - 1, step = length - overlap;
     dim_t blocks = DIVIDE_UP(window->dims.n[0], step), before = overlap - window->origin.n[0];
-    Shape padded_dims = shape_with(signal->dims, 0, blocks * step + overlap);
-    Array *padded = copy(call, constant(call, signal->type, padded_dims, 0));
-    write_into(call, slice(call, padded, 0, before, signal->dims.n[0], 1), signal);
+    dim_t after = blocks * step + overlap - before - signal->dims.n[0];
+    Array *padded =
+        pad(call, signal, shape_of(before, 0, 0, 0), shape_of(after, 0, 0, 0), AF_PAD_ZERO);
     Array *all =
         convolve_circularly(call, runs(call, padded, length, blocks, step),
                             runs(call, filter, overlap + 1, 1, 0), 1, shape_column(length));

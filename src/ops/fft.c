@@ -6,6 +6,7 @@
 #include "ops/elementwise.h"
 #include "ops/launch.h"
 #include "ops/layout.h"
+#include "ops/rearrange.h"
 
 // Dimensions of 1 are left out: they change nothing, and not every library takes them.
 static FftShape describe(FftKind kind, af_dtype type, int rank, Shape dims) {
@@ -18,16 +19,12 @@ static FftShape describe(FftKind kind, af_dtype type, int rank, Shape dims) {
 
 // A new array of `type` that holds `a`, cut or padded with zeros.
 static Array *fitted(Call *call, Array *a, af_dtype type, Shape dims) {
-    Array *result = array_allocate(call, type, dims), *corner = result;
-    for (int d = AF_MAX_DIMS - 1; d >= 0; d--) {
-        dim_t length = a->dims.n[d], missing = dims.n[d] - length;
-        if (missing < 0) a = slice(call, a, d, 0, dims.n[d], 1);
-        if (missing <= 0) continue;
-        write_into(call, slice(call, corner, d, length, missing, 1), number(call, result, 0));
-        corner = slice(call, corner, d, 0, length, 1);
+    Shape missing;
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        if (a->dims.n[d] > dims.n[d]) a = slice(call, a, d, 0, dims.n[d], 1);
+        missing.n[d] = dims.n[d] - a->dims.n[d];
     }
-    write_into(call, corner, a);
-    return call->error ? array_failed() : result;
+    return pad(call, cast(call, a, type), shape_of(0, 0, 0, 0), missing, AF_PAD_ZERO);
 }
 
 // Whether a backend can read the array where it is.

@@ -4,6 +4,7 @@
 #include "ops/elementwise.h"
 #include "ops/layout.h"
 #include "ops/matmul.h"
+#include "ops/rearrange.h"
 #include "ops/reduce.h"
 
 // The windows are many times the size of the signal, so images are unwrapped a few at a time.
@@ -30,12 +31,7 @@ static Array *unwrapped(Call *call, Array *signal, const Windows along[2]) {
     return as_matrices(call, unwrap(call, signal, along, false), along);
 }
 
-static Array *flipped(Call *call, Array *filter) {
-    for (int d = 0; d < 2; d++) {
-        filter = slice(call, filter, d, filter->dims.n[d] - 1, filter->dims.n[d], -1);
-    }
-    return filter;
-}
+static Array *flipped(Call *call, Array *filter) { return flip(call, flip(call, filter, 0), 1); }
 
 // A column for each filter.
 static Array *weights_of(Call *call, Array *filter) {

@@ -10,7 +10,9 @@ if(AF_WITH_MKL_FFT)
     target_include_directories(af_cpu SYSTEM BEFORE PRIVATE ${MKL_FFTW_INCLUDE_DIR})
     target_compile_definitions(af_cpu PRIVATE HAVE_FFTW_INTERFACE)
     # Last in the list, because it also has a BLAS, which must not take the place of OpenBLAS.
-    cmake_language(DEFER CALL target_link_libraries afcpu PRIVATE ${MKL_RT_LIBRARY})
+    add_library(af_mkl INTERFACE IMPORTED)
+    target_link_libraries(af_mkl INTERFACE ${MKL_RT_LIBRARY})
+    cmake_language(DEFER CALL target_link_libraries afcpu PRIVATE af_mkl)
     return()
 endif()
 
