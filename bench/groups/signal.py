@@ -102,8 +102,9 @@ def layer(
         "libaf": lambda x, w, _: af.call("convolve2_nn", x, w, *geometry),
         "torch": lambda x, w, _: torch.conv2d(x, w, None, *geometry),
     }
+    title = f"{side}x{side} layer" + " gradients" * backward
     return Workload(
-        f"{side}x{side} layer{' gradients' * backward}, stride {stride}, {filters} filters, {describe(shape, dtype)}",
+        f"{title}, stride {stride}, {filters} filters, {describe(shape, dtype)}",
         inputs,
         {"libaf": gradients, "torch": their_gradients} if backward else forward,
     )
