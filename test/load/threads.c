@@ -1,0 +1,100 @@
+// Threads that share arrays, while the process forks or exits: threads_arrays share|fork|exit.
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "plain.h"
+
+enum { THREADS = 16, SHARED = 4, SIDE = 200, ELEMENTS = SIDE * SIDE };
+
+// Each shared array is all ones, stored or pending. Threads keep putting new ones in their places.
+static af_array shared[SHARED];
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static atomic_int rounds_left;
+
+static af_array take(int place) {
+    pthread_mutex_lock(&mutex);
+    af_array array = CALL(af_retain_array, shared[place]);
+    pthread_mutex_unlock(&mutex);
+    return array;
+}
+
+static void compute(af_array ones, int kind) {
+    af_array own = NULL, other;
+    switch (kind % 6) {
+    case 0: EXPECT(consume(CALL(af_add, ones, ones, false)) == 2 * ELEMENTS); break;
+    case 1: EXPECT(consume(CALL(af_transpose, ones, false)) == ELEMENTS); break;
+    case 2: EXPECT(consume(CALL(af_sort, ones, 0, true)) == ELEMENTS); break;
+    case 3: EXPECT(fabs(consume(CALL(af_fft, ones, 1, 0)) - ELEMENTS) < 1); break;
+    case 4:
+        own = CALL(af_retain_array, ones);
+        other = CALL(af_constant, 0, 1, &(dim_t){1}, f32);
+        OK(af_assign_seq(&own, own, 1, &(af_seq){0, 9, 1}, other));
+        EXPECT(consume(own) == ELEMENTS - 10 && consume(other) == 0);
+        break;
+    default: OK(af_eval(ones) || af_device_gc());
+    }
+}
+
+static void *work(void *seed) {
+    unsigned short state[3] = {(unsigned short)(size_t)seed};
+    while (atomic_fetch_sub(&rounds_left, 1) > 0) {
+        af_array a = take((int)(nrand48(state) % SHARED)), b = take((int)(nrand48(state) % SHARED));
+        af_array product = CALL(af_mul, a, b, false);
+        pthread_mutex_lock(&mutex);
+        set(&shared[nrand48(state) % SHARED], product);
+        pthread_mutex_unlock(&mutex);
+        compute(a, (int)(nrand48(state) % 6));
+        OK(af_release_array(a) || af_release_array(b));
+    }
+    return NULL;
+}
+
+static void *release_forever(void *unused) {
+    for (;;) OK(af_release_array(CALL(af_create_handle, 1, &(dim_t){ELEMENTS}, f32)));
+    return unused;
+}
+
+static void fork_children(void) {
+    for (int i = 0; i < 30; i++) {
+        pid_t child = fork();
+        if (!child) {
+            alarm(120);
+            af_array ones = CALL(af_constant, 1, 2, (dim_t[]){SIDE, SIDE}, f32);
+            for (int kind = 0; kind < 6; kind++) compute(ones, kind);
+            EXPECT(consume(CALL(af_matmul, ones, ones, AF_MAT_NONE, AF_MAT_NONE)) ==
+                   SIDE * ELEMENTS);
+            _exit(0);
+        }
+        int status;
+        EXPECT(waitpid(child, &status, 0) == child && status == 0);
+    }
+    atomic_store(&rounds_left, 0);
+}
+
+int main(int argc, char **argv) {
+    EXPECT(argc == 2);
+    bool forking = strcmp(argv[1], "fork") == 0, exiting = strcmp(argv[1], "exit") == 0;
+    for (int i = 0; i < SHARED; i++)
+        shared[i] = CALL(af_constant, 1, 2, (dim_t[]){SIDE, SIDE}, f32);
+    atomic_store(&rounds_left, forking || exiting ? 1 << 30 : 1000);
+    pthread_t threads[THREADS];
+    int count = forking ? 3 : THREADS;
+    for (int i = 0; i < count; i++) {
+        EXPECT(!pthread_create(&threads[i], NULL, exiting ? release_forever : work,
+                               (void *)(size_t)i));
+    }
+    if (exiting) {
+        usleep(100000);
+        return 0;
+    }
+    if (forking) fork_children();
+    for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
+    for (int i = 0; i < SHARED; i++) EXPECT(consume(shared[i]) == ELEMENTS);
+    size_t live;
+    OK(af_device_mem_info(NULL, NULL, NULL, &live));
+    EXPECT(live == 0);
+    return 0;
+}
