@@ -29,8 +29,9 @@ AFAPI af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *
                      af_array B, const void *beta);
 
 /**
- * Multiplies matrices of one floating-point type, each as it is (AF_MAT_NONE), transposed or
- * conjugate-transposed. Dimensions 2 and 3 are batches, and broadcast.
+ * Multiplies matrices of one type, each as it is (AF_MAT_NONE), transposed or conjugate-transposed.
+ * Dimensions 2 and 3 are batches, and broadcast. One side may be sparse; the result is dense.
+ * Integers and b8 give the type of their af_sum() and wrap on overflow, except that s8 gives f32.
  */
 AFAPI af_err af_matmul(af_array *out, af_array lhs, af_array rhs, af_mat_prop optLhs,
                        af_mat_prop optRhs);

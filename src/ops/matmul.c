@@ -3,8 +3,10 @@
 
 #include <limits.h>
 
+#include "backend/common/plain_gemm.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
+#include "ops/reduce.h"
 
 static Shape operand_shape(const Array *a, af_mat_prop op) {
     return op == AF_MAT_NONE ? a->dims : shape_swapped(a->dims, 0, 1);
@@ -68,13 +70,46 @@ void gemm(Call *call, Array *c, Scalar alpha, Array *a, af_mat_prop op_a, Array 
         .b = blas_layout(call, b),
         .c = {c->layout.buffer, c->layout.offset, shape_strides(c->dims)},
     };
-    if (!call->error) backend_gemm(call, &job);
+    if (call->error) return;
+    if (type_is(c->type, KIND_FLOATING)) {
+        backend_gemm(call, &job);
+    } else {
+        job.type = type_mover(c->type); // the low bits of a product do not depend on signs
+        plain_gemm(call, &job);
+    }
+}
+
+static double largest_magnitude(Call *call, Array *a) {
+    return first_element(call, maximum(call, magnitude(call, cast(call, a, f64)), EVERY_DIM, NULL))
+        .f64;
+}
+
+// The type to multiply integers in. A processor's BLAS is many times faster than the plain kernel,
+// and exact as long as no partial sum outgrows the significand.
+static af_dtype exact_type(Call *call, Array *a, Array *b, dim_t terms, Shape dims) {
+    enum { SHORTEST_SIDE = 8 }; // below which the conversions cost more than they save
+    if (backend_id == AF_BACKEND_CPU &&
+        MINIMUM(MINIMUM(dims.n[0], dims.n[1]), terms) >= SHORTEST_SIDE && shape_elements(dims)) {
+        double bound = largest_magnitude(call, a) * largest_magnitude(call, b) * (double)terms;
+        if (bound < 0x1p53) return bound < 0x1p24 ? f32 : f64;
+    }
+    return sum_type(a->type);
 }
 
 Array *matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b) {
-    af_dtype type = a->type == f16 ? f32 : a->type;
-    Array *c = array_allocate(call, type, product_shape(call, a, op_a, "lhs", b, op_b, "rhs"));
+    Shape dims = product_shape(call, a, op_a, "lhs", b, op_b, "rhs");
+    bool whole = !type_is(a->type, KIND_FLOATING);
+    af_dtype type =
+        whole ? exact_type(call, a, b, operand_shape(a, op_a).n[1], dims) : sum_type(a->type);
+    if (backend_id == AF_BACKEND_CPU && type_is(type, KIND_INTEGER) && !op_a && dims.n[1] > 1) {
+        // The plain kernel then reads both matrices in the order that they lie in.
+        a = transpose(call, a);
+        op_a = AF_MAT_TRANS;
+    }
+    Array *c = array_allocate(call, type, dims);
     gemm(call, c, scalar_from_double(type, 1), cast(call, a, type), op_a, cast(call, b, type), op_b,
          scalar_from_double(type, 0));
-    return cast(call, c, a->type);
+    if (!whole) return cast(call, c, a->type);
+    // From floating point, a cast would saturate where it must wrap.
+    return cast(call, type_is(type, KIND_FLOAT) ? cast(call, c, s64) : c, sum_type(a->type));
 }

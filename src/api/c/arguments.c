@@ -14,22 +14,48 @@ HandleTable array_handles = {
     .lock = LOCK_INITIALIZER,
 };
 
-Array *arg_inspected(Call *call, af_array handle, const char *name) {
+Array *arg_either_inspected(Call *call, af_array handle, const char *name) {
     Array *array = handle_object(call, &array_handles, handle, name);
     if (!array) return array_failed();
     call->device = array->device;
     return array;
 }
 
-Array *arg_array(Call *call, af_array handle, const char *name) {
-    int device = call->device;
-    Array *array = arg_inspected(call, handle, name);
-    if (call->device == device) return array;
+// A copy on another device, which becomes the call's.
+static Array *moved(Call *call, Array *array, int device) {
+    if (array_is_sparse(array)) {
+        Array *parts[MAX_OPERANDS];
+        for (int i = 0; i < MAX_OPERANDS; i++) parts[i] = moved(call, array->inputs[i], device);
+        return array_sparse(call, array->storage, array->dims, parts);
+    }
+    call->device = array->device;
     const void *host = download_scratch(call, array);
     call->device = device;
-    array = upload(call, array->type, array->dims, host);
+    return upload(call, array->type, array->dims, host);
+}
+
+Array *arg_either(Call *call, af_array handle, const char *name) {
+    int device = call->device;
+    Array *array = arg_either_inspected(call, handle, name);
+    if (call->device == device) return array;
+    array = moved(call, array, device);
     if (!call->error) handle_rebind(&array_handles, handle, array, true);
     return array;
+}
+
+static Array *dense_only(Call *call, Array *array, const char *name) {
+    if (!UNLIKELY(array_is_sparse(array))) return array;
+    call_fail(call, AF_ERR_ARG,
+              "%s is sparse, and this takes only dense arrays; see af_sparse_to_dense", name);
+    return array_failed();
+}
+
+Array *arg_inspected(Call *call, af_array handle, const char *name) {
+    return dense_only(call, arg_either_inspected(call, handle, name), name);
+}
+
+Array *arg_array(Call *call, af_array handle, const char *name) {
+    return dense_only(call, arg_either(call, handle, name), name);
 }
 
 static const char *kinds_phrase(Kinds kinds) {

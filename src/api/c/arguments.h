@@ -20,6 +20,10 @@ Array *arg_typed(Call *call, af_array handle, const char *name, Kinds kinds);
 // The array where it is, to ask about or to read from. The call moves to its device.
 Array *arg_inspected(Call *call, af_array handle, const char *name);
 
+// The three above refuse a sparse array. These are arg_array and arg_inspected for either kind.
+Array *arg_either(Call *call, af_array handle, const char *name);
+Array *arg_either_inspected(Call *call, af_array handle, const char *name);
+
 // Gives whether the call is still good.
 bool arg_pointer(Call *call, const void *pointer, const char *name);
 

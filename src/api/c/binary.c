@@ -1,15 +1,34 @@
 // Element-wise functions of two or three arrays.
 #include "api/c/results.h"
 #include "ops/complex_maths.h"
+#include "ops/linalg/sparse.h"
 
 typedef Array *Formula(Call *call, Operation op, Array *a, Array *b);
+
+// An empty operand makes no instruction, so its type does not matter.
+static Array *arg_operand(Call *call, af_array handle, const char *name, Kinds kinds) {
+    Array *array = arg_array(call, handle, name);
+    return type_is(array->type, kinds) || !array_elements(array)
+               ? array
+               : arg_typed(call, handle, name, kinds);
+}
 
 static af_err apply(const char *name, af_array *out, af_array lhs, af_array rhs, Kinds kinds,
                     Formula *formula, Operation op) {
     Call call = call_begin(name);
-    Array *a = arg_typed(&call, lhs, "lhs", kinds);
-    Array *b = arg_typed(&call, rhs, "rhs", kinds);
+    Array *a = arg_operand(&call, lhs, "lhs", kinds);
+    Array *b = arg_operand(&call, rhs, "rhs", kinds);
     return call_return(&call, out, formula(&call, op, a, b));
+}
+
+// The four operations that also take sparse arrays.
+static af_err arithmetic(const char *name, af_array *out, af_array lhs, af_array rhs,
+                         Operation op) {
+    Call call = call_begin(name);
+    Array *a = arg_either(&call, lhs, "lhs");
+    Array *b = arg_either(&call, rhs, "rhs");
+    bool sparse = array_is_sparse(a) || array_is_sparse(b);
+    return call_return(&call, out, (sparse ? sparse_arithmetic : binary)(&call, op, a, b));
 }
 
 static bool either_is_complex(const Array *a, const Array *b) {
@@ -72,11 +91,15 @@ static Array *root(Call *call, Operation op, Array *degree, Array *a) {
     af_err name(af_array *out, af_array lhs, af_array rhs, bool batch) {                           \
         return apply(#name, out, lhs, rhs, kinds, formula, op);                                    \
     }
+#define ARITHMETIC(name, op)                                                                       \
+    af_err name(af_array *out, af_array lhs, af_array rhs, bool batch) {                           \
+        return arithmetic(#name, out, lhs, rhs, op);                                               \
+    }
 
-FUNCTION(af_add, KIND_ANY, binary, OP_ADD)
-FUNCTION(af_sub, KIND_ANY, binary, OP_SUBTRACT)
-FUNCTION(af_mul, KIND_ANY, binary, OP_MULTIPLY)
-FUNCTION(af_div, KIND_ANY, binary, OP_DIVIDE)
+ARITHMETIC(af_add, OP_ADD)
+ARITHMETIC(af_sub, OP_SUBTRACT)
+ARITHMETIC(af_mul, OP_MULTIPLY)
+ARITHMETIC(af_div, OP_DIVIDE)
 FUNCTION(af_mod, KIND_REAL, binary, OP_MODULO)
 FUNCTION(af_rem, KIND_REAL, remainder_of, OP_REMAINDER)
 FUNCTION(af_pow, KIND_ANY, power, OP_POWER)

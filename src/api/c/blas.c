@@ -2,6 +2,7 @@
 #include "api/c/results.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
+#include "ops/linalg/sparse.h"
 #include "ops/matmul.h"
 #include "ops/reduce.h"
 
@@ -15,12 +16,15 @@ static af_mat_prop arg_matrix_op(Call *call, af_mat_prop op, const char *name) {
 af_err af_matmul(af_array *out, af_array lhs, af_array rhs, af_mat_prop optLhs,
                  af_mat_prop optRhs) {
     Call call = call_begin(__func__);
-    Array *a = arg_typed(&call, lhs, "lhs", KIND_FLOATING);
-    Array *b = arg_typed(&call, rhs, "rhs", KIND_FLOATING);
+    Array *a = arg_either(&call, lhs, "lhs");
+    Array *b = arg_either(&call, rhs, "rhs");
     check_same_type(&call, AF_ERR_DIFF_TYPE, a, "lhs", b, "rhs");
     arg_matrix_op(&call, optLhs, "optLhs");
     arg_matrix_op(&call, optRhs, "optRhs");
-    return call_return(&call, out, matmul(&call, a, optLhs, b, optRhs));
+    bool sparse = array_is_sparse(a) || array_is_sparse(b);
+    Array *product = (sparse ? sparse_matmul : matmul)(&call, a, optLhs, b, optRhs);
+    // ArrayFire multiplies s8 alone among the integers, and gives f32.
+    return call_return(&call, out, a->type == s8 ? cast(&call, product, f32) : product);
 }
 
 // A factor in the arrays' type, as one in `working`.
@@ -31,11 +35,20 @@ static Scalar arg_factor(Call *call, const void *pointer, const char *name, af_d
     return scalar_from_complex(working, value.real, value.imag);
 }
 
+// ArrayFire's tests demand that CUDA, and no other backend, take s8 here as if it were f32.
+static Array *arg_gemm_operand(Call *call, af_array handle, const char *name) {
+    Array *a = arg_array(call, handle, name);
+    if (a->type == s8 && backend_id == AF_BACKEND_CUDA) return cast(call, a, f32);
+    CHECK(call, type_is(a->type, KIND_FLOATING), AF_ERR_TYPE,
+          "%s is %s; it must be a floating-point type, or use af_matmul", name, type_name(a->type));
+    return a;
+}
+
 af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha, af_array A,
                af_array B, const void *beta) {
     Call call = call_begin(__func__);
-    Array *a = arg_typed(&call, A, "A", KIND_FLOATING);
-    Array *b = arg_typed(&call, B, "B", KIND_FLOATING);
+    Array *a = arg_gemm_operand(&call, A, "A");
+    Array *b = arg_gemm_operand(&call, B, "B");
     check_same_type(&call, AF_ERR_DIFF_TYPE, a, "A", b, "B");
     arg_matrix_op(&call, opA, "opA");
     arg_matrix_op(&call, opB, "opB");

@@ -20,24 +20,41 @@ static void append_element(Text *text, af_dtype type, const void *element, int p
     }
 }
 
+static void append_shape(Text *text, Shape dims) {
+    text_append(text, "[%lld %lld %lld %lld]\n", dims.n[0], dims.n[1], dims.n[2], dims.n[3]);
+}
+
 // A line holds a row where `by_rows`, else a column. A blank line ends each higher dimension.
-static Text describe(Call *call, const char *title, af_array arr, int precision, bool by_rows) {
-    Array *a = arg_inspected(call, arr, "arr");
-    CHECK(call, precision >= 0 && precision <= MAX_PRECISION, AF_ERR_ARG,
-          "precision is %d; it must be 0 to %d", precision, MAX_PRECISION);
-    Text text = {0};
-    const dim_t *n = a->dims.n;
-    text_append(&text, "%s\n[%lld %lld %lld %lld]\n", title ? title : "No Name Array", n[0], n[1],
-                n[2], n[3]);
-    if (!array_elements(a)) text_append(&text, "<empty>\n");
+static void append_dense(Call *call, Text *text, Array *a, int precision, bool by_rows) {
+    append_shape(text, a->dims);
+    if (!array_elements(a)) text_append(text, "<empty>\n");
 
     if (by_rows) a = transpose(call, a);
     const char *element = download_scratch(call, a);
     int rank = shape_rank(a->dims);
     for (dim_t i = 1; element && i <= array_elements(a); i++, element += type_size(a->type)) {
-        append_element(&text, a->type, element, precision);
-        for (int d = 1; d <= rank && i % shape_below(a->dims, d) == 0; d++)
-            text_append(&text, "\n");
+        append_element(text, a->type, element, precision);
+        for (int d = 1; d <= rank && i % shape_below(a->dims, d) == 0; d++) text_append(text, "\n");
+    }
+}
+
+static Text describe(Call *call, const char *title, af_array arr, int precision, bool by_rows) {
+    Array *a = arg_either_inspected(call, arr, "arr");
+    CHECK(call, precision >= 0 && precision <= MAX_PRECISION, AF_ERR_ARG,
+          "precision is %d; it must be 0 to %d", precision, MAX_PRECISION);
+    if (!title) title = array_is_sparse(a) ? "No Name Sparse Array" : "No Name Array";
+    Text text = {0};
+    text_append(&text, "%s\n", title);
+    if (!array_is_sparse(a)) {
+        append_dense(call, &text, a, precision, by_rows);
+        return text;
+    }
+    text_append(&text, "Storage Format : AF_STORAGE_%s\n", storage_name(a->storage));
+    append_shape(&text, a->dims);
+    static const char *const parts[MAX_OPERANDS] = {"Values", "RowIdx", "ColIdx"};
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        text_append(&text, "%s: %s\n", title, parts[i]);
+        append_dense(call, &text, a->inputs[i], precision, by_rows);
     }
     return text;
 }

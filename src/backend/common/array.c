@@ -18,6 +18,13 @@ Phrase array_phrase(const Array *array) {
     return phrase;
 }
 
+const char *storage_name(af_storage storage) {
+    return storage == AF_STORAGE_CSR   ? "CSR"
+           : storage == AF_STORAGE_CSC ? "CSC"
+           : storage == AF_STORAGE_COO ? "COO"
+                                       : "DENSE";
+}
+
 void array_retain(void *array) {
     atomic_fetch_add_explicit(&((Array *)array)->references, 1, memory_order_relaxed);
 }
@@ -65,6 +72,7 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
     atomic_init(&array->op, shape_elements(dims) ? op : OP_LOAD);
     array->layout = (Layout){NULL, 0, shape_strides(dims)};
     array->is_view = array->computed = false;
+    array->storage = AF_STORAGE_DENSE;
     for (int i = 0; i < MAX_OPERANDS; i++) array->inputs[i] = NULL;
     array->visit = 0;
     array->depth = 0;
@@ -86,5 +94,13 @@ Array *array_over(Call *call, af_dtype type, Shape dims, Layout layout) {
         array->is_view = true;
         buffer_retain(layout.buffer);
     }
+    return array;
+}
+
+Array *array_sparse(Call *call, af_storage storage, Shape dims, Array *const parts[MAX_OPERANDS]) {
+    Array *array = array_make(call, parts[0]->type, dims, OP_LOAD);
+    if (call->error) return &failed;
+    array->storage = storage;
+    for (int i = 0; i < MAX_OPERANDS; i++) array_retain(array->inputs[i] = parts[i]);
     return array;
 }

@@ -18,6 +18,10 @@ typedef struct Array {
     Layout layout;         // when stored; an empty array has no buffer
     bool is_view;
 
+    // Anything but dense makes this a sparse matrix: stored, without a buffer, and with its values,
+    // row indices and column indices as `inputs`. Only ops/linalg/sparse.h can compute with one.
+    af_storage storage;
+
     // While pending. Once the array is shared, these need the graph's lock.
     bool computed; // it has been part of a program before
     struct Array *inputs[MAX_OPERANDS];
@@ -45,6 +49,10 @@ static inline Operation array_operation(const Array *array) {
 
 static inline bool array_is_stored(const Array *array) { return array_operation(array) == OP_LOAD; }
 
+static inline bool array_is_sparse(const Array *array) {
+    return array->storage != AF_STORAGE_DENSE;
+}
+
 static inline int array_depth(const Array *array) {
     return array_is_stored(array) ? 0 : array->depth;
 }
@@ -57,6 +65,9 @@ static inline bool array_is_exposed(const Array *array) {
 // "3x17 f32".
 Phrase array_phrase(const Array *array);
 
+// "CSR".
+const char *storage_name(af_storage storage);
+
 // What an operation returns once the call has failed.
 Array *array_failed(void);
 
@@ -65,6 +76,9 @@ Array *array_allocate(Call *call, af_dtype type, Shape dims);
 
 // A stored array that shares the layout's buffer.
 Array *array_over(Call *call, af_dtype type, Shape dims, Layout layout);
+
+// A sparse matrix of three stored, contiguous parts.
+Array *array_sparse(Call *call, af_storage storage, Shape dims, Array *const parts[MAX_OPERANDS]);
 
 // The makings of any array: checks the shape and type, and leaves the rest to the caller, who must
 // look at call->error first. An empty array is stored, whatever `op` is.

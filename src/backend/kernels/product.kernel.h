@@ -1,5 +1,5 @@
-// One element of a batched matrix product, for matrices too small to repay a tuned routine.
-// Types: f32 f64 c32 c64
+// One element of a batched matrix product, for integers and for small matrices.
+// Types: f32 f64 c32 c64 u32 u64
 #include "backend/kernels/element.h"
 
 #ifndef TYPE

@@ -1,0 +1,45 @@
+// The steps of a solve for one column of `b`, in place: swap its rows, then substitute forward
+// through the lower triangle of `a`, then back through the upper one. Each step is optional.
+// Types: f32 f64 c32 c64
+#include "backend/kernels/element.h"
+
+#ifndef TYPE
+
+typedef struct {
+    dim_t side;
+    int32_t swap, forward, back, unit_lower, unit_upper;
+} SubstituteParameters;
+
+KERNEL(substitute);
+
+#else
+
+#include "backend/kernels/field.h"
+
+#define PARAMETERS SubstituteParameters
+#define BUFFERS(X) X(T, sides) X(const T, matrices) X(const int32_t, pivots)
+
+// x is the column, and y the matrix.
+ELEMENT {
+    dim_t n = p->side;
+    GLOBAL T *b = sides + i * n;
+    GLOBAL const T *a = matrices + y * n * n;
+    for (dim_t k = 0; k < n && p->swap; k++) {
+        dim_t other = pivots[y * n + k] - 1;
+        T swapped = b[k];
+        b[k] = b[other];
+        b[other] = swapped;
+    }
+    for (dim_t row = 0; row < n && p->forward; row++) {
+        T rest = b[row];
+        for (dim_t k = 0; k < row; k++) rest = NAME(minus_product)(rest, a[k * n + row], b[k]);
+        b[row] = p->unit_lower ? rest : NAME(DIVIDE)(rest, a[row * n + row]);
+    }
+    for (dim_t row = n - 1; row >= 0 && p->back; row--) {
+        T rest = b[row];
+        for (dim_t k = n - 1; k > row; k--) rest = NAME(minus_product)(rest, a[k * n + row], b[k]);
+        b[row] = p->unit_upper ? rest : NAME(DIVIDE)(rest, a[row * n + row]);
+    }
+}
+
+#endif

@@ -1,0 +1,94 @@
+// Dense factorisations: LAPACK on a copy in host memory. Triangular solves stay on the device.
+#include "backend/opencl/opencl.h"
+
+#include <clblast_c.h>
+
+#include "backend/host/lapack.h"
+
+static CLBlastStatusCode solve_one(const LapackJob *job, dim_t matrix, cl_command_queue queue) {
+    size_t n = (size_t)job->b->dims.n[0], size = (size_t)type_size(job->a->type);
+#define MATRIX(m) (m)->layout.buffer->memory, matrix_offset(m, matrix) / size, n
+#define TRSM(routine, one)                                                                         \
+    routine(CLBlastLayoutColMajor, CLBlastSideLeft,                                                \
+            job->upper ? CLBlastTriangleUpper : CLBlastTriangleLower, CLBlastTransposeNo,          \
+            job->unit ? CLBlastDiagonalUnit : CLBlastDiagonalNonUnit, n,                           \
+            (size_t)job->b->dims.n[1], one, MATRIX(job->a), MATRIX(job->b), &queue, NULL)
+    switch (job->a->type) {
+    case f32: return TRSM(CLBlastStrsm, 1);
+    case f64: return TRSM(CLBlastDtrsm, 1);
+    case c32: return TRSM(CLBlastCtrsm, ((cl_float2){{1, 0}}));
+    default: return TRSM(CLBlastZtrsm, ((cl_double2){{1, 0}}));
+    }
+}
+
+static CLBlastStatusCode solve_locked(const LapackJob *job, dim_t matrix, OpenclDevice *device) {
+    lock_acquire(&device->launching);
+    CLBlastStatusCode status = solve_one(job, matrix, device->queue);
+    lock_release(&device->launching);
+    return status;
+}
+
+// CLBlast's trsm makes its own temporaries as it goes, so it can run out with `b` half changed.
+static void solve_triangular(Call *call, const LapackJob *job) {
+    OpenclDevice *device = opencl_device(call, call->device);
+    size_t bytes = array_bytes(job->b) / (size_t)matrix_count(job->b);
+    const Buffer *saved = buffer_workspace(call, bytes);
+    void *b = job->b->layout.buffer->memory;
+    for (dim_t i = 0; i < matrix_count(job->a) && !call->error; i++) {
+        backend_copy(call, saved->memory, 0, b, matrix_offset(job->b, i), bytes);
+        CLBlastStatusCode status = solve_locked(job, i, device);
+        if (status == CLBlastTempBufferAllocFailure && memory_collect(call->device)) {
+            backend_copy(call, b, matrix_offset(job->b, i), saved->memory, 0, bytes);
+            status = solve_locked(job, i, device);
+        }
+        opencl_check(call, status, "CLBlast's trsm");
+    }
+    if (device) opencl_queued(call, device);
+}
+
+// Host memory for an operand, with its elements if they are `read`.
+static char *fetch(Call *call, const Array *operand, bool read) {
+    if (!operand) return NULL;
+    size_t spare_column = (size_t)operand->dims.n[0] * (size_t)type_size(operand->type);
+    char *host = call_scratch(call, array_bytes(operand) + spare_column);
+    if (host && read) {
+        backend_read(call, host, operand->layout.buffer->memory, matrix_offset(operand, 0),
+                     array_bytes(operand));
+    }
+    return host;
+}
+
+static void put_back(Call *call, const Array *operand, const char *host) {
+    if (!operand || call->error) return;
+    backend_write(call, operand->layout.buffer->memory, matrix_offset(operand, 0), host,
+                  array_bytes(operand));
+}
+
+static void *matrix_in(char *host, const Array *operand, dim_t matrix) {
+    return operand ? host + (matrix_offset(operand, matrix) - matrix_offset(operand, 0)) : NULL;
+}
+
+int backend_lapack(Call *call, const LapackJob *job) {
+    Routine routine = job->routine;
+    if (routine == ROUTINE_TRIANGULAR) {
+        solve_triangular(call, job);
+        return 0;
+    }
+    bool reads_vector = routine == ROUTINE_FORM_Q || routine == ROUTINE_APPLY_Q;
+    HostWorkspace sizes = host_lapack_workspace(call, job);
+    void *workspace = call_scratch(call, sizes.bytes);
+    char *a = fetch(call, job->a, true), *vector = fetch(call, job->vector, reads_vector);
+    char *b = fetch(call, job->b, routine == ROUTINE_APPLY_Q), *c = fetch(call, job->c, false);
+    int first = 0;
+    for (dim_t i = 0; i < matrix_count(job->a) && !call->error; i++) {
+        HostMatrices matrices = {matrix_in(a, job->a, i), matrix_in(vector, job->vector, i),
+                                 matrix_in(b, job->b, i), matrix_in(c, job->c, i)};
+        int result = host_lapack(job, matrices, sizes, workspace);
+        if (!first) first = result;
+    }
+    if (!reads_vector) put_back(call, job->vector, vector);
+    put_back(call, job->b, b);
+    put_back(call, job->c, c);
+    if (routine != ROUTINE_APPLY_Q && routine != ROUTINE_SVD) put_back(call, job->a, a);
+    return first;
+}

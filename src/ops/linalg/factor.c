@@ -1,0 +1,141 @@
+// Factorisations.
+#include "ops/linalg/factor.h"
+
+#include "backend/kernels/small_lu.kernel.h"
+#include "ops/elementwise.h"
+#include "ops/launch.h"
+#include "ops/layout.h"
+#include "ops/rearrange.h"
+#include "ops/reduce.h"
+
+int run_lapack(Call *call, LapackJob job) {
+    if (call->error || !array_elements(job.a) || (job.b && !array_elements(job.b))) return 0;
+    int mark = call_mark(call), info = backend_lapack(call, &job);
+    call_unwind(call, mark);
+    return info;
+}
+
+static dim_t shorter_side(const Array *a) { return MINIMUM(a->dims.n[0], a->dims.n[1]); }
+
+// A rows x columns matrix for each of those in `a`.
+static Array *allocate_each(Call *call, const Array *a, af_dtype type, dim_t rows, dim_t columns) {
+    return array_allocate(call, type, shape_of(rows, columns, a->dims.n[2], a->dims.n[3]));
+}
+
+// Applies each matrix's swaps to the numbers of its rows.
+static void order_rows(int32_t *order, const int32_t *pivots, dim_t rows, dim_t steps,
+                       dim_t count) {
+    for (dim_t matrix = 0; matrix < count; matrix++, order += rows, pivots += steps) {
+        for (dim_t i = 0; i < rows; i++) order[i] = (int32_t)i;
+        for (dim_t i = 0; i < steps; i++) {
+            int32_t swapped = order[i];
+            order[i] = order[pivots[i] - 1];
+            order[pivots[i] - 1] = swapped;
+        }
+    }
+}
+
+Array *factor_lu(Call *call, Array *a, bool lapack_pivots) {
+    dim_t m = a->dims.n[0], n = a->dims.n[1], steps = shorter_side(a);
+    Array *pivots = allocate_each(call, a, s32, steps, 1);
+    Array *order = lapack_pivots ? NULL : allocate_each(call, a, s32, m, 1);
+    int32_t *host = order ? call_scratch(call, array_bytes(order) + array_bytes(pivots)) : NULL;
+    if (!array_elements(a)) return pivots;
+    if (MAXIMUM(m, n) <= SMALL_SIDE) {
+        SmallLuParameters parameters = {(int32_t)m, (int32_t)n};
+        LAUNCH(call,
+               launch_of(&kernel_small_lu, a->type, shape_column(matrix_count(a)), m * n * steps),
+               parameters, a, pivots);
+    } else {
+        run_lapack(call, (LapackJob){ROUTINE_LU, a, pivots});
+    }
+    if (!host) return pivots;
+    int32_t *swaps = host + array_elements(order);
+    download(call, swaps, pivots);
+    if (call->error) return array_failed();
+    order_rows(host, swaps, m, steps, matrix_count(a));
+    backend_write(call, order->layout.buffer->memory, 0, host, array_bytes(order));
+    return order;
+}
+
+Array *factor_qr(Call *call, Array *a) {
+    Array *tau = allocate_each(call, a, a->type, shorter_side(a), 1);
+    run_lapack(call, (LapackJob){ROUTINE_QR, a, tau});
+    return tau;
+}
+
+Array *form_q(Call *call, Array *packed, Array *tau) {
+    dim_t m = packed->dims.n[0], reflectors = shorter_side(packed);
+    Array *q = allocate_each(call, packed, packed->type, m, m);
+    write_into(call, slice(call, q, 1, 0, reflectors, 1), slice(call, packed, 1, 0, reflectors, 1));
+    write_into(call, slice(call, q, 1, reflectors, m - reflectors, 1), number(call, q, 0));
+    run_lapack(call, (LapackJob){ROUTINE_FORM_Q, q, tau});
+    return q;
+}
+
+Array *factor_cholesky(Call *call, Array *a, bool upper, int *info) {
+    *info = run_lapack(call, (LapackJob){ROUTINE_CHOLESKY, a, .upper = upper});
+    return triangle(call, a, upper, false);
+}
+
+Array *adjoint(Call *call, Array *a) {
+    Array *turned = permute(call, a, (const int[]){1, 0, 2, 3});
+    if (!type_is(a->type, KIND_COMPLEX)) return copy(call, turned);
+    return evaluate(call, conjugate(call, contiguous(call, turned)));
+}
+
+// allocate_each with the spare column that LapackJob describes.
+static Array *allocate_padded(Call *call, const Array *a, dim_t rows, dim_t columns) {
+    Shape dims = shape_of(rows, columns, a->dims.n[2], a->dims.n[3]);
+    if (!type_is(a->type, KIND_COMPLEX) || !shape_fits(dims))
+        return array_allocate(call, a->type, dims);
+    Array *storage = array_allocate(call, a->type, shape_column(shape_elements(dims) + rows));
+    Array *padded = view(call, storage, dims, 0, shape_strides(dims));
+    if (!call->error) padded->is_view = false;
+    return padded;
+}
+
+static Array *copy_padded(Call *call, Array *a) {
+    Array *padded = allocate_padded(call, a, a->dims.n[0], a->dims.n[1]);
+    write_into(call, padded, a);
+    return padded;
+}
+
+// Given such values, the iterative routines print complaints or never finish.
+static void check_finite(Call *call, Array *a) {
+    if (!array_elements(a)) return;
+    Scalar zero = first_element(call, sum(call, scale(call, a, 0), EVERY_DIM));
+    af_cdouble value = scalar_to_complex(a->type, zero);
+    CHECK(call, value.real == 0 && value.imag == 0, AF_ERR_ARG, "the matrix holds NaN or infinity");
+}
+
+static void iterate(Call *call, LapackJob job, const char *what) {
+    check_finite(call, job.a);
+    int info = run_lapack(call, job);
+    CHECK(call, !info, AF_ERR_RUNTIME, "the %s of a matrix of %s did not converge", what,
+          shape_phrase(job.a->dims).text);
+}
+
+// cuSOLVER takes no wide matrices, and LAPACK is faster without them.
+Svd singular_decomposition(Call *call, Array *a, SvdKind kind) {
+    bool wide = a->dims.n[0] < a->dims.n[1], vectors = kind != SVD_VALUES;
+    Array *tall = copy_padded(call, wide ? adjoint(call, a) : a);
+    dim_t m = tall->dims.n[0], n = tall->dims.n[1];
+    Svd svd = {.s = allocate_each(call, a, type_real(a->type), n, 1)};
+    if (vectors) {
+        svd.u = allocate_padded(call, a, m, kind == SVD_FULL ? m : n);
+        svd.vt = allocate_padded(call, a, n, n);
+    }
+    iterate(call, (LapackJob){ROUTINE_SVD, tall, svd.s, svd.u, svd.vt, .vectors = vectors},
+            "singular values");
+    return wide && vectors ? (Svd){adjoint(call, svd.vt), svd.s, adjoint(call, svd.u)} : svd;
+}
+
+Array *hermitian_eigenvalues(Call *call, Array *a, bool upper, Array **vectors) {
+    a = copy_padded(call, triangle(call, a, upper, false));
+    Array *values = allocate_each(call, a, type_real(a->type), a->dims.n[0], 1);
+    iterate(call, (LapackJob){ROUTINE_EIGH, a, values, .upper = upper, .vectors = vectors != NULL},
+            "eigenvalues");
+    if (vectors) *vectors = a;
+    return values;
+}

@@ -1,0 +1,105 @@
+// Arithmetic and products with sparse matrices.
+#include "backend/kernels/sparse_product.kernel.h"
+#include "backend/kernels/sparse_spread.kernel.h"
+#include "ops/elementwise.h"
+#include "ops/index.h"
+#include "ops/launch.h"
+#include "ops/layout.h"
+#include "ops/linalg/sparse.h"
+#include "ops/matmul.h"
+#include "ops/rearrange.h"
+
+static Array *add_sparse(Call *call, Operation op, Array *a, Array *b) {
+    CHECK(call, op == OP_ADD || op == OP_SUBTRACT, AF_ERR_NOT_SUPPORTED,
+          "lhs and rhs are both sparse; such arrays can only be added or subtracted");
+    CHECK(call, shape_equal(a->dims, b->dims), AF_ERR_SIZE,
+          "lhs is %s and rhs is %s; two sparse arrays must have one shape",
+          shape_phrase(a->dims).text, shape_phrase(b->dims).text);
+    Sparse x = sparse_listed(call, sparse_parts(a)), y = sparse_listed(call, sparse_parts(b));
+    if (op == OP_SUBTRACT) y.values = subtract(call, number(call, y.values, 0), y.values);
+    af_dtype type = type_common(a->type, b->type);
+    Sparse both = {AF_STORAGE_COO, a->dims,
+                   join_two(call, 0, cast(call, x.values, type), cast(call, y.values, type)),
+                   join_two(call, 0, x.rows, y.rows), join_two(call, 0, x.columns, y.columns)};
+    return sparse_array(call, sparse_merged(call, both, a->storage));
+}
+
+// Multiplies or divides each entry by the dense element at its place.
+static Array *scale_entries(Call *call, Operation op, Array *sparse, Array *dense) {
+    Sparse matrix = sparse_parts(sparse);
+    CHECK(call, shape_equal(common_shape(call, sparse, dense), matrix.dims), AF_ERR_SIZE,
+          "the dense operand is %s, which does not stretch to the sparse one's %s",
+          shape_phrase(dense->dims).text, shape_phrase(matrix.dims).text);
+    if (array_operation(dense) == OP_CONSTANT) {
+        dense = expression_constant(call, dense->type, shape_column(1), dense->value);
+    } else if (array_elements(dense) != 1) {
+        Sparse listed = sparse_listed(call, matrix);
+        dim_t down = dense->dims.n[0] > 1, across = dense->dims.n[1] > 1 ? dense->dims.n[0] : 0;
+        Array *places = add(call, multiply(call, listed.rows, integer(call, down)),
+                            multiply(call, listed.columns, integer(call, across)));
+        dense = take(call, flatten(call, dense), 0, places);
+    }
+    matrix.values = binary(call, op, matrix.values, dense);
+    return sparse_array(call, matrix);
+}
+
+Array *sparse_arithmetic(Call *call, Operation op, Array *a, Array *b) {
+    bool left = array_is_sparse(a);
+    if (left && array_is_sparse(b)) return add_sparse(call, op, a, b);
+    if (op == OP_ADD || op == OP_SUBTRACT) {
+        common_shape(call, a, b);
+        Array *dense = sparse_to_dense(call, sparse_parts(left ? a : b));
+        return binary(call, op, left ? dense : a, left ? b : dense);
+    }
+    CHECK(call, left || op == OP_MULTIPLY, AF_ERR_NOT_SUPPORTED,
+          "rhs is sparse, and most of its elements would be divisors of zero");
+    return scale_entries(call, op, left ? a : b, left ? b : a);
+}
+
+// Each element of the result takes its terms one by one, so they are summed in double precision.
+static Array *multiply_listed(Call *call, Sparse matrix, Array *dense, Shape dims, dim_t columns) {
+    af_dtype wide = type_is(dense->type, KIND_COMPLEX) ? c64 : f64;
+    Array *result = copy(call, constant(call, wide, dims, 0));
+    SparseSpreadParameters parameters = {dims.n[0], dense->dims.n[0],
+                                         array_elements(matrix.values)};
+    LAUNCH(call,
+           launch_of(&kernel_sparse_spread, wide, shape_column(columns), 4 * parameters.entries),
+           parameters, result, cast(call, matrix.values, wide), matrix.rows, matrix.columns,
+           cast(call, dense, wide));
+    return cast(call, result, dense->type);
+}
+
+// A batch of dense matrices is just more columns.
+static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
+    dense = contiguous(call, dense);
+    dim_t rows = matrix.dims.n[0], columns = shape_above(dense->dims, 0);
+    Shape dims = shape_with(dense->dims, 0, rows);
+    if (matrix.storage != AF_STORAGE_CSR && backend_id == AF_BACKEND_CPU)
+        return multiply_listed(call, sparse_listed(call, matrix), dense, dims, columns);
+    matrix = sparse_convert(call, matrix, AF_STORAGE_CSR);
+    Array *result = array_allocate(call, dense->type, dims);
+    SparseProductParameters parameters = {dense->dims.n[0], true};
+    dim_t cost = 4 + 2 * array_elements(matrix.values) / (rows + 1);
+    LAUNCH(call,
+           launch_of(&kernel_sparse_product, dense->type, shape_of(rows, columns, 1, 1), cost),
+           parameters, result, matrix.values, matrix.rows, matrix.columns, dense);
+    return result;
+}
+
+// With the sparse matrix on the right, the product is the transpose of the transposes' product.
+Array *sparse_matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b) {
+    bool left = array_is_sparse(a);
+    CHECK(call, !left || !array_is_sparse(b), AF_ERR_NOT_SUPPORTED,
+          "lhs and rhs are both sparse; make one of them dense");
+    product_shape(call, a, op_a, "lhs", b, op_b, "rhs");
+    if (call->error) return array_failed();
+    Sparse matrix = sparse_parts(left ? a : b);
+    Array *dense = left ? b : a;
+    af_mat_prop sparse_op = left ? op_a : op_b, dense_op = left ? op_b : op_a;
+    if (sparse_op == AF_MAT_CTRANS) matrix.values = conjugate(call, matrix.values);
+    if (dense_op == AF_MAT_CTRANS) dense = conjugate(call, dense);
+    if ((sparse_op != AF_MAT_NONE) == left) matrix = sparse_transposed(matrix);
+    if ((dense_op != AF_MAT_NONE) == left) dense = transpose(call, dense);
+    Array *result = multiply_dense(call, matrix, dense);
+    return left ? result : transpose(call, result);
+}
