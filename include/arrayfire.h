@@ -10,6 +10,7 @@
 #include <af/array.h>
 #include <af/backend.h>
 #include <af/blas.h>
+#include <af/buffer.h>
 #include <af/complex.h>
 #include <af/data.h>
 #include <af/defines.h>
@@ -22,6 +23,7 @@
 #include <af/image.h>
 #include <af/index.h>
 #include <af/internal.h>
+#include <af/kernel.h>
 #include <af/lapack.h>
 #include <af/memory.h>
 #include <af/ml.h>
@@ -30,6 +32,7 @@
 #include <af/signal.h>
 #include <af/sparse.h>
 #include <af/statistics.h>
+#include <af/usage.h>
 #include <af/util.h>
 #include <af/vision.h>
 

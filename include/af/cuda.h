@@ -20,9 +20,16 @@ typedef enum { CUBLAS_DEFAULT_MATH = 0, CUBLAS_TENSOR_OP_MATH = 1 } cublasMath_t
 extern "C" {
 #endif
 
+/** Sets how cuBLAS computes on the active device. */
 AFAPI af_err afcu_cublasSetMathMode(cublasMath_t mode);
+
+/** Gives CUDA's number for device `id`. */
 AFAPI af_err afcu_get_native_id(int *nativeid, int id);
+
+/** Gives the stream on which device `id` works, in the primary context. It stays libaf's. */
 AFAPI af_err afcu_get_stream(cudaStream_t *stream, int id);
+
+/** Makes active the device that has this number in CUDA. */
 AFAPI af_err afcu_set_native_id(int nativeid);
 
 #ifdef __cplusplus

@@ -42,7 +42,10 @@ AFAPI af_err af_device_mem_info(size_t *alloc_bytes, size_t *alloc_buffers, size
 /** Frees what af_alloc_device() gave. */
 AFAPI af_err af_free_device(void *ptr);
 
-/** Frees what af_alloc_device_v2() gave. Null succeeds; any other pointer is AF_ERR_ARG. */
+/**
+ * Frees what af_alloc_device_v2() gave, or unlocks what af_get_device_ptr() gave, whichever backend
+ * and device are active. Null succeeds; any other pointer is AF_ERR_ARG.
+ */
 AFAPI af_err af_free_device_v2(void *ptr);
 
 /**
@@ -93,19 +96,49 @@ AFAPI af_err af_set_kernel_cache_directory(const char *path, int override_env);
 /** Waits for the work queued on `device`; -1 is the active one. */
 AFAPI af_err af_sync(int device);
 
+/**
+ * Makes an array over device memory, without copying. Memory from malloc(), cudaMalloc() or
+ * clCreateBuffer() is freed with the last array, unless it is locked. What af_alloc_device_v2()
+ * gives is locked from the start: free it as usual, or hand it over with af_unlock_array().
+ */
 AFAPI af_err af_device_array(af_array *arr, void *data, unsigned int ndims, const dim_t *dims,
                              af_dtype type);
+
+/**
+ * Evaluates the array, gives it its own copy if it is shared or a view, locks it, and gives its
+ * memory to read and write: a host pointer, a CUDA pointer or a cl_mem. Null if it is empty.
+ */
 AFAPI af_err af_get_device_ptr(void **ptr, af_array arr);
+
+/** Gives the step to which sizes are rounded up. AF_ERR_NOT_SUPPORTED under a custom manager. */
 AFAPI af_err af_get_mem_step_size(size_t *step_bytes);
+
+/** Whether the user's lock is on the array's memory. */
 AFAPI af_err af_is_locked_array(bool *res, af_array arr);
+
+/** Keeps the array's memory from being freed, even after its last handle. Locks do not nest. */
 AFAPI af_err af_lock_array(af_array arr);
+
+/** The older name of af_lock_array(). */
 AFAPI af_err af_lock_device_ptr(af_array arr);
+
+/** Prints `msg`, a device's figures and its live buffers; -1 is the active device. */
 AFAPI af_err af_print_mem_info(const char *msg, int device_id);
+
+/** Sets the step, from 1 byte to 1 GiB, for all the backend's devices. It starts as 1,024. */
 AFAPI af_err af_set_mem_step_size(size_t step_bytes);
+
+/** Ends the user's lock, and with it the use of any pointer to the array's memory. */
 AFAPI af_err af_unlock_array(af_array arr);
+
+/** The older name of af_unlock_array(). */
 AFAPI af_err af_unlock_device_ptr(af_array arr);
 
 #ifdef __cplusplus
+}
+
+extern "C++" {
+#include <af/memory.hpp>
 }
 #endif
 

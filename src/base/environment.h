@@ -13,6 +13,15 @@ bool environment_flag(const char *name);
 // is AF_ERR_ARG, with a message from `function`.
 af_err environment_integer(const char *function, const char *name, int least, int *value);
 
+// An amount of memory: bytes, or else a share of some whole.
+typedef struct {
+    size_t bytes;
+    double share;
+} Amount;
+
+// Like environment_integer, for "2G", "200 MiB", "1.5gb", "50%" or plain bytes.
+af_err environment_amount(const char *function, const char *name, Amount *value);
+
 // Splits a list at commas, semicolons and white space: moves *cursor to the next word and returns
 // its length, which is 0 at the end.
 size_t list_next_word(const char **cursor);

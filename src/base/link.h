@@ -4,9 +4,10 @@
 #include <af/defines.h>
 #include <stdint.h>
 
+#include "base/freeing.h"
 #include "base/message.h"
 
-enum { LINK_VERSION = 1 };
+enum { LINK_VERSION = 2 };
 
 typedef struct {
     int version;
@@ -15,15 +16,14 @@ typedef struct {
     // Says whether the loader has chosen this backend for the calling thread, despite AF_BACKEND.
     void (*admit)(bool admitted);
     Message *(*message)(void);
-    bool (*free_host)(void *pointer);
-    // Explains a pointer that no library's af_alloc_host gave out.
-    af_err (*reject_host_pointer)(void *pointer);
+    Freer *free_host, *free_device;
+    void (*introduce)(Freer *loader);
 } Link;
 
 // Each backend library exports one.
 AFAPI extern const Link libaf_backend_link;
 
-// For base/standalone.c, from the library that it is part of: the links of the backends that are
+// For the code in base/, from the library that it is part of: the links of the backends that are
 // loaded (a backend library gives its own alone), with the active one first. Returns their count.
 int links_in_reach(const Link **links);
 

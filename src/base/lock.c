@@ -1,8 +1,10 @@
-// Holds every Lock across fork.
+// Waiting for a Lock, and holding every one across fork.
 #include "base/lock.h"
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <sched.h>
+#include <time.h>
+
+enum { SPINS = 100, YIELDS = 20, FIRST_NAP = 20000, LONGEST_NAP = 1000000 }; // nanoseconds
 
 static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
 static Lock *list;
@@ -17,8 +19,25 @@ void lock_enlist(Lock *lock) {
     pthread_mutex_unlock(&list_mutex);
 }
 
+void lock_wait(Lock *lock) {
+    struct timespec nap = {0, FIRST_NAP};
+    for (int tries = 0;
+         atomic_load_explicit(&lock->held, memory_order_relaxed) || !lock_try(lock);) {
+        if (tries == SPINS + YIELDS) {
+            nanosleep(&nap, NULL);
+            if (nap.tv_nsec < LONGEST_NAP) nap.tv_nsec += nap.tv_nsec / 4;
+        } else if (tries++ >= SPINS) {
+            sched_yield();
+        } else {
+#ifdef __x86_64__
+            __builtin_ia32_pause();
+#endif
+        }
+    }
+}
+
 static void release_before(const Lock *end) {
-    for (Lock *lock = list; lock != end; lock = lock->next) pthread_mutex_unlock(&lock->mutex);
+    for (Lock *lock = list; lock != end; lock = lock->next) lock_release(lock);
     pthread_mutex_unlock(&list_mutex);
 }
 
@@ -29,11 +48,11 @@ static void acquire_all(void) {
     for (;;) {
         pthread_mutex_lock(&list_mutex);
         Lock *lock = list;
-        while (lock && pthread_mutex_trylock(&lock->mutex) == 0) lock = lock->next;
+        while (lock && lock_try(lock)) lock = lock->next;
         if (!lock) return;
         release_before(lock);
-        pthread_mutex_lock(&lock->mutex);
-        pthread_mutex_unlock(&lock->mutex);
+        lock_wait(lock);
+        lock_release(lock);
     }
 }
 

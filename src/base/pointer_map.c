@@ -27,11 +27,24 @@ static bool grow(PointerMap *map) {
     return true;
 }
 
-bool pointer_map_put(PointerMap *map, const void *key, void *value) {
-    if (2 * (map->count + 1) > map->capacity && !grow(map)) return false;
+bool pointer_map_reserve(PointerMap *map, size_t more) {
+    while (2 * (map->count + more) > map->capacity) {
+        if (!grow(map)) return false;
+    }
+    return true;
+}
+
+void *pointer_map_exchange(PointerMap *map, const void *key, void *value) {
     PointerEntry *entry = find(map, key);
-    map->count += !entry->key;
+    void *old = entry->value;
+    map->count += !old;
     *entry = (PointerEntry){key, value};
+    return old;
+}
+
+bool pointer_map_put(PointerMap *map, const void *key, void *value) {
+    if (!pointer_map_reserve(map, 1)) return false;
+    pointer_map_exchange(map, key, value);
     return true;
 }
 

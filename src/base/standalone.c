@@ -64,16 +64,7 @@ af_err af_alloc_host(void **ptr, dim_t bytes) {
     return AF_SUCCESS;
 }
 
-af_err af_free_host(void *ptr) {
-    if (!ptr || host_memory_free(ptr)) return AF_SUCCESS;
-    const Link *links[BACKEND_COUNT];
-    int count = links_in_reach(links);
-    for (int i = 0; i < count; i++) {
-        if (links[i]->free_host(ptr)) return AF_SUCCESS;
-    }
-    if (count) return links[0]->reject_host_pointer(ptr);
-    return message_set(AF_ERR_ARG, __func__, "%p is already freed, or not from af_alloc_host", ptr);
-}
+af_err af_free_host(void *ptr) { return free_or_explain(__func__, ptr, FREE_HOST); }
 
 af_seq af_make_seq(double begin, double end, double step) { return (af_seq){begin, end, step}; }
 

@@ -99,6 +99,7 @@ static af_err load(Library *library, const char *name) {
         text_append(&library->reason, "%s lacks %s; it is older than the loader", file, missing);
         return AF_ERR_LOAD_SYM;
     }
+    library->link->introduce(free_anywhere);
     if (library->link->probe(&library->accelerated) == AF_SUCCESS) return AF_SUCCESS;
     Message *message = library->link->message();
     if (message && message->text.length) {

@@ -66,7 +66,7 @@ Test(cuda_faults, out_of_memory_leaves_the_output_and_the_device_good) {
     expect_to_work();
     standin_fail("cuMemAlloc", CUDA_ERROR_OUT_OF_MEMORY, ALWAYS);
     af_array array = &array;
-    FAILS(AF_ERR_NO_MEM, af_randu(&array, 1, DIMS(64 * MIB).n, f32), "cannot allocate 256.0 MiB");
+    FAILS(AF_ERR_NO_MEM, af_randu(&array, 1, DIMS(64 * MIB).n, f32), "CUDA_ERROR_OUT_OF_MEMORY");
     cr_expect(array == &array);
     standin_fail("cuMemAlloc", 0, 0);
     expect_to_work();

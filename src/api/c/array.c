@@ -1,7 +1,7 @@
 // Making, reading, writing and releasing arrays.
 #include <string.h>
 
-#include "api/c/results.h"
+#include "api/c/interoperation.h"
 #include "backend/common/session.h"
 #include "ops/layout.h"
 
@@ -50,11 +50,16 @@ af_err af_create_strided_array(af_array *arr, const void *data, dim_t offset, un
               AF_ERR_SIZE, "the offset and strides reach too far");
     }
     Shape whole = shape_column(call.error || !shape_elements(shape) ? 0 : last + 1);
-    Array *storage = array_allocate(&call, arg_type(&call, ty, "ty"), whole);
-    write_bytes(&call, storage, data, array_bytes(storage), location);
+    ty = arg_type(&call, ty, "ty");
     for (unsigned d = MAXIMUM(ndims, 1); d < AF_MAX_DIMS && !call.error; d++) {
         steps.n[d] = steps.n[d - 1] * shape.n[d - 1];
     }
+    if (location == afDevice) {
+        return call_return_adopted(&call, arr, (void *)data, ty, shape, whole.n[0],
+                                   (Layout){NULL, offset, steps});
+    }
+    Array *storage = array_allocate(&call, ty, whole);
+    write_bytes(&call, storage, data, array_bytes(storage), location);
     Array *array = view(&call, storage, shape, offset, steps);
     if (!call.error) array->is_view = false;
     return call_return(&call, arr, array);
@@ -71,8 +76,10 @@ af_err af_write_array(af_array arr, const void *data, size_t bytes, af_source sr
     CHECK(&call, bytes <= array_bytes(array), AF_ERR_SIZE,
           "bytes is %zu, but arr is %s, which holds %zu", bytes, array_phrase(array).text,
           array_bytes(array));
-    bool in_place = array_is_stored(array) && is_contiguous(array) &&
-                    is_unshared(array, handle_twin_count(&array_handles, arr));
+    // The user's pointer to an exposed array must go on showing its value.
+    bool in_place =
+        array_is_stored(array) && is_contiguous(array) &&
+        (array_is_exposed(array) || is_unshared(array, handle_twin_count(&array_handles, arr)));
     if (!in_place) {
         bool partly = bytes < array_bytes(array);
         target = partly ? copy(&call, array) : array_allocate(&call, array->type, array->dims);

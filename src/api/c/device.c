@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/c/results.h"
-#include "backend/common/backend.h"
+#include "api/c/interoperation.h"
 #include "backend/common/cache_folder.h"
+#include "backend/common/services.h"
 #include "backend/common/session.h"
 #include "base/revision.h"
 
@@ -53,9 +53,9 @@ af_err af_set_device(int device) {
     return call_end(&call);
 }
 
-// -1 is the active device.
-static int arg_device(Call *call, int device) {
-    return device != -1 && check_device(call, device, "device") ? device : call->device;
+int arg_device(Call *call, int device) {
+    if (device != -1 && check_device(call, device, "device")) call->device = device;
+    return call->device;
 }
 
 af_err af_sync(int device) {
@@ -90,6 +90,34 @@ af_err af_device_info(char *d_name, char *d_platform, char *d_toolkit, char *d_c
     return call_end(&call);
 }
 
+af_err afx_device_name(char **name, int device) {
+    Call call = call_begin(__func__);
+    Text text = {0};
+    text_append(&text, "%s", backend_device(arg_device(&call, device))->name);
+    return call_return_text(&call, name, &text);
+}
+
+static long long attribute_of(Call *call, afx_attribute attribute) {
+    const DeviceFacts *facts = backend_device(call->device);
+    if (!REQUIRE(call, (unsigned)attribute <= AFX_DEVICE_IS_INTEGRATED, AF_ERR_ARG,
+                 "attribute is %d, which is not an afx_attribute", attribute)) {
+        return 0;
+    }
+    switch (attribute) {
+    case AFX_DEVICE_HAS_DOUBLE: return facts->has_double;
+    case AFX_DEVICE_HAS_HALF: return true;
+    case AFX_DEVICE_IS_ACCELERATOR: return facts->accelerated;
+    default: return backend_attribute(call, attribute);
+    }
+}
+
+af_err afx_device_attribute(long long *value, int device, afx_attribute attribute) {
+    Call call = call_begin(__func__);
+    arg_device(&call, device);
+    long long answer = attribute_of(&call, attribute);
+    return CALL_RETURN_VALUE(&call, value, answer);
+}
+
 // The active device's number is in brackets.
 static Text describe(const Call *call, bool verbose) {
     Text text = {0};
@@ -97,6 +125,7 @@ static Text describe(const Call *call, bool verbose) {
                 backend_title());
     for (int device = 0; !call->error && device < backend_device_count(); device++) {
         const DeviceFacts *facts = backend_device(device);
+        if (facts->removed) continue;
         text_append(&text, device == call->device ? "[%d] " : "-%d- ", device);
         text_append(&text, "%s: %s, %s", facts->platform, facts->name,
                     bytes_phrase(facts->memory).text);
@@ -137,9 +166,10 @@ af_err af_get_kernel_cache_directory(size_t *length, char *path) {
     size_t needed = strlen(folder) + 1;
     if (!path) return CALL_RETURN_VALUE(&call, length, needed);
     if (arg_pointer(&call, length, "length") &&
-        REQUIRE(&call, *length >= needed, AF_ERR_SIZE,
+        REQUIRE(&call, *length >= needed - 1, AF_ERR_SIZE,
                 "*length is %zu, but the name needs %zu bytes", *length, needed)) {
-        memcpy(path, folder, needed);
+        // Some callers leave no room for the terminator.
+        memcpy(path, folder, MINIMUM(*length, needed));
     }
     return call_end(&call);
 }

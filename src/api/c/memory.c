@@ -1,27 +1,29 @@
-// Allocating device and pinned memory, and asking how much there is.
+// Allocating device and pinned memory, and the settings of the built-in manager.
 #include "api/c/results.h"
-#include "backend/common/backend.h"
+#include "backend/common/custom_manager.h"
+#include "backend/common/ledger.h"
+#include "backend/common/pointers.h"
+
+enum { LARGEST_STEP = 1 << 30 };
 
 static af_err allocate(const char *name, void **ptr, dim_t bytes, Use use) {
     Call call = call_begin(name);
-    arg_pointer(&call, ptr, "ptr");
-    void *pointer = memory_allocate(&call, bytes, use);
-    return CALL_RETURN_VALUE(&call, ptr, pointer);
-}
-
-static af_err release(const char *name, void *ptr, Use use) {
-    Call call = call_begin_passive(name);
-    memory_free(&call, ptr, use);
+    CHECK(&call, ptr, AF_ERR_ARG, "ptr is null");
+    Buffer *buffer = pointer_allocate(&call, bytes, use,
+                                      use == USE_PINNED ? MEMORY_PINNED : MEMORY_READ_WRITE, NULL);
+    if (!call.error) *ptr = buffer ? user_pointer(buffer) : NULL;
     return call_end(&call);
 }
 
-// The two generations of functions differ only on OpenCL.
-static Use first_generation(void) {
-    return backend_id == AF_BACKEND_OPENCL ? USE_DEVICE_V1 : USE_DEVICE;
+// Asks this backend first, which nearly always owns the pointer.
+static af_err release(const char *name, void *ptr, FreeFunction function) {
+    if (ptr && pointer_free(ptr, function, NULL) == POINTER_FREED) return AF_SUCCESS;
+    return free_or_explain(name, ptr, function);
 }
 
 af_err af_alloc_device(void **ptr, dim_t bytes) {
-    return allocate(__func__, ptr, bytes, first_generation());
+    return allocate(__func__, ptr, bytes,
+                    backend_id == AF_BACKEND_OPENCL ? USE_DEVICE_V1 : USE_DEVICE);
 }
 
 af_err af_alloc_device_v2(void **ptr, dim_t bytes) {
@@ -32,26 +34,43 @@ af_err af_alloc_pinned(void **ptr, dim_t bytes) {
     return allocate(__func__, ptr, bytes, USE_PINNED);
 }
 
-af_err af_free_device(void *ptr) { return release(__func__, ptr, first_generation()); }
+af_err af_free_device(void *ptr) { return release(__func__, ptr, FREE_DEVICE); }
 
-af_err af_free_device_v2(void *ptr) { return release(__func__, ptr, USE_DEVICE); }
+af_err af_free_device_v2(void *ptr) { return release(__func__, ptr, FREE_DEVICE_V2); }
 
-af_err af_free_pinned(void *ptr) { return release(__func__, ptr, USE_PINNED); }
+af_err af_free_pinned(void *ptr) { return release(__func__, ptr, FREE_PINNED); }
 
 af_err af_device_gc(void) {
     Call call = call_begin(__func__);
-    if (!call.error) memory_collect(call.device);
+    if (!call.error) {
+        manager_clean_up(&call);
+        ledger_collect(call.device);
+    }
     return call_end(&call);
 }
 
-af_err af_device_mem_info(size_t *alloc_bytes, size_t *alloc_buffers, size_t *lock_bytes,
-                          size_t *lock_buffers) {
+static bool check_built_in(Call *call) {
+    return REQUIRE(call, !installed_managers[0], AF_ERR_NOT_SUPPORTED,
+                   "a custom memory manager is installed, and only the built-in one has a step");
+}
+
+af_err af_set_mem_step_size(size_t step_bytes) {
     Call call = call_begin(__func__);
-    if (call.error) return call_end(&call);
-    MemoryUsage usage = memory_usage(call.device);
-    if (alloc_bytes) *alloc_bytes = usage.live_bytes + usage.cached_bytes;
-    if (alloc_buffers) *alloc_buffers = usage.live_buffers + usage.cached_buffers;
-    if (lock_bytes) *lock_bytes = usage.live_bytes;
-    if (lock_buffers) *lock_buffers = usage.live_buffers;
+    if (check_built_in(&call) &&
+        REQUIRE(&call, step_bytes && step_bytes <= LARGEST_STEP, AF_ERR_ARG,
+                "step_bytes is %zu; it must be from 1 byte to 1 GiB", step_bytes)) {
+        lock_acquire(&ledger.lock);
+        ledger.step = step_bytes;
+        lock_release(&ledger.lock);
+    }
     return call_end(&call);
+}
+
+af_err af_get_mem_step_size(size_t *step_bytes) {
+    Call call = call_begin(__func__);
+    check_built_in(&call);
+    lock_acquire(&ledger.lock);
+    size_t step = ledger.step;
+    lock_release(&ledger.lock);
+    return CALL_RETURN_VALUE(&call, step_bytes, step);
 }

@@ -21,6 +21,9 @@ typedef struct {
     size_t memory; // bytes
     bool has_double;
     bool accelerated; // not the host's own processor
+    bool removed;     // by the user, though arrays may remain on it
+    // Identifies the device and its context, for caches: a number may pass to another context.
+    int serial;
 } DeviceFacts;
 
 // Finds at least one device, best first, or fails. Not called again once it has succeeded.
@@ -32,8 +35,11 @@ void backend_synchronize(Call *call, int device);
 // Memory. A block is a host pointer, a CUDA device pointer or a cl_mem; a pinned one is always a
 // host pointer. Offsets count bytes.
 
-// Null, with the call still good, when the memory is not there to be had.
-void *backend_allocate(Call *call, size_t bytes, bool pinned);
+PlacementRules backend_placement(bool pinned);
+
+// Null, with the call still good, when the memory is not there to be had; *refusal may then name
+// the driver's error.
+void *backend_allocate(Call *call, size_t bytes, MemoryKind kind, const char **refusal);
 void backend_free(int device, void *block, size_t bytes, bool pinned);
 
 // The host memory may be used again when these return.

@@ -90,13 +90,18 @@ void *handle_create(Call *call, HandleTable *table, void *object) {
     return call_allocated(call, handle);
 }
 
-void *handle_object(Call *call, HandleTable *table, const void *handle, const char *name) {
-    if (call->error) return NULL;
+void *handle_find(HandleTable *table, const void *handle) {
     lock_acquire(&table->lock);
     uint32_t slot = find(table, handle);
     void *object = slot ? table->slots[slot].object : NULL;
     if (object) table->retain(object);
     lock_release(&table->lock);
+    return object;
+}
+
+void *handle_object(Call *call, HandleTable *table, const void *handle, const char *name) {
+    if (call->error) return NULL;
+    void *object = handle_find(table, handle);
     if (!object) reject(call, table, handle, name);
     return object && call_own(call, object, table->release) ? object : NULL;
 }

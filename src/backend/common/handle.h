@@ -16,6 +16,7 @@ typedef enum {
     HANDLE_MEMORY_MANAGER,
     HANDLE_KERNEL,
     HANDLE_SCOPE,
+    HANDLE_PICTURE,
 } HandleKind;
 
 typedef struct Slot Slot;
@@ -38,6 +39,9 @@ void *handle_create(Call *call, HandleTable *table, void *object);
 
 // The handle's object, held until the call ends; null on failure. `name` is the argument's.
 void *handle_object(Call *call, HandleTable *table, const void *handle, const char *name);
+
+// The object with a reference for the caller, or null, and no error, if the handle is not live.
+void *handle_find(HandleTable *table, const void *handle);
 
 // Ends a handle, even in a call that has failed. Null is accepted.
 void handle_destroy(Call *call, HandleTable *table, const void *handle, const char *name);

@@ -1,209 +1,407 @@
-// The memory manager. Freed buffers wait whole in lists by size, up to a share of the live peak.
-#include "backend/common/memory.h"
+// Allocating and freeing buffers, within the budget.
+#include "backend/common/ledger.h"
 
 #include <stdlib.h>
 
-#include "backend/common/backend.h"
+#include "backend/common/custom_manager.h"
+#include "backend/common/services.h"
 #include "backend/common/session.h"
-#include "base/lock.h"
-#include "base/pointer_map.h"
 
-enum {
-    STEP = 1024,
-    EXACT_CLASSES = 64, // up to this many steps, only a buffer of the very size is reused
-    CLASSES = 128,
-    FREE_ALLOWANCE = 64 << 20,
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, bytes) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, bytes) ((void)0)
+#endif
+
+// Shows AddressSanitizer which parts of a segment are in use.
+#define SANITIZE(action, address, bytes)                                                           \
+    do {                                                                                           \
+        if (backend_id == AF_BACKEND_CPU) ASAN_##action##_MEMORY_REGION(address, bytes);           \
+    } while (0)
+
+static const size_t LARGEST_REQUEST = (size_t)1 << 60;
+
+Ledger ledger = {
+    .lock = LOCK_INITIALIZER,
+    .live = RING_INITIALIZER(ledger.live),
+    .spare_records = RING_INITIALIZER(ledger.spare_records),
+    .step = 1024,
+    .default_limit = {.share = 1},
+    .caching = true,
 };
 
-typedef struct {
-    Buffer *cached[CLASSES];
-    MemoryUsage usage;
-    size_t peak_live_bytes;
-} Pool;
-
-static Lock lock = LOCK_INITIALIZER;
-static Pool pools[MAX_DEVICES][3];
-static PointerMap user_buffers;
-
-static Pool *pool_of(int device, Use use) {
-    return &pools[device][use == USE_PINNED ? 2 : use == USE_WORKSPACE];
-}
-
-static int class_of(size_t bytes) {
-    size_t steps = bytes / STEP;
-    return steps <= EXACT_CLASSES ? (int)steps : EXACT_CLASSES + 64 - __builtin_clzl(steps);
-}
-
-static void uncache(Pool *pool, Buffer *buffer) {
-    if (buffer->next) buffer->next->previous = buffer->previous;
-    *(buffer->previous ? &buffer->previous->next : &pool->cached[class_of(buffer->bytes)]) =
-        buffer->next;
-    pool->usage.cached_bytes -= buffer->bytes;
-    pool->usage.cached_buffers--;
-}
-
-static void count_live(Pool *pool, const Buffer *buffer) {
-    pool->usage.live_bytes += buffer->bytes;
-    pool->usage.live_buffers++;
-    pool->peak_live_bytes = MAXIMUM(pool->peak_live_bytes, pool->usage.live_bytes);
-}
-
-static Buffer *best_fit(const Pool *pool, size_t bytes) {
-    int first = class_of(bytes);
-    if (first <= EXACT_CLASSES) return pool->cached[first];
-    Buffer *best = NULL;
-    for (int size_class = first; size_class <= first + 1; size_class++) {
-        for (Buffer *buffer = pool->cached[size_class]; buffer; buffer = buffer->next) {
-            if (buffer->bytes == bytes) return buffer;
-            bool fits = buffer->bytes > bytes && buffer->bytes <= bytes + bytes / 2;
-            if (fits && (!best || buffer->bytes < best->bytes)) best = buffer;
-        }
+void memory_configure(Call *call) {
+    static bool configured;
+    lock_acquire(&ledger.lock);
+    if (!configured) {
+        int most = 0;
+        call->error = environment_amount(call->name, "AF_MEM_LIMIT", &ledger.default_limit);
+        if (!call->error) call->error = environment_integer(call->name, "AF_MAX_BUFFERS", 1, &most);
+        ledger.most_buffers = (size_t)most;
+        ledger.caching = !environment_flag("AF_MEM_DEBUG");
+        if (!ledger.caching) ledger.step = 1;
+        ledger.tracing = !call->error && trace_start(call);
+        configured = !call->error;
     }
-    return best;
+    lock_release(&ledger.lock);
 }
 
-// Frees cached buffers, largest first, until at most `keep` bytes remain. Gives whether it did.
-static bool evict(Pool *pool, size_t keep) {
-    Buffer *evicted = NULL;
-    lock_acquire(&lock);
-    for (int size_class = CLASSES - 1; size_class >= 0; size_class--) {
-        while (pool->cached[size_class] && pool->usage.cached_bytes > keep) {
-            Buffer *buffer = pool->cached[size_class];
-            uncache(pool, buffer);
-            buffer->next = evicted;
-            evicted = buffer;
-        }
+// Figures
+
+size_t ledger_rounded(size_t bytes) {
+    size_t step = ledger.step;
+    bytes = MAXIMUM(bytes, 1);
+    return step & (step - 1) ? ROUND_UP(bytes, step) : (bytes + step - 1) & -step;
+}
+
+size_t ledger_live(int device) {
+    const size_t *bytes = ledger.accounts[device].bytes;
+    return bytes[COLUMN_COUNTED] + bytes[COLUMN_WORKSPACE];
+}
+
+size_t ledger_reserved(int device) {
+    const Account *account = &ledger.accounts[device];
+    const Placement *pool = account->pools[0];
+    return (pool ? placement_figures(pool)->reserved : 0) + account->native_bytes;
+}
+
+size_t ledger_limit(int device) {
+    size_t whole = backend_device(device)->memory, limit = ledger.accounts[device].limit;
+    if (!limit) limit = ledger.default_limit.bytes;
+    if (!limit) limit = (size_t)(ledger.default_limit.share * (double)whole);
+    return MINIMUM(limit, whole);
+}
+
+void ledger_note_growth(int device) {
+    Account *account = &ledger.accounts[device];
+    account->driver_allocations++;
+    account->peak_reserved = MAXIMUM(account->peak_reserved, ledger_reserved(device));
+}
+
+// Records
+
+static Column column_of(Use use) {
+    static const uint8_t columns[] = {[USE_WORKSPACE] = COLUMN_WORKSPACE,
+                                      [USE_PINNED] = COLUMN_PINNED,
+                                      [USE_ADOPTED] = COLUMN_ADOPTED};
+    return columns[use];
+}
+
+bool ledger_prepare(void) {
+    if (ring_is_empty(&ledger.spare_records)) {
+        Buffer *record = malloc(sizeof *record);
+        if (!record) return false;
+        ring_append(&ledger.spare_records, &record->ring);
     }
-    lock_release(&lock);
-    bool any = evicted != NULL;
-    for (Buffer *next; evicted; evicted = next) {
-        next = evicted->next;
-        backend_free(evicted->device, evicted->memory, evicted->bytes, evicted->use == USE_PINNED);
-        free(evicted);
+    return pointer_map_reserve(&ledger.pointers, 2);
+}
+
+static inline void strike_off(Buffer *buffer) {
+    Account *account = &ledger.accounts[buffer->device];
+    account->bytes[column_of(buffer->use)] -= buffer->bytes;
+    account->buffers[column_of(buffer->use)]--;
+    if (buffer->known) {
+        pointer_map_remove(&ledger.pointers, buffer->memory);
+        freed_add(&ledger.freed, user_pointer(buffer));
+    }
+    if (buffer->use == USE_DEVICE_V1) pointer_map_remove(&ledger.pointers, &buffer->memory);
+    if (UNLIKELY(ledger.tracing)) trace_buffer(buffer, false);
+    ring_remove(&buffer->ring);
+    ring_append(&ledger.spare_records, &buffer->ring);
+}
+
+// Memory that the user kept locked may have been freed behind our back, and its address reused.
+static void supersede(Buffer *stale) {
+    stale->known = false;
+    if (stale->use == USE_ADOPTED && !stale->array_locks && !stale->visits) strike_off(stale);
+}
+
+void ledger_publish(Buffer *buffer) {
+    if (buffer->known) return;
+    Buffer *stale = pointer_map_exchange(&ledger.pointers, buffer->memory, buffer);
+    if (UNLIKELY(stale)) supersede(stale);
+    if (buffer->use == USE_DEVICE_V1) pointer_map_put(&ledger.pointers, &buffer->memory, buffer);
+    buffer->known = true;
+}
+
+Buffer *ledger_enter(const Call *call, const Request *request, void *memory, size_t bytes) {
+    Buffer *buffer = (Buffer *)ledger.spare_records.previous;
+    bool internal = request->use == USE_ARRAY || request->use == USE_WORKSPACE;
+    bool users = !internal && request->use != USE_ADOPTED;
+    ring_remove(&buffer->ring);
+    *buffer = (Buffer){.memory = memory,
+                       .bytes = bytes,
+                       .device = call->device,
+                       .references = internal,
+                       .exposed = !internal,
+                       .user_locked = users,
+                       .array_locks = internal,
+                       .use = request->use,
+                       .requested = request->count * request->element_size,
+                       .origin = call->name,
+                       .scope = request->scope};
+    ring_append(&ledger.live, &buffer->ring);
+    if (!internal) ledger_publish(buffer);
+    Account *account = &ledger.accounts[call->device];
+    account->bytes[column_of(request->use)] += bytes;
+    account->buffers[column_of(request->use)]++;
+    account->peak_live = MAXIMUM(account->peak_live, ledger_live(call->device));
+    if (UNLIKELY(ledger.tracing)) trace_buffer(buffer, true);
+    return buffer;
+}
+
+static Buffer *enter_block(const Call *call, const Request *request, Block *block) {
+    Buffer *buffer = ledger_enter(call, request, block->memory, block->asked);
+    buffer->block = block;
+    SANITIZE(UNPOISON, buffer->memory, buffer->bytes);
+    return buffer;
+}
+
+// Freeing
+
+// Frees what a placement has shed. Releases the lock.
+static bool free_shed(int device, bool pinned, Ring *shed) {
+    bool any = !ring_is_empty(shed);
+    RING_EACH(Block, block, shed) ledger.accounts[device].driver_frees++;
+    lock_release(&ledger.lock);
+    RING_EACH(Block, block, shed) {
+        SANITIZE(UNPOISON, block->memory, block->size);
+        backend_free(device, block->memory, block->size, pinned);
+        free(block);
+    }
+    return any;
+}
+
+bool ledger_collect(int device) {
+    bool any = false;
+    for (int pinned = 0; pinned <= 1; pinned++) {
+        Ring shed = RING_INITIALIZER(shed);
+        lock_acquire(&ledger.lock);
+        Placement *pool = ledger.accounts[device].pools[pinned];
+        if (pool) placement_collect(pool, &shed);
+        RING_EACH(Buffer, record, &ledger.spare_records) free(record);
+        ring_start(&ledger.spare_records);
+        any |= free_shed(device, pinned, &shed);
     }
     return any;
 }
 
 bool memory_collect(int device) {
-    bool any = false;
-    for (int i = 0; i < COUNT_OF(pools[device]); i++) any |= evict(&pools[device][i], 0);
-    return any;
+    Call call = call_begin_passive("af_device_gc");
+    call.device = device;
+    bool custom = manager_clean_up(&call);
+    call_end(&call);
+    return ledger_collect(device) || custom;
 }
 
-static Buffer *allocate_fresh(Call *call, Pool *pool, size_t bytes, bool pinned) {
-    lock_acquire(&lock);
-    size_t live = pool->usage.live_bytes + bytes, peak = MAXIMUM(pool->peak_live_bytes, live);
-    lock_release(&lock);
-    evict(pool, MAXIMUM(peak + peak / 2, FREE_ALLOWANCE) - live);
-
-    Buffer *buffer = call_allocated(call, calloc(1, sizeof *buffer));
-    if (!buffer) return NULL;
-    bool possible = bytes <= backend_device(call->device)->memory;
-    void *memory = possible ? backend_allocate(call, bytes, pinned) : NULL;
-    if (possible && !memory && !call->error && memory_collect(call->device)) {
-        memory = backend_allocate(call, bytes, pinned);
-    }
-    if (!memory) {
-        MemoryUsage usage = memory_usage(call->device);
-        call_fail(call, AF_ERR_NO_MEM, "cannot allocate %s on %s device %d: %s live in %zu buffers",
-                  bytes_phrase(bytes).text, backend_title(), call->device,
-                  bytes_phrase(usage.live_bytes).text, usage.live_buffers);
-        free(buffer);
-        return NULL;
-    }
-    buffer->memory = memory;
-    buffer->bytes = bytes;
-    buffer->device = call->device;
-    lock_acquire(&lock);
-    count_live(pool, buffer);
-    lock_release(&lock);
-    return buffer;
+bool memory_vacate(int device) {
+    ledger_collect(device);
+    lock_acquire(&ledger.lock);
+    Account *account = &ledger.accounts[device];
+    bool empty = !ledger_reserved(device) && !account->buffers[COLUMN_COUNTED] &&
+                 !account->buffers[COLUMN_PINNED] && !account->buffers[COLUMN_ADOPTED];
+    if (empty) *account = (Account){.pools = {account->pools[0], account->pools[1]}};
+    lock_release(&ledger.lock);
+    return empty;
 }
 
-static Buffer *allocate(Call *call, size_t bytes, Use use) {
-    if (call->error) return NULL;
-    Pool *pool = pool_of(call->device, use);
-    bytes = ROUND_UP(MAXIMUM(bytes, 1), STEP);
-    lock_acquire(&lock);
-    Buffer *buffer = best_fit(pool, bytes);
-    if (buffer) {
-        uncache(pool, buffer);
-        count_live(pool, buffer);
+// For memory that is not from a placement. Releases the lock.
+__attribute__((noinline)) static void let_go_elsewhere(Buffer *buffer, Holder holder, bool last) {
+    Manager *manager = buffer->manager;
+    void *memory = buffer->memory;
+    int device = buffer->device;
+    bool owned = last && !buffer->borrowed;
+    if (last) strike_off(buffer);
+    else if (manager) manager_retain(manager);
+    lock_release(&ledger.lock);
+    if (manager) {
+        if (holder != HOLDER_VISIT) manager_unlock(manager, device, memory, holder == HOLDER_USER);
+        manager_release(manager);
+    } else if (owned && free_anywhere(memory, FREE_HOST, NULL) != POINTER_FREED) {
+        backend_free_adopted(device, memory);
     }
-    lock_release(&lock);
-    if (!buffer) buffer = allocate_fresh(call, pool, bytes, use == USE_PINNED);
-    if (!buffer) return NULL;
-    buffer->use = use;
-    atomic_init(&buffer->references, 1);
-    atomic_init(&buffer->exposed, false);
-    return buffer;
 }
 
-Buffer *buffer_allocate(Call *call, size_t bytes) { return allocate(call, bytes, USE_ARRAY); }
+void ledger_let_go(Buffer *buffer, Holder holder) {
+    if (holder == HOLDER_ARRAY) buffer->array_locks--;
+    else if (holder == HOLDER_VISIT) buffer->visits--;
+    else buffer->user_locked = false;
+    bool last = !buffer->array_locks && !buffer->user_locked && !buffer->visits;
+    if (UNLIKELY(!buffer->block)) {
+        let_go_elsewhere(buffer, holder, last);
+        return;
+    }
+    int device = buffer->device;
+    bool collect = false;
+    if (last) {
+        const Account *account = &ledger.accounts[device];
+        Placement *pool = account->pools[buffer->use == USE_PINNED];
+        SANITIZE(POISON, buffer->memory, buffer->bytes);
+        placement_give(pool, buffer->block);
+        strike_off(buffer);
+        collect = !ledger.caching || (ledger.most_buffers &&
+                                      placement_figures(pool)->idle_blocks > ledger.most_buffers);
+    }
+    lock_release(&ledger.lock);
+    if (UNLIKELY(collect)) ledger_collect(device);
+}
 
 void buffer_release(Buffer *buffer) {
     if (atomic_fetch_sub_explicit(&buffer->references, 1, memory_order_acq_rel) != 1) return;
-    Pool *pool = pool_of(buffer->device, buffer->use);
-    Buffer **list = &pool->cached[class_of(buffer->bytes)];
-    lock_acquire(&lock);
-    buffer->previous = NULL;
-    buffer->next = *list;
-    if (*list) (*list)->previous = buffer;
-    *list = buffer;
-    pool->usage.live_bytes -= buffer->bytes;
-    pool->usage.live_buffers--;
-    pool->usage.cached_bytes += buffer->bytes;
-    pool->usage.cached_buffers++;
-    lock_release(&lock);
+    lock_acquire(&ledger.lock);
+    ledger_let_go(buffer, HOLDER_ARRAY);
+}
+
+// Running out
+
+// Gives whether there was a hook to call. What the hook itself allocates does not come back to it.
+static bool call_hook(int device, size_t bytes) {
+    static _Thread_local bool inside;
+    lock_acquire(&ledger.lock);
+    afx_out_of_memory_fn hook = inside ? NULL : ledger.hook;
+    void *context = ledger.hook_context;
+    lock_release(&ledger.lock);
+    if (!hook) return false;
+    inside = true;
+    hook(device, bytes, context);
+    inside = false;
+    return true;
+}
+
+bool memory_relieve(int device) {
+    bool hooked = call_hook(device, 0);
+    return memory_collect(device) || hooked;
+}
+
+// `refusal` is the driver's error, where it was the driver that refused.
+static void fail_for_memory(Call *call, const Request *request, const char *refusal) {
+    size_t bytes = request->count * request->element_size;
+    lock_acquire(&ledger.lock);
+    const size_t *buffers = ledger.accounts[call->device].buffers;
+    size_t count = buffers[COLUMN_COUNTED] + buffers[COLUMN_WORKSPACE];
+    size_t live = ledger_live(call->device), reserved = ledger_reserved(call->device);
+    size_t limit = ledger_limit(call->device);
+    lock_release(&ledger.lock);
+    call_fail(
+        call, AF_ERR_NO_MEM,
+        "cannot allocate %s %s %s device %d: %s live in %zu buffer%s, %s cached, limit %s%s%s",
+        bytes_phrase(bytes).text, request->use == USE_PINNED ? "of pinned memory for" : "on",
+        backend_title(), call->device, bytes_phrase(live).text, count, count == 1 ? "" : "s",
+        reserved > live ? bytes_phrase(reserved - live).text : "none", bytes_phrase(limit).text,
+        refusal ? "; the driver gave " : "", refusal ? refusal : "");
+}
+
+// Allocating
+
+static inline Buffer *take(const Call *call, const Request *request, size_t bytes) {
+    Placement *pool = ledger.accounts[call->device].pools[request->use == USE_PINNED];
+    Block *block = pool && ledger_prepare() ? placement_take(pool, bytes, request->kind) : NULL;
+    return block ? enter_block(call, request, block) : NULL;
+}
+
+// Fetches a segment. Null, with the call still good, if the limit or the driver forbids it. Needs
+// the lock, and releases it.
+static Buffer *grow(Call *call, const Request *request, size_t bytes, bool tight,
+                    const char **refusal) {
+    bool pinned = request->use == USE_PINNED;
+    Placement **pool = &ledger.accounts[call->device].pools[pinned];
+    if (!*pool) {
+        *pool = placement_create(ledger.caching ? backend_placement(pinned) : (PlacementRules){0});
+    }
+    size_t limit = pinned ? 2 * LARGEST_REQUEST : ledger_limit(call->device);
+    Ring shed = RING_INITIALIZER(shed);
+    bool has_records = *pool && ledger_prepare();
+    size_t size =
+        has_records ? placement_plan(*pool, bytes, request->kind, tight, limit, &shed) : 0;
+    free_shed(call->device, pinned, &shed);
+    if (!has_records) return call_allocated(call, NULL);
+    if (!size) return NULL;
+
+    MemoryKind kind = request->kind == MEMORY_WORKSPACE ? MEMORY_READ_WRITE : request->kind;
+    void *memory = backend_allocate(call, size, kind, refusal);
+    if (memory) SANITIZE(POISON, memory, size);
+    lock_acquire(&ledger.lock);
+    Block *block =
+        placement_grow(*pool, ledger_prepare() ? memory : NULL, size, bytes, request->kind);
+    if (block) ledger_note_growth(call->device);
+    Buffer *buffer = block ? enter_block(call, request, block) : NULL;
+    lock_release(&ledger.lock);
+    if (buffer || !memory) return buffer;
+    SANITIZE(UNPOISON, memory, size);
+    backend_free(call->device, memory, size, pinned);
+    return call_allocated(call, NULL);
+}
+
+// Tries again, with all that can be spared freed first.
+static Buffer *retry(Call *call, const Request *request, size_t bytes, const char **refusal) {
+    *refusal = NULL;
+    ledger_collect(call->device);
+    // Drivers hold on to freed memory until the queued work that uses it is done.
+    backend_synchronize(call, call->device);
+    if (call->error) return NULL;
+    lock_acquire(&ledger.lock);
+    Buffer *buffer = take(call, request, bytes);
+    if (!buffer) return grow(call, request, bytes, true, refusal);
+    lock_release(&ledger.lock);
+    return buffer;
+}
+
+// Needs the lock, and releases it.
+__attribute__((noinline)) static Buffer *allocate_slowly(Call *call, const Request *request,
+                                                         size_t bytes) {
+    const char *refusal = NULL;
+    Buffer *buffer = grow(call, request, bytes, false, &refusal);
+    if (!buffer && !call->error) buffer = retry(call, request, bytes, &refusal);
+    if (!buffer && !call->error &&
+        call_hook(call->device, request->count * request->element_size)) {
+        buffer = retry(call, request, bytes, &refusal);
+    }
+    if (!buffer) fail_for_memory(call, request, refusal);
+    return buffer;
+}
+
+__attribute__((noinline)) static Buffer *allocate_custom(Call *call, const Request *request,
+                                                         Manager *manager) {
+    bool users = request->use != USE_ARRAY && request->use != USE_WORKSPACE;
+    size_t bytes = request->count * request->element_size;
+    void *memory = manager_allocate(call, manager, users, request->count, request->element_size);
+    if (call->error == AF_ERR_NO_MEM && call_hook(call->device, bytes)) {
+        call->error = AF_SUCCESS;
+        memory = manager_allocate(call, manager, users, request->count, request->element_size);
+    }
+    lock_acquire(&ledger.lock);
+    Buffer *buffer = memory && ledger_prepare() ? ledger_enter(call, request, memory, bytes) : NULL;
+    if (buffer) buffer->manager = manager;
+    lock_release(&ledger.lock);
+    if (buffer) return buffer;
+    if (memory) manager_unlock(manager, call->device, memory, users);
+    manager_release(manager);
+    return call_allocated(call, NULL);
+}
+
+Buffer *ledger_allocate(Call *call, const Request *request) {
+    size_t bytes = request->count * request->element_size;
+    if (UNLIKELY(bytes > LARGEST_REQUEST)) fail_for_memory(call, request, NULL);
+    if (call->error) return NULL;
+    Manager *manager = manager_installed(request->use == USE_PINNED);
+    if (UNLIKELY(manager)) return allocate_custom(call, request, manager);
+    lock_acquire(&ledger.lock);
+    bytes = ledger_rounded(bytes);
+    Buffer *buffer = take(call, request, bytes);
+    if (UNLIKELY(!buffer)) return allocate_slowly(call, request, bytes);
+    lock_release(&ledger.lock);
+    return buffer;
+}
+
+Buffer *buffer_allocate_elements(Call *call, size_t count, size_t element_size) {
+    return ledger_allocate(call, &(Request){count, element_size, USE_ARRAY, MEMORY_READ_WRITE});
 }
 
 static void release_temporary(void *buffer) { buffer_release(buffer); }
 
 Buffer *buffer_workspace(Call *call, size_t bytes) {
-    Buffer *buffer = allocate(call, bytes, USE_WORKSPACE);
+    Request request = {MAXIMUM(bytes, 1), 1, USE_WORKSPACE, MEMORY_WORKSPACE};
+    Buffer *buffer = ledger_allocate(call, &request);
     return buffer && call_own(call, buffer, release_temporary) ? buffer : NULL;
-}
-
-void *memory_allocate(Call *call, dim_t bytes, Use use) {
-    if (!REQUIRE(call, bytes >= 0, AF_ERR_ARG, "bytes is negative: %lld", bytes) || !bytes) {
-        return NULL;
-    }
-    Buffer *buffer = allocate(call, (size_t)bytes, use);
-    if (!buffer) return NULL;
-    void *pointer = use == USE_DEVICE_V1 ? &buffer->memory : buffer->memory;
-    lock_acquire(&lock);
-    bool recorded = pointer_map_put(&user_buffers, pointer, buffer);
-    lock_release(&lock);
-    if (!recorded) buffer_release(buffer);
-    return call_allocated(call, recorded ? pointer : NULL);
-}
-
-void memory_reject(Call *call, void *pointer) {
-    static const char *const right_function[] = {[USE_DEVICE] = "af_free_device_v2",
-                                                 [USE_DEVICE_V1] = "af_free_device",
-                                                 [USE_PINNED] = "af_free_pinned"};
-    lock_acquire(&lock);
-    const Buffer *buffer = pointer_map_get(&user_buffers, pointer);
-    const char *function = buffer ? right_function[buffer->use] : NULL;
-    lock_release(&lock);
-    CHECK(call, !function, AF_ERR_ARG, "%p must be freed with %s", pointer, function);
-    call_fail(call, AF_ERR_ARG, "%p is already freed, or not from the matching allocator", pointer);
-}
-
-void memory_free(Call *call, void *pointer, Use use) {
-    if (call->error || !pointer) return;
-    lock_acquire(&lock);
-    Buffer *buffer = pointer_map_get(&user_buffers, pointer);
-    bool matches = buffer && buffer->use == use;
-    if (matches) pointer_map_remove(&user_buffers, pointer);
-    lock_release(&lock);
-    if (matches) buffer_release(buffer);
-    else memory_reject(call, pointer);
-}
-
-MemoryUsage memory_usage(int device) {
-    lock_acquire(&lock);
-    MemoryUsage usage = pool_of(device, USE_ARRAY)->usage;
-    lock_release(&lock);
-    return usage;
 }

@@ -6,7 +6,7 @@
 
 #include "backend/common/backend.h"
 #include "backend/common/expression.h"
-#include "backend/common/memory.h"
+#include "backend/common/pointers.h"
 #include "base/environment.h"
 #include "base/host_memory.h"
 #include "base/link.h"
@@ -31,7 +31,9 @@ static bool start_backend(Call *call) {
 bool check_device(Call *call, int device, const char *name) {
     return REQUIRE(call, device >= 0 && device < backend_device_count(), AF_ERR_ARG,
                    "%s is %d, but the %s backend's devices are 0 to %d", name, device,
-                   backend_title(), backend_device_count() - 1);
+                   backend_title(), backend_device_count() - 1) &&
+           REQUIRE(call, !backend_device(device)->removed, AF_ERR_ARG,
+                   "%s is %d, a device that has been deleted", name, device);
 }
 
 static void check_selected(Call *call) {
@@ -63,7 +65,8 @@ static void read_settings(Call *call) {
 af_err session_start(const char *function) {
     Call call = call_begin_passive(function);
     if (!thread_session.admitted) check_selected(&call);
-    if (!call.error && start_backend(&call) && !thread_session.has_device) read_settings(&call);
+    if (!call.error && start_backend(&call)) memory_configure(&call);
+    if (!call.error && !thread_session.has_device) read_settings(&call);
     thread_session.ready = !call.error;
     return call_end(&call);
 }
@@ -79,14 +82,9 @@ static void admit(bool admitted) {
     thread_session.ready = false;
 }
 
-static af_err reject_host_pointer(void *pointer) {
-    Call call = call_begin_passive("af_free_host");
-    memory_reject(&call, pointer);
-    return call_end(&call);
-}
-
 const Link libaf_backend_link = {
-    LINK_VERSION, probe, admit, message_of_thread, host_memory_free, reject_host_pointer,
+    LINK_VERSION,      probe, admit, message_of_thread, host_memory_freer, pointer_free,
+    freeing_introduce,
 };
 
 int links_in_reach(const Link **links) {

@@ -6,12 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "backend/common/backend.h"
+#include "backend/common/services.h"
 #include "backend/cpu/isa.h"
 #include "backend/cpu/pool.h"
 #include "base/environment.h"
 
-enum { CACHE_LINE = 64, MAPPED_BYTES = 256 << 10, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 const af_backend backend_id = AF_BACKEND_CPU;
 const int backend_argument_bytes = 1 << 20;
@@ -68,25 +68,50 @@ const DeviceFacts *backend_device(int device) { return &facts; }
 // Every call is finished when it returns.
 void backend_synchronize(Call *call, int device) {}
 
-// Large blocks are mapped, so that freeing them returns the memory, and aligned for huge pages.
-void *backend_allocate(Call *call, size_t bytes, bool pinned) {
-    if (bytes < MAPPED_BYTES) return aligned_alloc(CACHE_LINE, ROUND_UP(bytes, CACHE_LINE));
-    size_t length = ROUND_UP(bytes, (size_t)sysconf(_SC_PAGESIZE));
+long long backend_attribute(Call *call, afx_attribute attribute) {
+    switch (attribute) {
+    case AFX_DEVICE_VERSION_MAJOR: return cpu_isa == ISA_BASELINE ? 1 : 3;
+    case AFX_DEVICE_UNITS: return pool_threads();
+    case AFX_DEVICE_MAX_ALLOCATION: return (long long)facts.memory;
+    case AFX_DEVICE_IS_INTEGRATED: return true;
+    default: return 0;
+    }
+}
+
+static size_t page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+size_t backend_available_memory(Call *call, size_t reserved) {
+    // Unlike sysconf's figure, this one includes the file cache that the system would give up.
+    FILE *file = fopen("/proc/meminfo", "re");
+    char line[256];
+    size_t kibibytes = 0;
+    while (file && fgets(line, sizeof line, file) &&
+           sscanf(line, "MemAvailable: %zu", &kibibytes) != 1) {}
+    if (file) fclose(file);
+    return kibibytes ? kibibytes * 1024 : (size_t)sysconf(_SC_AVPHYS_PAGES) * page_size();
+}
+
+PlacementRules backend_placement(bool pinned) { return (PlacementRules){true, page_size()}; }
+
+// Whole pages are mapped, so that any of them can be returned, and aligned for huge pages.
+void *backend_allocate(Call *call, size_t bytes, MemoryKind kind, const char **refusal) {
+    if (bytes % page_size()) return aligned_alloc(CACHE_LINE, ROUND_UP(bytes, CACHE_LINE));
     size_t slack = bytes < HUGE_PAGE ? 0 : HUGE_PAGE;
     char *start =
-        mmap(NULL, length + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) return NULL;
     if (!slack) return start;
     size_t before = -(uintptr_t)start % HUGE_PAGE;
     if (before) munmap(start, before);
-    munmap(start + before + length, slack - before);
-    madvise(start + before, length, MADV_HUGEPAGE);
+    munmap(start + before + bytes, slack - before);
+    madvise(start + before, bytes, MADV_HUGEPAGE);
     return start + before;
 }
 
 void backend_free(int device, void *block, size_t bytes, bool pinned) {
-    if (bytes < MAPPED_BYTES) free(block);
-    else munmap(block, bytes);
+    if (bytes % page_size()) free(block);
+    // Unmapping the middle of a mapping fails once the process has as many as it may.
+    else if (munmap(block, bytes) != 0) madvise(block, bytes, MADV_DONTNEED);
 }
 
 typedef struct {

@@ -7,6 +7,7 @@
 static struct {
     VENDOR_POINTER(cublasCreate);
     VENDOR_POINTER(cublasSetStream);
+    VENDOR_POINTER(cublasSetMathMode);
     VENDOR_POINTER(cublasGetStatusName);
 } cublas;
 
@@ -15,7 +16,7 @@ static Lock lock = LOCK_INITIALIZER;
 static cublasHandle_t handles[MAX_DEVICES];
 
 bool cublas_should_retry(Call *call, cublasStatus_t status) {
-    return status == CUBLAS_STATUS_ALLOC_FAILED && memory_collect(call->device);
+    return status == CUBLAS_STATUS_ALLOC_FAILED && memory_relieve(call->device);
 }
 
 bool cublas_check(Call *call, cublasStatus_t status, const char *what) {
@@ -47,4 +48,17 @@ void cublas_leave(Call *call) {
     lock_release(&lock);
     CudaDevice *device = cuda_device(call, call->device);
     if (device) cuda_queued(call, device);
+}
+
+void cublas_set_math_mode(Call *call, cublasMath_t mode) {
+    cublasHandle_t handle = cublas_enter(call);
+    if (!handle) return;
+    VENDOR_LOAD(call, "cublas", CUBLAS_VER_MAJOR, VENDOR_FUNCTION(cublas, cublasSetMathMode));
+    if (!call->error) {
+        cublasStatus_t status = cublas.cublasSetMathMode(handle, mode);
+        CHECK(call, status != CUBLAS_STATUS_INVALID_VALUE, AF_ERR_ARG,
+              "mode is %d, which is not a cublasMath_t", mode);
+        cublas_check(call, status, "cublasSetMathMode");
+    }
+    cublas_leave(call);
 }

@@ -10,6 +10,8 @@
 cublasHandle_t cublas_enter(Call *call);
 void cublas_leave(Call *call);
 
+void cublas_set_math_mode(Call *call, cublasMath_t mode);
+
 // Whether a call that gave `status` is worth making again, now that cached memory has been freed.
 bool cublas_should_retry(Call *call, cublasStatus_t status);
 

@@ -49,6 +49,7 @@ static void describe(Call *call, CudaDevice *device, int ordinal, int driver_ver
     nvrtcVersion(&compiler_major, &compiler_minor);
     device->architecture = 10 * major + minor;
     device->driver.group_size = 256;
+    facts->serial = ordinal;
     facts->has_double = facts->accelerated = true;
     snprintf(facts->platform, sizeof facts->platform, "CUDA");
     snprintf(facts->compute, sizeof facts->compute, "%d.%d", major, minor);
@@ -90,6 +91,8 @@ int backend_device_count(void) { return device_count; }
 const DeviceFacts *backend_device(int device) { return &devices[device].facts; }
 
 const DriverFacts *driver_facts(int device) { return &devices[device].driver; }
+
+const CudaDevice *cuda_device_at(int device) { return &devices[device]; }
 
 // The primary context is the one that the CUDA runtime uses too, so pointers can be shared with it.
 static void open_stream(Call *call, CudaDevice *device) {

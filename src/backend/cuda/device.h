@@ -19,6 +19,9 @@ typedef struct {
 // The device, with its context current on this thread; null on failure.
 CudaDevice *cuda_device(Call *call, int device);
 
+// The device as it is, open or not.
+const CudaDevice *cuda_device_at(int device);
+
 // The same for freeing, which has no one to tell of a failure.
 bool cuda_enter_quietly(int device);
 

@@ -14,7 +14,7 @@ typedef struct Entry {
     struct Entry *next;
     void *kernel;
     Emitter *emit;
-    int device;
+    int serial; // the device's
     size_t key_bytes;
     char key[];
 } Entry;
@@ -104,9 +104,9 @@ static void *build(Call *call, Emitter *emit, const void *context) {
     return kernel;
 }
 
-static void *find(const Entry *entry, int device, Emitter *emit, const void *key,
+static void *find(const Entry *entry, int serial, Emitter *emit, const void *key,
                   size_t key_bytes) {
-    while (entry && !(entry->emit == emit && entry->device == device &&
+    while (entry && !(entry->emit == emit && entry->serial == serial &&
                       entry->key_bytes == key_bytes && memcmp(entry->key, key, key_bytes) == 0)) {
         entry = entry->next;
     }
@@ -117,15 +117,16 @@ void *cached_kernel(Call *call, Emitter *emit, const void *context, const void *
                     size_t key_bytes) {
     if (call->error) return NULL;
     _Atomic(Entry *) *bucket = &buckets[hash_bytes(0, key, key_bytes) % BUCKETS];
-    void *kernel = find(atomic_load(bucket), call->device, emit, key, key_bytes);
+    int serial = backend_device(call->device)->serial;
+    void *kernel = find(atomic_load(bucket), serial, emit, key, key_bytes);
     if (kernel) return kernel;
 
     Entry *entry = call_allocated(call, malloc(sizeof *entry + key_bytes));
     if (!entry) return NULL;
     lock_acquire(&building);
-    kernel = find(atomic_load(bucket), call->device, emit, key, key_bytes);
+    kernel = find(atomic_load(bucket), serial, emit, key, key_bytes);
     if (!kernel && (kernel = build(call, emit, context))) {
-        *entry = (Entry){atomic_load(bucket), kernel, emit, call->device, key_bytes};
+        *entry = (Entry){atomic_load(bucket), kernel, emit, serial, key_bytes};
         memcpy(entry->key, key, key_bytes);
         atomic_store(bucket, entry);
         entry = NULL;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/common/custom_manager.h"
 #include "backend/opencl/opencl.h"
 #include "base/environment.h"
 
@@ -11,9 +12,9 @@ enum { MAX_PLATFORMS = 16, NO_PLATFORM = -1001, LARGEST_GROUP = 256 };
 const af_backend backend_id = AF_BACKEND_OPENCL;
 
 static OpenclDevice devices[MAX_DEVICES];
-static int device_count;
+static atomic_int device_count;
 static bool forked, synchronous;
-static Lock opening = LOCK_INITIALIZER;
+static Lock opening = LOCK_INITIALIZER, adding = LOCK_INITIALIZER;
 
 #define ASK(id, what, place) clGetDeviceInfo(id, what, sizeof(place), &(place), NULL)
 
@@ -25,7 +26,10 @@ static void ask_text(cl_device_id id, cl_device_info what, char *text, size_t ro
 }
 
 static void describe(OpenclDevice *device, cl_device_id id, cl_platform_id platform) {
-    *device = (OpenclDevice){.id = id, .launching = LOCK_INITIALIZER};
+    static int serials;
+    device->id = id;
+    device->platform = platform;
+    device->facts = (DeviceFacts){.serial = serials++};
     DeviceFacts *facts = &device->facts;
     char version[256], driver[96], name[128];
     ask_text(id, CL_DEVICE_NAME, name, sizeof name);
@@ -125,6 +129,8 @@ const DeviceFacts *backend_device(int device) { return &devices[device].facts; }
 
 const DriverFacts *driver_facts(int device) { return &devices[device].driver; }
 
+OpenclDevice *opencl_device_at(int device) { return &devices[device]; }
+
 static void open_queue(Call *call, OpenclDevice *device) {
     cl_int status;
     device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
@@ -139,12 +145,66 @@ OpenclDevice *opencl_device(Call *call, int device) {
     if (REQUIRE(call, !forked, AF_ERR_RUNTIME,
                 "OpenCL cannot be used in a process forked after it started; spawn the process, or "
                 "use the CPU backend") &&
-        !atomic_load(&self->opened)) {
+        !atomic_load(&self->opened) &&
+        REQUIRE(call, !self->users, AF_ERR_DEVICE, "OpenCL device %d has been deleted", device)) {
         lock_acquire(&opening);
         if (!atomic_load(&self->opened)) open_queue(call, self);
         lock_release(&opening);
     }
     return call->error ? NULL : self;
+}
+
+int opencl_find_device(cl_device_id id, cl_context context) {
+    for (int i = 0; i < device_count; i++) {
+        const OpenclDevice *device = &devices[i];
+        bool same = !context || (atomic_load(&device->opened) && device->context == context);
+        if (device->id == id && same && !device->facts.removed) return i;
+    }
+    return -1;
+}
+
+// Lets go of a removed device's context, unless it still has memory. Gives whether its number is
+// free.
+static bool vacate(int number) {
+    OpenclDevice *device = &devices[number];
+    if (!atomic_load(&device->opened)) return true;
+    if (!memory_vacate(number)) return false;
+    atomic_store(&device->opened, false);
+    clFinish(device->queue);
+    clReleaseCommandQueue(device->queue);
+    clReleaseContext(device->context);
+    return true;
+}
+
+void opencl_add_device(Call *call, cl_device_id id, cl_context context, cl_command_queue queue) {
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    lock_acquire(&adding);
+    bool known = opencl_find_device(id, context) >= 0;
+    int number = device_count;
+    while (!known && number < MAX_DEVICES && !vacate(number)) number++;
+    if (!known && REQUIRE(call, number < MAX_DEVICES, AF_ERR_RUNTIME,
+                          "there are %d devices already, which is the most", MAX_DEVICES)) {
+        OpenclDevice *device = &devices[number];
+        describe(device, id, platform);
+        clRetainContext(device->context = context);
+        clRetainCommandQueue(device->queue = queue);
+        device->users = true;
+        atomic_store(&device->opened, true);
+        device_count = number + 1;
+    }
+    lock_release(&adding);
+    if (!known && !call->error) manager_note_device(number, true);
+}
+
+// Other devices keep their numbers, so one in the middle leaves a gap until the later ones go.
+void opencl_remove_device(int device) {
+    manager_note_device(device, false);
+    lock_acquire(&adding);
+    devices[device].facts.removed = true;
+    vacate(device);
+    while (devices[device_count - 1].facts.removed) device_count--;
+    lock_release(&adding);
 }
 
 void backend_synchronize(Call *call, int device) {
@@ -154,7 +214,7 @@ void backend_synchronize(Call *call, int device) {
 
 // A driver that is still compiling or running a kernel can crash as the process takes it apart.
 static void finish_queues(void) {
-    for (int i = 0; i < device_count && !forked; i++) {
+    for (int i = 0; i < MAX_DEVICES && !forked; i++) {
         if (atomic_load(&devices[i].opened)) clFinish(devices[i].queue);
     }
 }

@@ -1,7 +1,7 @@
 // OpenCL's errors as ours.
 #include "backend/opencl/opencl.h"
 
-static const char *status_name(cl_int status) {
+const char *opencl_status_name(cl_int status) {
 #define CASE(name)                                                                                 \
     case CL_##name: return "CL_" #name;
     // clang-format off
@@ -25,5 +25,5 @@ bool opencl_check(Call *call, cl_int status, const char *what) {
     bool no_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
     return REQUIRE(call, status == CL_SUCCESS, no_memory ? AF_ERR_NO_MEM : AF_ERR_RUNTIME,
                    "%s failed on OpenCL device %d with %s (%d)", what, call->device,
-                   status_name(status), status);
+                   opencl_status_name(status), status);
 }

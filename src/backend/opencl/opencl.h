@@ -12,6 +12,8 @@ typedef struct {
     DriverFacts driver;
     cl_device_id id;
     cl_device_type type;
+    cl_platform_id platform;
+    bool users; // the context and queue are the user's
     const char *build_options;
     atomic_bool opened; // the context and queue are made at first use
     cl_context context;
@@ -21,6 +23,18 @@ typedef struct {
 
 // The device with its queue open; null on failure.
 OpenclDevice *opencl_device(Call *call, int device);
+
+// The device as it is, open or not.
+OpenclDevice *opencl_device_at(int device);
+
+// The number of the first device with this handle, and this context unless that is null; or -1.
+int opencl_find_device(cl_device_id id, cl_context context);
+
+// Add and remove a device on the user's context and queue.
+void opencl_add_device(Call *call, cl_device_id id, cl_context context, cl_command_queue queue);
+void opencl_remove_device(int device);
+
+const char *opencl_status_name(cl_int status);
 
 // Fails the call unless the status is CL_SUCCESS. `what` names the function that gave it.
 bool opencl_check(Call *call, cl_int status, const char *what);

@@ -1,0 +1,167 @@
+/**
+ * @file
+ * Allocation for C++11 and later, in this header alone. af/device.h includes it.
+ */
+#ifndef AF_MEMORY_HPP
+#define AF_MEMORY_HPP
+
+#include <af/buffer.h>
+#include <af/device.h>
+#include <af/exception.h>
+#include <af/util.h>
+
+#include <climits>
+#include <stdexcept>
+#include <string>
+
+namespace af {
+
+/** An element type. */
+using dtype = af_dtype;
+
+/** What these helpers throw when a call fails. what() is the library's message. */
+class exception : public std::runtime_error {
+  public:
+    /** Makes one from a code and a message. */
+    exception(af_err error, const std::string &message)
+        : std::runtime_error(message), error_(error) {}
+
+    /** The call's error code. */
+    af_err err() const noexcept { return error_; }
+
+  private:
+    af_err error_;
+};
+
+/** @cond */
+namespace detail {
+
+inline void check(af_err error) {
+    if (error == AF_SUCCESS) return;
+    char *text = nullptr;
+    af_get_last_error(&text, nullptr);
+    const std::string message = text ? text : af_err_to_string(error);
+    af_free_host(text);
+    throw exception(error, message);
+}
+
+inline dim_t bytes_of(size_t elements, size_t size) {
+    if (elements > static_cast<size_t>(LLONG_MAX) / size) {
+        throw exception(AF_ERR_SIZE, std::to_string(elements) + " elements of " +
+                                         std::to_string(size) + " bytes overflow a size");
+    }
+    return static_cast<dim_t>(elements * size);
+}
+
+inline size_t size_of(dtype type) {
+    size_t size = 0;
+    check(af_get_size_of(&size, type));
+    return size;
+}
+
+inline void *allocate(af_err (*function)(void **, dim_t), size_t elements, size_t size) {
+    void *pointer = nullptr;
+    check(function(&pointer, bytes_of(elements, size)));
+    return pointer;
+}
+
+} // namespace detail
+/** @endcond */
+
+/** Device memory from af_alloc_device(), for af::free(). On OpenCL it points to a cl_mem. */
+inline void *alloc(size_t elements, dtype type) {
+    return detail::allocate(af_alloc_device, elements, detail::size_of(type));
+}
+
+/** The same for elements of T. */
+template <typename T> T *alloc(size_t elements) {
+    return static_cast<T *>(detail::allocate(af_alloc_device, elements, sizeof(T)));
+}
+
+/** Device memory from af_alloc_device_v2(), for af::freeV2(). On OpenCL it is a cl_mem. */
+inline void *allocV2(size_t bytes) { return detail::allocate(af_alloc_device_v2, bytes, 1); }
+
+/** Pinned host memory, for af::freePinned(). */
+inline void *pinned(size_t elements, dtype type) {
+    return detail::allocate(af_alloc_pinned, elements, detail::size_of(type));
+}
+
+/** The same for elements of T, which are not constructed. */
+template <typename T> T *pinned(size_t elements) {
+    return static_cast<T *>(detail::allocate(af_alloc_pinned, elements, sizeof(T)));
+}
+
+/** Ordinary host memory, for af::freeHost(). */
+inline void *allocHost(size_t elements, dtype type) {
+    return detail::allocate(af_alloc_host, elements, detail::size_of(type));
+}
+
+/** The same for elements of T, which are not constructed. */
+template <typename T> T *allocHost(size_t elements) {
+    return static_cast<T *>(detail::allocate(af_alloc_host, elements, sizeof(T)));
+}
+
+/** Frees what af::alloc() gave. */
+inline void free(const void *ptr) { detail::check(af_free_device(const_cast<void *>(ptr))); }
+
+/** Frees what af::allocV2() gave. */
+inline void freeV2(const void *ptr) { detail::check(af_free_device_v2(const_cast<void *>(ptr))); }
+
+/** Frees what af::pinned() gave. */
+inline void freePinned(const void *ptr) { detail::check(af_free_pinned(const_cast<void *>(ptr))); }
+
+/** Frees what af::allocHost() gave, or a string from libaf. */
+inline void freeHost(const void *ptr) { detail::check(af_free_host(const_cast<void *>(ptr))); }
+
+/** Returns the active device's cached memory to the system. */
+inline void deviceGC() { detail::check(af_device_gc()); }
+
+/** An afx_scope that ends with this object. Its pointers are buffers: on OpenCL, cl_mem objects. */
+class scope {
+  public:
+    /** Begins a scope on the active device. */
+    explicit scope(const std::string &name) {
+        detail::check(afx_scope_begin(&handle_, name.c_str(), nullptr));
+    }
+
+    /** Begins a scope inside another. */
+    scope(const std::string &name, const scope &parent) {
+        detail::check(afx_scope_begin(&handle_, name.c_str(), parent.handle_));
+    }
+
+    /** Takes over another's scope. */
+    scope(scope &&other) noexcept : handle_(other.handle_) { other.handle_ = nullptr; }
+    scope(const scope &) = delete;
+    scope &operator=(const scope &) = delete;
+
+    /** Ends the scope. To hear of a failure in the queued work, call sync() first. */
+    ~scope() { afx_scope_end(handle_); }
+
+    /** A buffer for elements of T. */
+    template <typename T> T *alloc(size_t elements) {
+        void *buffer = nullptr;
+        detail::check(afx_scope_alloc(&buffer, handle_, detail::bytes_of(elements, sizeof(T))));
+        return static_cast<T *>(buffer);
+    }
+
+    /** A buffer that holds a copy of the host's elements. */
+    template <typename T> T *replicate(const T *host, size_t elements) {
+        void *buffer = nullptr;
+        const dim_t bytes = detail::bytes_of(elements, sizeof(T));
+        detail::check(afx_scope_replicate(&buffer, handle_, host, bytes));
+        return static_cast<T *>(buffer);
+    }
+
+    /** Waits for the queued work. */
+    void sync() { detail::check(afx_scope_sync(handle_)); }
+
+    /** The handle, for the C functions. */
+    afx_scope get() const noexcept { return handle_; }
+
+  private:
+    afx_scope handle_ = nullptr;
+};
+
+} // namespace af
+
+#endif

@@ -1,0 +1,147 @@
+// Compiling and launching users' kernels.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "api/c/interoperation.h"
+#include "backend/common/pointers.h"
+#include "backend/common/services.h"
+#include "ops/layout.h"
+
+typedef struct {
+    atomic_int references;
+    int device, serial;
+    void *compiled;
+} UserProgram;
+
+static void retain_program(void *program) {
+    atomic_fetch_add(&((UserProgram *)program)->references, 1);
+}
+
+static void release_program(void *object) {
+    UserProgram *program = object;
+    if (atomic_fetch_sub(&program->references, 1) != 1) return;
+    if (program->compiled) backend_program_free(program->device, program->compiled);
+    free(program);
+}
+
+static HandleTable programs = {
+    .kind = HANDLE_KERNEL,
+    .noun = "a program",
+    .invalid = AF_ERR_ARG,
+    .slot_bits = 24,
+    .generation_bits = 28,
+    .retain = retain_program,
+    .release = release_program,
+    .lock = LOCK_INITIALIZER,
+};
+
+// OpenCL C has no overloading, so AFX_PRINT tells a float from an integer by whether a half is 0.
+// The last line keeps the compiler's line numbers the user's own.
+static const char preface[] =
+    "#define AFX_PRINT(title, pointer, count) do { printf(title \":\"); \\\n"
+    "    for (long afx_i = 0; afx_i < (long)(count); afx_i++) { \\\n"
+    "        if (((pointer)[afx_i] * 0 + 1) / 2 != 0) printf(\" %g\", (pointer)[afx_i] * 1.0f); "
+    "\\\n"
+    "        else if ((pointer)[afx_i] > 0) printf(\" %lu\", (unsigned long)(pointer)[afx_i]); \\\n"
+    "        else printf(\" %ld\", (long)(pointer)[afx_i]); \\\n"
+    "    } printf(\"\\n\"); } while (0)\n"
+    "#line 1\n";
+
+af_err afx_program_compile(afx_program *program, const char *source, const char *options) {
+    Call call = call_begin(__func__);
+    if (!arg_pointer(&call, program, "program") || !arg_pointer(&call, source, "source")) {
+        return call_end(&call);
+    }
+    Text text = {0};
+    text_append(&text, "%s%s", preface, source);
+    UserProgram *made = call_allocated(&call, text.failed ? NULL : malloc(sizeof *made));
+    if (made) {
+        *made = (UserProgram){1, call.device, backend_device(call.device)->serial,
+                              backend_program_build(&call, text.data, options ? options : "")};
+        call_own(&call, made, release_program);
+    }
+    free(text.data);
+    afx_program handle = handle_create(&call, &programs, made);
+    return CALL_RETURN_VALUE(&call, program, handle);
+}
+
+af_err afx_program_release(afx_program program) {
+    Call call = call_begin_passive(__func__);
+    handle_destroy(&call, &programs, program, "program");
+    return call_end(&call);
+}
+
+// Gives whether there is any work.
+static bool read_sizes(Call *call, UserLaunch *launch, const dim_t *global, const dim_t *local) {
+    CHECK(call, launch->rank >= 1 && launch->rank <= 3, AF_ERR_ARG,
+          "ndims is %u; it must be 1 to 3", launch->rank);
+    Shape sizes = arg_shape(call, launch->rank, global, "global");
+    for (unsigned d = 0; d < 3 && !call->error; d++) {
+        dim_t group = !local ? d > 0 : d < launch->rank ? local[d] : 1;
+        CHECK(
+            call, !local || (group > 0 && sizes.n[d] % group == 0), AF_ERR_SIZE,
+            "global[%u] is %lld and local[%u] is %lld; the second must be positive and divide the "
+            "first",
+            d, sizes.n[d], d, group);
+        launch->global[d] = (size_t)sizes.n[d];
+        launch->local[d] = (size_t)group;
+    }
+    return shape_elements(sizes) != 0;
+}
+
+static UserArgument read_argument(Call *call, const afx_argument *argument, unsigned position) {
+    int device = call->device;
+    const Buffer *buffer = NULL;
+    Phrase name;
+    snprintf(name.text, sizeof name.text, "arguments[%u]", position);
+    switch (argument->kind) {
+    case AFX_ARGUMENT_VALUE:
+        CHECK(call, argument->data && argument->bytes, AF_ERR_ARG,
+              "%s is a value, so it needs data and bytes", name.text);
+        return (UserArgument){PASS_VALUE, NULL, argument->data, argument->bytes};
+    case AFX_ARGUMENT_SHARED: return (UserArgument){PASS_SHARED, NULL, NULL, argument->bytes};
+    case AFX_ARGUMENT_BUFFER:
+        if (argument->data) buffer = pointer_visit(call, argument->data, name.text);
+        CHECK(call, call->device == device, AF_ERR_DEVICE,
+              "%s is on device %d, but the program is on device %d", name.text, call->device,
+              device);
+        break;
+    case AFX_ARGUMENT_INPUT:
+    case AFX_ARGUMENT_OUTPUT: {
+        Array *array = contiguous(call, arg_array(call, (af_array)argument->data, name.text));
+        buffer = (array->layout.offset ? copy(call, array) : array)->layout.buffer;
+        break;
+    }
+    default:
+        call_fail(call, AF_ERR_ARG, "the kind of %s is %d, which is not an afx_argument_kind",
+                  name.text, argument->kind);
+    }
+    return (UserArgument){PASS_BLOCK, buffer ? buffer->memory : NULL, NULL, sizeof(void *)};
+}
+
+af_err afx_program_launch(afx_program program, const char *name, unsigned int ndims,
+                          const dim_t *global, const dim_t *local, unsigned int count,
+                          const afx_argument *arguments) {
+    Call call = call_begin(__func__);
+    const UserProgram *self = handle_object(&call, &programs, program, "program");
+    if (self) call.device = self->device;
+    CHECK(&call, self->serial == backend_device(call.device)->serial, AF_ERR_DEVICE,
+          "the program's device has been deleted");
+    arg_pointer(&call, name, "name");
+    if (count) arg_pointer(&call, arguments, "arguments");
+    UserLaunch launch = {name, ndims, .count = (int)count};
+    bool any = read_sizes(&call, &launch, global, local);
+    launch.arguments = call_scratch(&call, count * sizeof(UserArgument));
+    // Outputs get their own memory first, since an array that the call holds would look shared.
+    for (unsigned i = 0; i < count && !call.error; i++) {
+        if (arguments[i].kind != AFX_ARGUMENT_OUTPUT) continue;
+        int mark = call_mark(&call);
+        arg_writable(&call, (af_array)arguments[i].data, "an output among the arguments");
+        call_unwind(&call, mark);
+    }
+    for (unsigned i = 0; i < count && !call.error; i++) {
+        launch.arguments[i] = read_argument(&call, &arguments[i], i);
+    }
+    if (any && !call.error) backend_program_launch(&call, self->compiled, &launch);
+    return call_end(&call);
+}

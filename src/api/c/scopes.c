@@ -1,0 +1,174 @@
+// Named scopes of temporary buffers.
+#include <stdlib.h>
+
+#include "api/c/interoperation.h"
+#include "backend/common/backend.h"
+#include "backend/common/pointers.h"
+#include "base/message.h"
+
+// What a scope ends along with itself: a buffer, or else a scope inside it.
+typedef struct Member {
+    struct Member *next;
+    Buffer *buffer;
+    afx_scope inner;
+} Member;
+
+typedef struct {
+    atomic_int references;
+    int device;
+    char *name; // its parents' names and its own
+    afx_scope parent;
+    // Under `lock`.
+    bool ended;
+    Member *members;
+} Scope;
+
+static Lock lock = LOCK_INITIALIZER;
+
+static void retain_scope(void *scope) { atomic_fetch_add(&((Scope *)scope)->references, 1); }
+
+static void release_scope(void *object) {
+    Scope *scope = object;
+    if (atomic_fetch_sub(&scope->references, 1) != 1) return;
+    free(scope->name);
+    free(scope);
+}
+
+static HandleTable scopes = {
+    .kind = HANDLE_SCOPE,
+    .noun = "a scope",
+    .invalid = AF_ERR_ARG,
+    .slot_bits = 24,
+    .generation_bits = 28,
+    .retain = retain_scope,
+    .release = release_scope,
+    .lock = LOCK_INITIALIZER,
+};
+
+static Scope *arg_scope(Call *call, afx_scope handle, const char *name) {
+    Scope *scope = handle_object(call, &scopes, handle, name);
+    if (scope) call->device = scope->device;
+    return scope;
+}
+
+// Adds the scope's name to the message of a failure.
+static void blame(Call *call, const Scope *scope) {
+    const Message *message = message_of_thread();
+    if (!call->error || !scope || !message || !message->text.length) return;
+    const char *cause = message->text.data;
+    while (*cause && *cause++ != ' ') {} // the function's name
+    message_set(call->error, call->name, "in the scope \"%s\": %s", scope->name, cause);
+}
+
+static void enrol(Call *call, Scope *scope, Member member) {
+    Member *entry = call->error ? NULL : call_allocated(call, malloc(sizeof *entry));
+    if (!entry) return;
+    lock_acquire(&lock);
+    bool open = !scope->ended;
+    member.next = scope->members;
+    *entry = member;
+    if (open) scope->members = entry;
+    lock_release(&lock);
+    if (!REQUIRE(call, open, AF_ERR_ARG, "another thread has ended the scope")) free(entry);
+}
+
+af_err afx_scope_begin(afx_scope *scope, const char *name, afx_scope parent) {
+    Call call = call_begin(__func__);
+    Scope *outer = parent ? arg_scope(&call, parent, "parent") : NULL;
+    if (!arg_pointer(&call, scope, "scope") || !arg_pointer(&call, name, "name")) {
+        return call_end(&call);
+    }
+    Text path = {0};
+    text_append(&path, "%s%s%s", outer ? outer->name : "", outer ? "/" : "", name);
+    Scope *made = call_allocated(&call, path.failed ? NULL : malloc(sizeof *made));
+    if (!made) {
+        free(path.data);
+        return call_end(&call);
+    }
+    *made = (Scope){.references = 1, .device = call.device, .name = path.data, .parent = parent};
+    call_own(&call, made, release_scope);
+    afx_scope handle = handle_create(&call, &scopes, made);
+    if (outer) enrol(&call, outer, (Member){.inner = handle});
+    if (call.error) handle_destroy(&call, &scopes, handle, "scope");
+    return CALL_RETURN_VALUE(&call, scope, handle);
+}
+
+static af_err allocate(Call *call, void **out, afx_scope handle, const void *host, dim_t bytes) {
+    arg_pointer(call, out, "buffer");
+    Scope *scope = arg_scope(call, handle, "scope");
+    if (!scope) return call_end(call);
+    Buffer *buffer = pointer_allocate(call, bytes, USE_SCOPED, MEMORY_READ_WRITE, scope->name);
+    void *memory = buffer ? buffer->memory : NULL;
+    if (buffer && host) backend_write(call, memory, 0, host, (size_t)bytes);
+    if (buffer) enrol(call, scope, (Member){.buffer = buffer});
+    if (buffer && call->error) pointer_discard(buffer);
+    blame(call, scope);
+    return CALL_RETURN_VALUE(call, out, memory);
+}
+
+af_err afx_scope_alloc(void **buffer, afx_scope scope, dim_t bytes) {
+    Call call = call_begin(__func__);
+    return allocate(&call, buffer, scope, NULL, bytes);
+}
+
+af_err afx_scope_replicate(void **buffer, afx_scope scope, const void *host, dim_t bytes) {
+    Call call = call_begin(__func__);
+    if (bytes > 0) arg_pointer(&call, host, "host");
+    return allocate(&call, buffer, scope, host, bytes);
+}
+
+static Scope *synchronize(Call *call, afx_scope handle) {
+    Scope *scope = arg_scope(call, handle, "scope");
+    if (scope) backend_synchronize(call, scope->device);
+    blame(call, scope);
+    return scope;
+}
+
+af_err afx_scope_sync(afx_scope scope) {
+    Call call = call_begin_passive(__func__);
+    synchronize(&call, scope);
+    return call_end(&call);
+}
+
+// Takes the scope out of its parent, so that a long-lived one does not gather ended children.
+static void leave_parent(const Scope *scope, afx_scope handle) {
+    Scope *parent = handle_find(&scopes, scope->parent);
+    if (!parent) return;
+    lock_acquire(&lock);
+    Member **link = &parent->members;
+    while (*link && (*link)->inner != handle) link = &(*link)->next;
+    Member *member = *link;
+    if (member) *link = member->next;
+    lock_release(&lock);
+    free(member);
+    release_scope(parent);
+}
+
+// Cannot fail, and does nothing if the scope has ended.
+static void end_scope(Call *call, afx_scope handle) {
+    Scope *scope = handle_find(&scopes, handle);
+    if (!scope) return;
+    lock_acquire(&lock);
+    bool first = !scope->ended;
+    Member *member = scope->members;
+    scope->ended = true;
+    scope->members = NULL;
+    lock_release(&lock);
+    for (Member *next; member; member = next) {
+        next = member->next;
+        if (member->buffer) pointer_discard(member->buffer);
+        else end_scope(call, member->inner);
+        free(member);
+    }
+    if (first) {
+        leave_parent(scope, handle);
+        handle_destroy(call, &scopes, handle, "scope");
+    }
+    release_scope(scope);
+}
+
+af_err afx_scope_end(afx_scope scope) {
+    Call call = call_begin_passive(__func__);
+    if (scope && synchronize(&call, scope)) end_scope(&call, scope);
+    return call_end(&call);
+}
