@@ -1,13 +1,14 @@
 # What only the GPU backends have: drivers that fail, several devices, and a kernel cache.
-if(AF_SANITIZE)
+if(AF_SANITIZE OR NOT TARGET afcpu)
     return()
 endif()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
-foreach(program scale kernels)
-    add_executable(gpu_${program} ${program}.c)
-    target_link_libraries(gpu_${program} PRIVATE ArrayFire::af)
-endforeach()
+add_executable(gpu_scale scale.c)
+target_link_libraries(gpu_scale PRIVATE ArrayFire::af)
+add_executable(gpu_kernels kernels/main.c kernels/cooperative.c kernels/element.c)
+target_link_libraries(gpu_kernels PRIVATE ArrayFire::af m)
+target_compile_options(gpu_kernels PRIVATE -O1)
 
 if(TARGET afopencl)
     find_package(OpenCL)

@@ -17,7 +17,7 @@ fi
 
 for file in "$2"/*.h; do
     grep -qF "gpu/kernels/${file##*/}\"" "$work"/*.cl && continue
-    echo "${file##*/} did not run: add a case to test/gpu/kernels.c"
+    echo "${file##*/} did not run: add a case to test/gpu/kernels/"
     status=1
 done
 exit $status

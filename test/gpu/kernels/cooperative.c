@@ -1,33 +1,8 @@
-// Runs each kernel in which threads cooperate, at sizes that end part of the way through a group,
-// and checks the results. It is for Oclgrind and compute-sanitizer, which are too slow for the
-// suite, and so is one small process.
-#include <arrayfire.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+// The kernels that have barriers or wide accesses, against plain loops.
+#include "kernels.h"
 
-enum { MOST = 40000 };
-
-static float values[MOST], floats[MOST];
+static float floats[MOST];
 static unsigned words[MOST];
-
-static void expect(bool holds, const char *what, int line) {
-    if (holds) return;
-    char *message;
-    af_get_last_error(&message, NULL);
-    fprintf(stderr, "line %d: %s failed. %s\n", line, what, message);
-    exit(1);
-}
-
-#define EXPECT(condition) expect(condition, #condition, __LINE__)
-#define OK(call) expect((call) == AF_SUCCESS, #call, __LINE__)
-
-// The first of `values`.
-static af_array input(dim_t x, dim_t y, dim_t z) {
-    af_array array;
-    OK(af_create_array(&array, values, 3, (dim_t[]){x, y, z}, f32));
-    return array;
-}
 
 static void evaluating(void) {
     af_array a = input(1027, 1, 1), b = input(1, 3, 1), twice, table;
@@ -88,9 +63,25 @@ static void twisting(void) {
     for (int i = 0; i < BOTH; i++) EXPECT(words[i] == words[BOTH + i] && words[i] != words[i + 1]);
 }
 
-int main(void) {
-    // Small whole numbers with repeats, whose sums are exact in any order.
-    for (int i = 0; i < MOST; i++) values[i] = (float)(i * 7919 % 211);
+static void scanning(void) {
+    enum { LENGTH = 4001, RUN = 1900 };
+    af_array a = input(LENGTH, 1, 1), keys, plain, keyed;
+    for (int i = 0; i < LENGTH; i++) words[i] = i / RUN;
+    OK(af_create_array(&keys, words, 1, &(dim_t){LENGTH}, u32));
+    OK(af_accum(&plain, a, 0));
+    OK(af_scan_by_key(&keyed, keys, a, 0, AF_BINARY_ADD, false));
+    OK(af_get_data_ptr(floats, plain));
+    OK(af_get_data_ptr(floats + LENGTH, keyed));
+    float total = 0, before = 0;
+    for (int i = 0; i < LENGTH; i++) {
+        if (i % RUN == 0) before = total;
+        EXPECT(floats[LENGTH + i] == total - before);
+        total += values[i];
+        EXPECT(floats[i] == total);
+    }
+}
+
+void run_cooperative_kernels(void) {
     evaluating();
     transposing();
     reducing(1, 33003, 1);
@@ -100,7 +91,5 @@ int main(void) {
     reducing(3, 70, 5);
     finding();
     twisting();
-    OK(af_sync(-1));
-    // Oclgrind frees its per-thread state before exit handlers run, and libaf's handler calls it.
-    _exit(0);
+    scanning();
 }

@@ -1,0 +1,31 @@
+// Runs the kernels on the backend that AF_BACKEND names.
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "kernels.h"
+
+float values[MOST];
+
+void expect(bool holds, const char *what, int line) {
+    if (holds) return;
+    char *message;
+    af_get_last_error(&message, NULL);
+    fprintf(stderr, "line %d: %s failed. %s\n", line, what, message ? message : "");
+    exit(1);
+}
+
+af_array input(dim_t x, dim_t y, dim_t z) {
+    af_array array;
+    OK(af_create_array(&array, values, 3, (dim_t[]){x, y, z}, f32));
+    return array;
+}
+
+int main(void) {
+    for (int i = 0; i < MOST; i++) values[i] = (float)((i * 7919 + i * i % 97) % 211);
+    run_cooperative_kernels();
+    run_element_kernels();
+    OK(af_sync(-1));
+    // Oclgrind frees its per-thread state before exit handlers run, and libaf's handler calls it.
+    _exit(0);
+}
