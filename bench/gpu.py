@@ -3,7 +3,6 @@
 import argparse
 import ctypes
 import importlib
-import json
 import os
 import pickle
 import subprocess
@@ -24,6 +23,7 @@ from workload import af, torch
 LIBRARIES = ["torch", "cupy", "libaf"]
 COPY, LAUNCH, ALLOCATIONS = "copy", "launch", "allocations"
 PEER_TARGET = 0.95
+AFX_MEM_DRIVER_ALLOCATIONS = 7
 
 
 class Library:
@@ -81,11 +81,9 @@ def measure(library: Library, case: Case) -> tuple[float, list[Any]]:
 
 
 def driver_allocations() -> int:
-    text = ctypes.c_char_p()
-    af.run("afx_mem_snapshot", ctypes.byref(text))
-    snapshot = json.loads(text.value or b"")
-    af.run("free_host", text)
-    return int(snapshot["driver_allocations"])
+    count = ctypes.c_size_t()
+    af.run("afx_mem_statistic", ctypes.byref(count), -1, AFX_MEM_DRIVER_ALLOCATIONS)
+    return count.value
 
 
 def steady_allocations(library: Library) -> int:

@@ -1,59 +1,7 @@
-// Compiling kernels with NVRTC, and launching them.
-#include <nvrtc.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "backend/cuda/device.h"
+// Building, loading and launching libaf's own kernels on CUDA.
+#include "backend/cuda/compiler.h"
 
 const char driver_prelude[] = "backend/cuda/prelude.h";
-
-// The newest architecture that NVRTC knows and the device can run, or 0.
-static int best_architecture(int wanted) {
-    int count = 0, known[64], best = 0;
-    if (nvrtcGetNumSupportedArchs(&count) || count > COUNT_OF(known) ||
-        nvrtcGetSupportedArchs(known))
-        return 0;
-    for (int i = 0; i < count; i++) {
-        if (known[i] <= wanted) best = MAXIMUM(best, known[i]);
-    }
-    return best;
-}
-
-static const char *compile_log(Call *call, nvrtcProgram program) {
-    size_t bytes = 0;
-    char *log = nvrtcGetProgramLogSize(program, &bytes) ? NULL : call_scratch(call, bytes);
-    return log && !nvrtcGetProgramLog(program, log) ? log : "";
-}
-
-// A cubin; or PTX, for the driver to finish, where the device is newer than NVRTC.
-static Binary compile(Call *call, const CudaDevice *device, const char *source) {
-    Binary binary = {0};
-    int architecture = best_architecture(device->architecture);
-    bool native = architecture == device->architecture;
-    nvrtcProgram program;
-    if (!REQUIRE(call, architecture, AF_ERR_NOT_SUPPORTED,
-                 "%s has compute capability %s, too old for %s", device->facts.name,
-                 device->facts.compute, device->facts.toolkit) ||
-        !REQUIRE(call, !nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL),
-                 AF_ERR_NO_MEM, "NVRTC is out of host memory")) {
-        return binary;
-    }
-    char target[48];
-    snprintf(target, sizeof target, "--gpu-architecture=%s_%d", native ? "sm" : "compute",
-             architecture);
-    // A result must not depend on which operations share a kernel, so multiplies and adds stay
-    // apart.
-    const char *options[] = {target, "--fmad=false", "--std=c++17", "--disable-warnings"};
-    nvrtcResult result = nvrtcCompileProgram(program, COUNT_OF(options), options);
-    if (!result) result = (native ? nvrtcGetCUBINSize : nvrtcGetPTXSize)(program, &binary.bytes);
-    if (!result && (binary.data = call_allocated(call, malloc(binary.bytes)))) {
-        result = (native ? nvrtcGetCUBIN : nvrtcGetPTX)(program, binary.data);
-    }
-    CHECK(call, !result, AF_ERR_INTERNAL, "a kernel does not compile (%s):\n%s",
-          nvrtcGetErrorString(result), compile_log(call, program));
-    nvrtcDestroyProgram(&program);
-    return binary;
-}
 
 static CUresult try_to_load(CUfunction *kernel, Binary binary) {
     CUmodule module;
@@ -62,20 +10,20 @@ static CUresult try_to_load(CUfunction *kernel, Binary binary) {
     return result;
 }
 
-// The driver takes device memory for a kernel's code when it loads, and for its stacks when it
-// runs.
-static bool should_retry(const Call *call, CUresult result) {
-    return result == CUDA_ERROR_OUT_OF_MEMORY && memory_collect(call->device);
-}
-
+// The driver takes device memory for a kernel's code. The user's hook is not called, because the
+// kernel cache is locked.
 static CUresult load(const Call *call, CUfunction *kernel, Binary binary) {
     CUresult result = try_to_load(kernel, binary);
-    return should_retry(call, result) ? try_to_load(kernel, binary) : result;
+    bool again = result == CUDA_ERROR_OUT_OF_MEMORY && memory_collect(call->device);
+    return again ? try_to_load(kernel, binary) : result;
 }
 
 void *driver_build(Call *call, const char *source, Binary *binary) {
     const CudaDevice *device = cuda_device(call, call->device);
-    if (device) *binary = compile(call, device, source);
+    // A result must not depend on what shares a kernel, so multiplies and adds stay apart.
+    static const char *const options[] = {"--fmad=false", "--std=c++17", "--disable-warnings"};
+    if (device)
+        *binary = cuda_compile(call, device, source, options, COUNT_OF(options), AF_ERR_INTERNAL);
     CUfunction kernel = NULL;
     bool loaded =
         !call->error && cuda_check(call, load(call, &kernel, *binary), "cuModuleLoadData");
@@ -100,7 +48,11 @@ void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments)
                  "the work needs %lld blocks, more than CUDA launches", groups))
         return;
     CUresult result = enqueue(device, kernel, groups, arguments);
-    if (should_retry(call, result)) result = enqueue(device, kernel, groups, arguments);
+    // The driver takes memory for the threads' stacks. The hook may have changed the context.
+    if (result == CUDA_ERROR_OUT_OF_MEMORY && memory_relieve(call->device) &&
+        cuda_enter_quietly(call->device)) {
+        result = enqueue(device, kernel, groups, arguments);
+    }
     cuda_check(call, result, "cuLaunchKernel");
     cuda_queued(call, device);
 }

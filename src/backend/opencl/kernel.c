@@ -7,7 +7,7 @@
 
 const char driver_prelude[] = "backend/opencl/prelude.h";
 
-static const char *build_log(Call *call, const OpenclDevice *device, cl_program program) {
+const char *opencl_build_log(Call *call, const OpenclDevice *device, cl_program program) {
     size_t bytes = 0;
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     char *log = bytes ? call_scratch(call, bytes) : NULL;
@@ -37,10 +37,10 @@ void *driver_build(Call *call, const char *source, Binary *binary) {
     if (!opencl_check(call, status, "clCreateProgramWithSource")) return NULL;
     status = clBuildProgram(program, 1, &device->id, device->build_options, NULL, NULL);
     if (environment_flag("AF_OPENCL_SHOW_BUILD_INFO"))
-        fputs(build_log(call, device, program), stderr);
+        fputs(opencl_build_log(call, device, program), stderr);
     CHECK(call, status != CL_BUILD_PROGRAM_FAILURE, AF_ERR_INTERNAL,
           "a kernel does not compile on %s:\n%s", device->facts.name,
-          build_log(call, device, program));
+          opencl_build_log(call, device, program));
     cl_kernel kernel = NULL;
     if (opencl_check(call, status, "clBuildProgram")) {
         kernel = clCreateKernel(program, "run", &status);
@@ -84,7 +84,7 @@ void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments)
     if (!device) return;
     cl_int status = enqueue(device, kernel, groups, arguments);
     // Drivers allocate a buffer only when it is first used.
-    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && memory_collect(call->device)) {
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && memory_relieve(call->device)) {
         clFinish(device->queue);
         status = enqueue(device, kernel, groups, arguments);
     }

@@ -40,6 +40,9 @@ const char *opencl_status_name(cl_int status);
 bool opencl_check(Call *call, cl_int status, const char *what);
 #define OPENCL(call, function, ...) opencl_check(call, function(__VA_ARGS__), #function)
 
+// The compiler's messages, until the call ends.
+const char *opencl_build_log(Call *call, const OpenclDevice *device, cl_program program);
+
 // Whether this process is a fork of the one that started OpenCL, whose objects it cannot use.
 bool opencl_is_forked(void);
 

@@ -4,15 +4,6 @@
 #include "backend/common/services.h"
 #include "backend/opencl/opencl.h"
 
-static const char *log_of(Call *call, cl_device_id device, cl_program program) {
-    size_t bytes = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-    char *log = bytes ? call_scratch(call, bytes) : NULL;
-    bool read =
-        log && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    return read ? log : "";
-}
-
 void *backend_program_build(Call *call, const char *source, const char *options) {
     const OpenclDevice *device = opencl_device(call, call->device);
     if (!device) return NULL;
@@ -27,7 +18,7 @@ void *backend_program_build(Call *call, const char *source, const char *options)
               AF_ERR_ARG, "%s:\n%s",
               status == CL_INVALID_BUILD_OPTIONS ? "the options are not valid"
                                                  : "the source does not compile",
-              log_of(call, device->id, program));
+              opencl_build_log(call, device, program));
         opencl_check(call, status, "clBuildProgram");
     }
     free(all.data);

@@ -83,7 +83,8 @@ static void matrices(void) {
     af_array other;
     SAME(af_matmul(&out, image(), image(), AF_MAT_TRANS, AF_MAT_NONE));
     SAME(af_solve(&out, input(4, 4, 9), input(4, 2, 9), AF_MAT_NONE));
-    SAME(af_sparse_to_dense(&out, MADE(af_sparse_convert_to, sparse(AF_STORAGE_COO), AF_STORAGE_CSR)));
+    SAME(af_sparse_to_dense(&out,
+                            MADE(af_sparse_convert_to, sparse(AF_STORAGE_COO), AF_STORAGE_CSR)));
     SAME(af_matmul(&out, sparse(AF_STORAGE_CSR), input(13, 3, 1), AF_MAT_NONE, AF_MAT_NONE));
     SAME(af_matmul(&out, sparse(AF_STORAGE_CSR), input(19, 3, 1), AF_MAT_TRANS, AF_MAT_NONE));
     SAME(af_nearest_neighbour(&other, &out, input(5, 13, 1), image(), 1, 2, AF_SSD));
@@ -101,7 +102,8 @@ static void images(void) {
     SAME(af_histogram(&out, input(91, 93, 1), 16, 0, 211));
     SAME(af_sobel_operator(&out, &other, image(), 3));
     SAME(af_canny(&out, image(), AF_CANNY_THRESHOLD_MANUAL, 0.2F, 0.6F, 3, true));
-    SAME(af_regions(&out, MADE(af_gt, input(70, 67, 1), number(110), false), AF_CONNECTIVITY_8, u32));
+    SAME(af_regions(&out, MADE(af_gt, input(70, 67, 1), number(110), false), AF_CONNECTIVITY_8,
+                    u32));
     SAME(af_match_template(&out, image(), input(3, 4, 1), AF_SAD));
     SAME(af_resize(&out, image(), 31, 9, AF_INTERP_BILINEAR));
     SAME(af_rotate(&out, image(), 0.3F, false, AF_INTERP_NEAREST));
