@@ -18,7 +18,7 @@ from workload import Workload
 HERE = Path(__file__).parent
 
 # Groups that are not a list of workloads: each is a module here with a `report` function.
-REPORTS = ["calls"]
+REPORTS = ["calls", "footprint"]
 
 # The peers at their best: malloc keeps its pages, so that page faults do not flatter libaf's cache.
 PEER_SETTINGS = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}

@@ -1,0 +1,13 @@
+# libaf itself needs no C++ compiler.
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+    message(STATUS "libaf: leaving out the test of the C++ helpers, which needs a C++ compiler")
+    return()
+endif()
+enable_language(CXX)
+add_executable(memory_helpers helpers.cpp)
+set_target_properties(memory_helpers PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
+target_compile_options(memory_helpers PRIVATE -O0 -Wall -Wextra -Wpedantic)
+target_link_libraries(memory_helpers PRIVATE ArrayFire::af)
+af_test(memory.cxx COMMAND memory_helpers ENVIRONMENT AF_BACKEND=cpu)

@@ -1,0 +1,70 @@
+// The C++ helpers.
+#include <arrayfire.h>
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "../expect.h"
+
+static size_t statistic(afx_statistic which) {
+    size_t value = 0;
+    EXPECT(afx_mem_statistic(&value, -1, which) == AF_SUCCESS);
+    return value;
+}
+
+template <typename Work> static bool fails(af_err error, const char *words, Work work) {
+    try {
+        work();
+    } catch (const af::exception &failure) {
+        return failure.err() == error && std::strstr(failure.what(), words);
+    }
+    return false;
+}
+
+static void allocators_count_elements() {
+    double *device = af::alloc<double>(1000);
+    void *halves = af::alloc(1000, f16), *raw = af::allocV2(1);
+    int *pinned = af::pinned<int>(1000);
+    void *complex = af::pinned(1000, c64);
+    EXPECT(statistic(AFX_MEM_LIVE) == 8192 + 2048 + 1024);
+    EXPECT(statistic(AFX_MEM_PINNED) == 4096 + 16384);
+    short *host = af::allocHost<short>(3);
+    void *typed = af::allocHost(3, s16);
+    std::memcpy(typed, std::memset(host, 1, 6), 6);
+    EXPECT(fails(AF_ERR_ARG, "af_free_pinned", [=] { af::free(pinned); }));
+    EXPECT(fails(AF_ERR_SIZE, "overflow", [] { af::alloc<double>(SIZE_MAX / 4); }));
+    EXPECT(fails(AF_ERR_TYPE, "15", [] { af::allocHost(1, static_cast<af::dtype>(15)); }));
+    af::free(device);
+    af::free(halves);
+    af::freeV2(raw);
+    af::freePinned(pinned);
+    af::freePinned(complex);
+    af::freeHost(host);
+    af::freeHost(typed);
+    af::deviceGC();
+    EXPECT(statistic(AFX_MEM_RESERVED) == 0 && statistic(AFX_MEM_PINNED) == 0);
+}
+
+static void a_scope_ends_itself() {
+    EXPECT(fails(AF_ERR_NO_MEM, "outer/inner", [] {
+        af::scope outer("outer");
+        af::scope first("inner", outer);
+        af::scope inner(std::move(first));
+        const float values[] = {1, 2};
+        EXPECT(outer.replicate(values, 2)[1] == 2);
+        inner.alloc<float>(10);
+        inner.sync();
+        EXPECT(statistic(AFX_MEM_LIVE_BUFFERS) == 2);
+        inner.alloc<char>(size_t{1} << 55);
+    }));
+    EXPECT(statistic(AFX_MEM_LIVE_BUFFERS) == 0);
+}
+
+int main() try {
+    allocators_count_elements();
+    a_scope_ends_itself();
+} catch (const std::exception &failure) {
+    puts(failure.what());
+    return 1;
+}

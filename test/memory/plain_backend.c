@@ -1,0 +1,42 @@
+// The least that the memory manager needs of a backend: two devices whose memory is from malloc.
+#include <stdlib.h>
+
+#include "backend/common/pointers.h"
+#include "backend/common/services.h"
+#include "backend/common/session.h"
+#include "base/host_memory.h"
+#include "base/link.h"
+
+const af_backend backend_id = AF_BACKEND_CPU;
+_Thread_local Session thread_session = {.ready = true};
+
+af_err session_start(const char *function) { return AF_SUCCESS; }
+
+const char *backend_title(void) { return "plain"; }
+
+int backend_device_count(void) { return 2; }
+
+const DeviceFacts *backend_device(int device) {
+    static const DeviceFacts facts = {.memory = 24 << 20};
+    return &facts;
+}
+
+PlacementRules backend_placement(bool pinned) { return (PlacementRules){.splits = true}; }
+
+void *backend_allocate(Call *call, size_t bytes, MemoryKind kind, const char **refusal) {
+    return aligned_alloc(256, ROUND_UP(bytes, 256));
+}
+
+void backend_free(int device, void *block, size_t bytes, bool pinned) { free(block); }
+
+void backend_synchronize(Call *call, int device) {}
+
+void backend_check_adopted(Call *call, void *block, size_t bytes) {}
+
+void backend_free_adopted(int device, void *block) { free(block); }
+
+int links_in_reach(const Link **links) {
+    static const Link link = {.free_host = host_memory_freer, .free_device = pointer_free};
+    links[0] = &link;
+    return 1;
+}
