@@ -1,0 +1,35 @@
+// Labels one rectangular part of a mask on its own, leaving each pixel pointing at its root.
+// Types: u8
+#include "backend/kernels/forest.h"
+
+#ifndef TYPE
+
+KERNEL(forest_parts);
+
+#else
+
+#define PARAMETERS ForestParameters
+#define BUFFERS(X) X(uint32_t, parents) X(const T, mask)
+
+ELEMENT {
+    parents += z * p->rows * p->columns;
+    mask += z * p->rows * p->columns;
+    dim_t top = x * p->part_rows, rows = within(p->rows - top, 0, p->part_rows);
+    dim_t left = y * p->part_columns, columns = within(p->columns - left, 0, p->part_columns);
+    for (dim_t column = 0; column < columns; column++) {
+        dim_t first = top + (left + column) * p->rows;
+        uint32_t start = 0, was_set = 0;
+        for (dim_t at = first; at < first + rows; at++) {
+            uint32_t is_set = mask[at] ? ~0U : 0, continues = is_set & was_set;
+            parents[at] = start = (start & continues) | ((uint32_t)at & ~continues);
+            was_set = is_set;
+        }
+        if (column) forest_stitch(parents, mask, first, rows, 1, p->rows, p->diagonal, 0);
+    }
+    for (dim_t column = 0; column < columns; column++) {
+        dim_t first = top + (left + column) * p->rows;
+        for (dim_t at = first; at < first + rows; at++) parents[at] = parents[parents[at]];
+    }
+}
+
+#endif

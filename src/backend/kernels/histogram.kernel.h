@@ -1,0 +1,74 @@
+// Counts one share of an image into bins of its own, so that no two points write to one place.
+// The bins are followed by one for NaN. The images are contiguous.
+// Types: u8 u16 f32 f64
+#include "backend/kernels/strip.h"
+
+#ifndef TYPE
+
+typedef struct {
+    dim_t pixels, shares, bins;
+    uint64_t least, step; // f64 for that type, else f32
+} HistogramParameters;
+
+KERNEL(histogram);
+
+#else
+
+#define PARAMETERS HistogramParameters
+#define BUFFERS(X) X(uint32_t, counts) X(const T, in)
+
+#undef REAL
+#if IS_FLOAT
+#define REAL T
+#else
+#define REAL float
+#endif
+
+INLINE int32_t NAME(bin)(const PARAMETERS *p, REAL value) {
+    union {
+        uint64_t bytes;
+        REAL value;
+    } least = {p->least}, step = {p->step};
+    int32_t last = (int32_t)p->bins - 1;
+    REAL place = (value - least.value) / step.value;
+    place = place > 0 ? place : 0;
+    int32_t bin = (int32_t)(place < (REAL)last ? place : 0);
+    return value != value ? last + 1 : place < (REAL)last ? bin : last;
+}
+
+// The shares take strips in turn, so that neighbouring threads of a GPU read neighbouring pixels.
+ELEMENT {
+    enum { STRIP = STRIP_OF(4 * LONG_STRIP) };
+    counts += i * (p->bins + 1);
+    in += y * p->pixels;
+    for (dim_t bin = 0; bin <= p->bins; bin++) counts[bin] = 0;
+#ifndef DEVICE_CODE
+    if (sizeof(T) == 1) {
+        // Bytes are counted by value, in several tables so that equal ones need not wait in line.
+        enum { TABLES = 8, VALUES = 256, PITCH = VALUES + 16 };
+        uint32_t tables[TABLES][PITCH] = {{0}};
+        for (dim_t first = x * STRIP; first < p->pixels; first += p->shares * STRIP) {
+            const uint8_t *bytes = (const uint8_t *)(in + first);
+            int count = strip_count(STRIP, first, p->pixels), k = 0;
+            for (; k + TABLES <= count; k += TABLES) {
+                for (int table = 0; table < TABLES; table++) tables[table][bytes[k + table]]++;
+            }
+            for (; k < count; k++) tables[0][bytes[k]]++;
+        }
+        for (int value = 0; value < VALUES; value++) {
+            uint32_t total = 0;
+            for (int table = 0; table < TABLES; table++) total += tables[table][value];
+            counts[NAME(bin)(p, (REAL)value)] += total;
+        }
+        return;
+    }
+#endif
+    for (dim_t first = x * STRIP; first < p->pixels; first += p->shares * STRIP) {
+        int count = strip_count(STRIP, first, p->pixels);
+        int32_t bins[STRIP];
+        for (int k = 0; k < count; k++) bins[k] = NAME(bin)(p, in[first + k]);
+        for (int k = 0; k < count; k++) counts[bins[k]]++;
+    }
+}
+
+#endif

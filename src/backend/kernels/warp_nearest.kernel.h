@@ -1,0 +1,36 @@
+// A geometric transform that copies the nearest pixel, or the one below.
+// Types: u8 u16 u32 u64 c64
+#include "backend/kernels/warp.h"
+
+#ifndef TYPE
+
+KERNEL(warp_nearest);
+
+#else
+
+#include "backend/kernels/sample.h"
+
+#define PARAMETERS WarpParameters
+#define BUFFERS(X) X(T, out) X(const T, in) X(const float, matrices)
+
+ELEMENT {
+    enum { STRIP = STRIP_OF(LONG_STRIP) };
+    dim_t first = x * STRIP, stride = p->in.strides.n[1];
+    int count = strip_count(STRIP, first, p->out_dims.n[0]);
+    float xs[STRIP], ys[STRIP], rounding = p->method == SAMPLE_NEAREST ? 0.5F : 0;
+    int32_t inside[STRIP], rows[STRIP], columns[STRIP];
+    int32_t height = (int32_t)p->in.dims.n[0], width = (int32_t)p->in.dims.n[1];
+    warp_positions(xs, ys, inside, matrices + z * p->matrix_steps[0] + w * p->matrix_steps[1], p,
+                   first, y, count);
+    EACH_LANE(k, count) {
+        rows[k] = (int32_t)(xs[k] + rounding);
+        columns[k] = (int32_t)(ys[k] + rounding);
+        inside[k] &= (rows[k] < height) & (columns[k] < width);
+    }
+    in += OFFSET(p->in.strides, 0, 0, z, w);
+    out += packed_offset(p->out_dims, first, y, z, w);
+    const T zero = {0};
+    for (int k = 0; k < count; k++) out[k] = inside[k] ? in[rows[k] + columns[k] * stride] : zero;
+}
+
+#endif

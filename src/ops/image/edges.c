@@ -1,0 +1,108 @@
+// Sobel's derivatives and Canny's edge detector.
+#include "backend/kernels/ridge.kernel.h"
+#include "backend/kernels/sobel.kernel.h"
+#include "ops/convolve.h"
+#include "ops/image/filters.h"
+#include "ops/image/segment.h"
+#include "ops/image/strips.h"
+#include "ops/reduce.h"
+
+static void sobel_pass(Call *call, Array *a, Array *dx, Array *dy) {
+    af_dtype type = type_is(a->type, KIND_FLOAT) ? a->type : type_mover(a->type);
+    SobelParameters parameters = {frame_of(a)};
+    LAUNCH(call, launch_strips(&kernel_sobel, type, a->dims, LONG_STRIP, 2), parameters, dx, dy, a);
+}
+
+void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
+    af_dtype type = type_is(a->type, KIND_FLOAT) ? real_result_type(a->type)
+                    : type_size(a->type) == 8    ? s64
+                                                 : s32;
+    a = with_unit_stride(call, a->type == u8 ? a : cast(call, a, type));
+    for (int mark = call_mark(call); size > 3 && !call->error; size -= 2) {
+        Array *smoothed = array_allocate(call, type, a->dims);
+        sobel_pass(call, a, smoothed, NULL);
+        a = smoothed;
+        array_unwind(call, mark, &a, 1);
+    }
+    *dx = array_allocate(call, type, a->dims);
+    *dy = array_allocate(call, type, a->dims);
+    sobel_pass(call, a, *dx, *dy);
+}
+
+// The gradient's strength on the crests of edges, and 0 elsewhere.
+static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast) {
+    static const float blur[] = {0.11021F, 0.23691F, 0.30576F, 0.23691F, 0.11021F};
+    int mark = call_mark(call);
+    Array *weights = upload(call, f32, shape_column(COUNT_OF(blur)), blur), *slopes[2];
+    sobel(call, convolve_separable(call, cast(call, a, f32), weights, weights, CONVOLVE_SAME),
+          sobel_size, &slopes[0], &slopes[1]);
+    array_unwind(call, mark, slopes, 2);
+    Array *dx = slopes[0], *dy = slopes[1];
+    Array *strength =
+        fast ? add(call, magnitude(call, dx), magnitude(call, dy))
+             : unary(call, OP_SQRT, add(call, multiply(call, dx, dx), multiply(call, dy, dy)));
+    Array *out = array_allocate(call, f32, a->dims);
+    RidgeParameters parameters = {a->dims};
+    LAUNCH(call, launch_strips(&kernel_ridge, f32, a->dims, LONG_STRIP, 4), parameters, out,
+           strength, dx, dy);
+    array_unwind(call, mark, &out, 1);
+    return out;
+}
+
+// Otsu's method: the last bin of the lower class, where the classes differ the most.
+static dim_t otsu_bin(const uint32_t *counts, dim_t bins) {
+    double pixels = 0, moment = 0, lower = 0, lower_moment = 0, best = 0;
+    for (dim_t bin = 0; bin < bins; bin++) {
+        pixels += counts[bin];
+        moment += (double)bin * counts[bin];
+    }
+    dim_t chosen = 0;
+    for (dim_t bin = 0; bin < bins - 1; bin++) {
+        lower += counts[bin];
+        lower_moment += (double)bin * counts[bin];
+        double gap = moment * lower - lower_moment * pixels;
+        double variance = gap * gap / (lower * (pixels - lower));
+        if (variance > best) best = variance, chosen = bin;
+    }
+    return chosen;
+}
+
+// One for each image. Bins are about one unit wide where that suits the range, as it does for
+// pixels of 8 bits.
+static Array *otsu_thresholds(Call *call, Array *strength) {
+    enum { FEWEST_UNITS = 32, MOST_UNITS = 1 << 16, BINS = 256 };
+    double most = first_element(call, maximum(call, strength, EVERY_DIM, NULL)).f32;
+    bool units = most >= FEWEST_UNITS && most <= MOST_UNITS;
+    dim_t bins = units ? (dim_t)most : BINS, images = shape_above(strength->dims, 1);
+    const uint32_t *counts = download_scratch(call, histogram(call, strength, bins, 0, most));
+    float *thresholds = call_scratch(call, (size_t)images * sizeof *thresholds);
+    for (dim_t image = 0; image < images && !call->error; image++) {
+        double bin = (double)otsu_bin(counts + image * bins, bins);
+        thresholds[image] = (float)(units ? bin : bin * most / BINS);
+    }
+    return upload(call, f32, shape_of(1, 1, strength->dims.n[2], strength->dims.n[3]), thresholds);
+}
+
+static Array *strongest(Call *call, Array *strength) {
+    Shape dims = strength->dims;
+    dims = shape_of(dims.n[0] * dims.n[1], 1, dims.n[2], dims.n[3]);
+    return maximum(call, reshape(call, strength, dims), 0, NULL);
+}
+
+// Keeps a threshold above zero, which is the strength of all that is not an edge.
+static Array *reaches(Call *call, Array *strength, Array *threshold) {
+    return binary(call, OP_LESS_EQUAL,
+                  binary(call, OP_GREATER, threshold, number(call, threshold, 1e-37)), strength);
+}
+
+Array *canny(Call *call, Array *a, bool otsu, double low, double high, unsigned sobel_size,
+             bool fast) {
+    if (!array_elements(a)) return array_allocate(call, b8, a->dims);
+    Array *strength = ridges(call, a, sobel_size, fast);
+    Array *unit = otsu ? otsu_thresholds(call, strength) : strongest(call, strength);
+    if (otsu) high = 1;
+    Array *masks[] = {reaches(call, strength, scale(call, unit, fmin(low, high))),
+                      reaches(call, strength, scale(call, unit, high))};
+    evaluate_together(call, masks, 2);
+    return seeded_regions(call, masks[0], masks[1]);
+}

@@ -1,0 +1,103 @@
+// Geometric transforms.
+#include "ops/image/geometry.h"
+
+#include "backend/kernels/resize.kernel.h"
+#include "backend/kernels/warp_linear.kernel.h"
+#include "backend/kernels/warp_nearest.kernel.h"
+#include "backend/kernels/warp_smooth.kernel.h"
+#include "ops/image/strips.h"
+#include "ops/index.h"
+
+enum { LONGEST_SIDE = 1 << 30 };
+
+static bool copies_pixels(af_interp_type method) {
+    return method == AF_INTERP_NEAREST || method == AF_INTERP_LOWER;
+}
+
+// Positions along a side are 32-bit integers.
+static bool check_sides(Call *call, Shape dims) {
+    return REQUIRE(call, dims.n[0] <= LONGEST_SIDE && dims.n[1] <= LONGEST_SIDE, AF_ERR_SIZE,
+                   "an image of %s is too large; a side may have up to 2^30 pixels",
+                   shape_phrase(dims).text);
+}
+
+static Array *interpolated_form(Call *call, Array *a, af_interp_type method) {
+    bool direct = a->type == u8 && method == AF_INTERP_BILINEAR;
+    return with_unit_stride(call, direct ? a : cast(call, a, exact_real_type(call, a->type)));
+}
+
+// Integers truncate, and so do booleans.
+static Array *in_type(Call *call, Array *a, af_dtype type) {
+    return cast(call, type == b8 ? cast(call, a, u8) : a, type);
+}
+
+Array *warp(Call *call, Array *a, const Warp *how) {
+    if (!check_sides(call, a->dims)) return array_failed();
+    bool copies = copies_pixels(how->method);
+    if (type_is(a->type, KIND_COMPLEX) && !copies) {
+        return binary(call, OP_COMPLEX, warp(call, real_part(call, a), how),
+                      warp(call, imaginary_part(call, a), how));
+    }
+    Array *in = copies ? with_unit_stride(call, a) : interpolated_form(call, a, how->method);
+    Array *out = array_allocate(call, in->type, how->dims);
+    dim_t count = how->batch[0] * how->batch[1];
+    WarpParameters parameters = {
+        .in = frame_of(in),
+        .out_dims = how->dims,
+        .matrix_steps = {how->batch[0] > 1 ? 9 : 0, how->batch[1] > 1 ? 9 * how->batch[0] : 0},
+        // Rounding errors must not cost the first row or column.
+        .least = how->rounds_in && how->method == AF_INTERP_NEAREST ? -0.49999997F : -1e-4F,
+        .method = how->method,
+    };
+    for (int d = 2; d < AF_MAX_DIMS; d++) parameters.in.strides.n[d] *= in->dims.n[d] > 1;
+    for (dim_t i = 0; i < count; i++) {
+        const float *depth = how->mappings[i].rows[2];
+        parameters.perspective |= depth[0] != 0 || depth[1] != 0 || depth[2] != 1;
+    }
+    const Kernel *kernel = copies                               ? &kernel_warp_nearest
+                           : how->method == AF_INTERP_BILINEAR ? &kernel_warp_linear
+                                                                : &kernel_warp_smooth;
+    LAUNCH(call,
+           launch_strips(kernel, copies ? type_mover(in->type) : in->type, how->dims, LONG_STRIP, 8),
+           parameters, out, in, upload(call, f32, shape_column(9 * count), how->mappings));
+    return in_type(call, out, a->type);
+}
+
+// In integers, so that a position that is whole, or a half, is exactly that.
+static void locate(int32_t *places, float *shares, dim_t from, dim_t to, bool nearest) {
+    for (dim_t i = 0, place = 0, rest = 0; i < to; i++) {
+        places[i] = (int32_t)MINIMUM(place + (nearest && 2 * rest >= to), from - 1);
+        shares[i] = (float)rest / (float)to;
+        place += from / to;
+        rest += from % to;
+        if (rest >= to) place++, rest -= to;
+    }
+}
+
+Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type method) {
+    Shape dims = shape_of(rows, columns, a->dims.n[2], a->dims.n[3]);
+    if (!check_sides(call, a->dims) || !check_sides(call, dims)) return array_failed();
+    if (type_is(a->type, KIND_COMPLEX) && !copies_pixels(method)) {
+        return binary(call, OP_COMPLEX, resize(call, real_part(call, a), rows, columns, method),
+                      resize(call, imaginary_part(call, a), rows, columns, method));
+    }
+    int32_t *places = call_scratch(call, (size_t)(rows + columns) * sizeof *places);
+    float *shares = call_scratch(call, (size_t)(rows + columns) * sizeof *shares);
+    if (call->error) return array_failed();
+    locate(places, shares, a->dims.n[0], rows, method == AF_INTERP_NEAREST);
+    locate(places + rows, shares + rows, a->dims.n[1], columns, method == AF_INTERP_NEAREST);
+    if (copies_pixels(method)) {
+        Picks picks = picks_all(a->dims);
+        picks.along[0].list = upload(call, s32, shape_column(rows), places);
+        picks.along[1].list = upload(call, s32, shape_column(columns), places + rows);
+        return gather(call, a, &picks);
+    }
+    Array *in = interpolated_form(call, a, method), *out = array_allocate(call, in->type, dims);
+    dim_t longest = strip_length(in->type, LONG_STRIP);
+    dim_t strip = MINIMUM((longest - 1) * rows / a->dims.n[0] + 1, longest);
+    ResizeParameters parameters = {frame_of(in), dims, strip};
+    Shape table = shape_column(rows + columns), range = shape_with(dims, 0, DIVIDE_UP(rows, strip));
+    LAUNCH(call, launch_of(&kernel_resize, in->type, range, 2 * MINIMUM(longest, rows)), parameters,
+           out, in, upload(call, s32, table, places), upload(call, f32, table, shares));
+    return in_type(call, out, a->type);
+}

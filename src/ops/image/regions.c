@@ -1,0 +1,76 @@
+// Connected regions, by union-find: label parts of the image apart, then join them in pairs until
+// one is left. No two points of a pass touch the same part, so none needs a lock.
+#include "backend/kernels/forest_parts.kernel.h"
+#include "backend/kernels/forest_seams.kernel.h"
+#include "backend/kernels/forest_values.kernel.h"
+#include "ops/image/segment.h"
+#include "ops/image/strips.h"
+#include "ops/index.h"
+
+static Shape parts_of(const ForestParameters *forest, dim_t images) {
+    return shape_of(DIVIDE_UP(forest->rows, forest->part_rows),
+                    DIVIDE_UP(forest->columns, forest->part_columns), images, 1);
+}
+
+// Each pixel's parent: see kernels/forest.h. The mask is b8 and contiguous.
+static Array *grow_forest(Call *call, Array *mask, bool diagonal) {
+    enum { CPU_PART_PIXELS = 1 << 16, GPU_PART_SIDE = 8 };
+    dim_t rows = mask->dims.n[0], columns = mask->dims.n[1], images = shape_above(mask->dims, 1);
+    CHECK(call, rows * columns <= UINT32_MAX, AF_ERR_SIZE,
+          "an image of %s has more pixels than a u32 can number", shape_phrase(mask->dims).text);
+    Array *parents = array_allocate(call, u32, mask->dims);
+    if (!array_elements(parents)) return parents;
+    ForestParameters forest = {rows, columns, GPU_PART_SIDE, GPU_PART_SIDE, .diagonal = diagonal};
+    if (backend_id == AF_BACKEND_CPU) {
+        forest.part_rows = MINIMUM(rows, CPU_PART_PIXELS / 16);
+        forest.part_columns = CPU_PART_PIXELS / forest.part_rows;
+    }
+    Shape parts = parts_of(&forest, images);
+    LAUNCH(call, launch_of(&kernel_forest_parts, u8, parts, CPU_PART_PIXELS), forest, parents, mask);
+    for (int mark = call_mark(call); parts.n[0] * parts.n[1] > 1 && !call->error;) {
+        forest.dim = parts.n[0] == 1 || (parts.n[1] > 1 && forest.part_columns < forest.part_rows);
+        Shape seams = shape_with(parts, forest.dim, parts.n[forest.dim] / 2);
+        dim_t side = forest.dim ? forest.part_rows : forest.part_columns;
+        LAUNCH(call, launch_of(&kernel_forest_seams, u8, seams, 16 * side), forest, parents, mask,
+               array_allocate(call, u32, shape_column(side * shape_elements(seams))));
+        *(forest.dim ? &forest.part_columns : &forest.part_rows) *= 2;
+        parts = parts_of(&forest, images);
+        call_unwind(call, mark);
+    }
+    return parents;
+}
+
+// See kernels/forest_values.kernel.h.
+static Array *visit_roots(Call *call, Array *out, Array *values, Array *parents, Array *mask) {
+    Shape range = shape_of(shape_below(mask->dims, 2), shape_above(mask->dims, 1), 1, 1);
+    ForestParameters unused = {0};
+    LAUNCH(call, launch_of(&kernel_forest_values, type_mover(values->type), range, 4), unused, out,
+           values, parents, mask);
+    return out;
+}
+
+Array *label_regions(Call *call, Array *mask, bool diagonal, dim_t *count) {
+    mask = contiguous(call, truth(call, mask));
+    Array *parents = grow_forest(call, mask, diagonal);
+    Array *positions = expression_position(call, mask->dims, shape_strides(mask->dims));
+    Array *is_own_parent = binary(call, OP_EQUAL, parents, cast(call, positions, u32));
+    Array *roots = where(call, binary(call, OP_AND, mask, is_own_parent));
+    *count = array_elements(roots);
+    if (!*count) return constant(call, u32, mask->dims, 0);
+
+    // Only the roots' labels are ever used.
+    Array *labels = array_allocate(call, u32, shape_column(array_elements(mask)));
+    Picks picks = picks_all(labels->dims);
+    picks.along[0].list = roots;
+    Array *numbers = add(call, coordinate(call, roots->dims, 0), integer(call, 1));
+    scatter(call, labels, &picks, cast(call, numbers, u32));
+    return visit_roots(call, array_allocate(call, u32, mask->dims), labels, parents, mask);
+}
+
+Array *seeded_regions(Call *call, Array *mask, Array *seeds) {
+    mask = contiguous(call, mask);
+    Array *parents = grow_forest(call, mask, true);
+    Array *seeded = copy(call, constant(call, b8, mask->dims, 0));
+    visit_roots(call, NULL, seeded, parents, contiguous(call, seeds));
+    return visit_roots(call, array_allocate(call, b8, mask->dims), seeded, parents, mask);
+}
