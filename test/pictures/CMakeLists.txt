@@ -1,0 +1,10 @@
+# These tests write their pictures with the formats' own libraries, so they need all three.
+if(TARGET PkgConfig::AF_PNG AND TARGET PkgConfig::AF_JPEG AND TARGET PkgConfig::AF_TIFF)
+    add_executable(picture_tests own_formats.c library_formats.c saving.c)
+    target_link_libraries(picture_tests PRIVATE test_support PkgConfig::AF_PNG PkgConfig::AF_JPEG PkgConfig::AF_TIFF)
+    if(TARGET afcpu)
+        af_test(pictures COMMAND picture_tests ENVIRONMENT AF_BACKEND=cpu)
+    endif()
+else()
+    message(STATUS "libaf: leaving out the tests of picture files, which need libpng, libjpeg and libtiff")
+endif()
