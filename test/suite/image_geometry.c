@@ -118,6 +118,17 @@ Test(image_geometry, a_quarter_turn_moves_whole_pixels_anticlockwise) {
         EXPECT_ARRAY(CALL(af_rotate, image.array, (float)M_PI / 2, false, methods[m]), f32, dims, turned, 0);
 }
 
+// The images hold their own column numbers, so each result tells where it came from.
+Test(image_geometry, a_rotation_turns_about_the_centre_and_is_exact_for_large_images) {
+    for (dim_t columns = 41; columns <= 641; columns += 600) {
+        af_array places = CALL(af_range, 2, DIMS(9, columns).n, 1, f32);
+        Number *turned = values_of(CALL(af_rotate, places, 0.3F, true, AF_INTERP_BILINEAR));
+        for (dim_t step = -10, centre = columns / 2; step <= 10; step++) {
+            cr_expect_float_eq(creall(turned[4 + 9 * (centre + step)]), centre + step * cos(0.3), columns < 100 ? 0.03 : 2e-4);
+        }
+    }
+}
+
 Test(image_geometry, the_spline_follows_a_parabola_and_the_cosine_eases) {
     af_array parabola = VECTOR(f32, 0, 1, 4, 9, 16, 25);
     Number *spline = values_of(CALL(af_resize, parabola, 24, 1, AF_INTERP_BICUBIC_SPLINE));

@@ -12,6 +12,39 @@ typedef struct {
     int32_t diagonal;              // whether corners connect
 } ForestParameters;
 
+// A mask is read a word at a time, so that only its set pixels cost a branch.
+#define WORD 32
+
+// A bit for each of `count` pixels, up to WORD, that are `step` apart.
+INLINE uint32_t mask_bits(GLOBAL const uint8_t *mask, int count, dim_t step) {
+    uint32_t bits = 0;
+#if !defined(DEVICE_CODE) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    if (step == 1 && count == WORD) {
+        for (int k = 0; k < WORD; k += 8) {
+            uint64_t bytes, low = 0x7F7F7F7F7F7F7F7FU;
+            memcpy(&bytes, mask + k, sizeof bytes);
+            // Marks each byte that is not zero in its top bit. The product gathers those.
+            bits |= (uint32_t)(((((bytes & low) + low) | bytes) & ~low) * 0x2040810204081U >> 56) << k;
+        }
+        return bits;
+    }
+#endif
+    for (int k = 0; k < count; k++) bits |= (uint32_t)(mask[k * step] != 0) << k;
+    return bits;
+}
+
+// Clears the lowest set bit, and gives its place.
+INLINE int take_bit(uint32_t *bits) {
+#ifdef DEVICE_CODE
+    int place = 0;
+    while (!(*bits >> place & 1)) place++;
+#else
+    int place = __builtin_ctz(*bits);
+#endif
+    *bits &= *bits - 1;
+    return place;
+}
+
 // Halves the path on its way.
 INLINE uint32_t forest_root(GLOBAL uint32_t *parents, uint32_t pixel) {
     for (uint32_t parent = parents[pixel], above; (above = parents[parent]) != parent;) {
@@ -28,25 +61,22 @@ INLINE uint32_t forest_root(GLOBAL uint32_t *parents, uint32_t pixel) {
 INLINE dim_t forest_stitch(GLOBAL uint32_t *parents, GLOBAL const uint8_t *mask, dim_t first,
                            dim_t length, dim_t step, dim_t gap, int diagonal,
                            GLOBAL uint32_t *demoted) {
-    enum { BATCH = 64 };
-    // A state is four pixels, as bits: near and far before, then near and far here. These are the
-    // states in which two sides begin to touch.
-    uint32_t contacts = 1U << 3 | 1U << 7 | 1U << 11 | (diagonal ? 1U << 6 | 1U << 9 : 0);
-    uint32_t state = 0;
     dim_t total = 0;
-    for (dim_t done = 0; done < length; done += BATCH) {
-        // Listing the contacts first spares a hard-to-predict branch at each pixel.
-        int listed[BATCH], count = 0, batch = strip_count(BATCH, done, length);
-        for (int k = 0; k < batch; k++) {
-            dim_t at = first + (done + k) * step;
-            state = (state & 3) << 2 | (uint32_t)(mask[at] != 0) << 1 | (mask[at - gap] != 0);
-            listed[count] = k;
-            count += (int)(contacts >> state & 1);
-        }
-        for (int k = 0; k < count; k++) {
-            dim_t near = first + (done + listed[k]) * step, far = near - gap;
-            uint32_t a = forest_root(parents, (uint32_t)(near - step * !mask[near]));
-            uint32_t b = forest_root(parents, (uint32_t)(far - step * !mask[far]));
+    uint32_t near = 0, far = 0;
+    for (dim_t done = 0; done < length; done += WORD, first += WORD * step) {
+        int count = strip_count(WORD, done, length);
+        uint32_t near_before = near >> (WORD - 1), far_before = far >> (WORD - 1);
+        near = mask_bits(mask + first, count, step);
+        far = mask_bits(mask + first - gap, count, step);
+        near_before |= near << 1;
+        far_before |= far << 1;
+        // Where the two sides begin to touch, face to face or by a corner alone.
+        uint32_t contacts = near & far & ~(near_before & far_before);
+        if (diagonal) contacts |= (near ^ far) & (near ^ near_before) & (far ^ far_before);
+        while (contacts) {
+            int k = take_bit(&contacts);
+            uint32_t a = forest_root(parents, (uint32_t)(first + (k - !(near >> k & 1)) * step));
+            uint32_t b = forest_root(parents, (uint32_t)(first - gap + (k - !(far >> k & 1)) * step));
             parents[a < b ? b : a] = a < b ? a : b;
             if (demoted && a != b) demoted[total++] = a < b ? b : a;
         }

@@ -18,11 +18,15 @@ ELEMENT {
     dim_t left = y * p->part_columns, columns = within(p->columns - left, 0, p->part_columns);
     for (dim_t column = 0; column < columns; column++) {
         dim_t first = top + (left + column) * p->rows;
-        uint32_t start = 0, was_set = 0;
-        for (dim_t at = first; at < first + rows; at++) {
-            uint32_t is_set = mask[at] ? ~0U : 0, continues = is_set & was_set;
-            parents[at] = start = (start & continues) | ((uint32_t)at & ~continues);
-            was_set = is_set;
+        for (dim_t at = first; at < first + rows; at++) parents[at] = (uint32_t)at;
+        uint32_t set = 0;
+        for (dim_t at = first; at < first + rows; at += WORD) {
+            uint32_t carry = set >> (WORD - 1);
+            set = mask_bits(mask + at, strip_count(WORD, at, first + rows), 1);
+            for (uint32_t continuing = set & (set << 1 | carry); continuing;) {
+                GLOBAL uint32_t *parent = parents + at + take_bit(&continuing);
+                *parent = parent[-1];
+            }
         }
         if (column) forest_stitch(parents, mask, first, rows, 1, p->rows, p->diagonal, 0);
     }

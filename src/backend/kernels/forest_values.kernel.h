@@ -19,12 +19,20 @@ KERNEL(forest_values);
 #define BUFFERS(X) X(T, out) X(T, values) X(const uint32_t, parents) X(const uint8_t, mask)
 
 ELEMENT {
-    dim_t image = i - x;
-    if (!out && !mask[i]) return;
-    uint32_t root = parents[image + parents[i]];
-    while (parents[image + root] != root) root = parents[image + root];
-    if (out) out[i] = values[image + root] & (mask[i] ? GREATEST : 0);
-    else SET_FLAG(values + image + root);
+    dim_t pixels = p->rows * p->columns, first = y * pixels + x * STRIP_OF(LONG_STRIP);
+    int count = strip_count(STRIP_OF(LONG_STRIP), first, (y + 1) * pixels);
+    GLOBAL const uint32_t *image = parents + y * pixels;
+    values += y * pixels;
+    for (int k = 0; out && k < count; k++) out[first + k] = 0;
+    for (dim_t at = first; at < first + count; at += WORD) {
+        for (uint32_t set = mask_bits(mask + at, strip_count(WORD, at, first + count), 1); set;) {
+            dim_t pixel = at + take_bit(&set);
+            uint32_t root = image[parents[pixel]];
+            while (image[root] != root) root = image[root];
+            if (out) out[pixel] = values[root];
+            else SET_FLAG(values + root);
+        }
+    }
 }
 
 #endif

@@ -17,7 +17,7 @@ ELEMENT {
     in += OFFSET(p->in.strides, 0, 0, z, w);
     int rows = (int)p->rows;
     T spare[STRIP + NETWORK_INPUTS];
-    KEY keys[NETWORK_INPUTS][STRIP];
+    LINED_UP KEY keys[NETWORK_INPUTS][STRIP];
     for (int column = 0; column < p->columns; column++) {
         const T *pixels = NAME(read_strip)(spare, in, &p->in, p->outside, first - rows / 2,
                                            y + column - p->columns / 2, STRIP + rows - 1);

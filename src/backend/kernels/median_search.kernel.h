@@ -16,7 +16,7 @@ ELEMENT {
     dim_t first = x * STRIP;
     in += OFFSET(p->in.strides, 0, 0, z, w);
     T spare[STRIP + ROWS];
-    KEY found[STRIP], keys[STRIP + ROWS];
+    LINED_UP KEY found[STRIP], keys[STRIP + ROWS];
     EACH_LANE(k, STRIP) found[k] = TRAIT(PICK_LEAST, KEY_TYPE);
     for (int place = 8 * sizeof(KEY) - 1; place >= 0; place--) {
         KEY bit = (KEY)((uint64_t)1 << place);

@@ -31,7 +31,7 @@ ELEMENT {
     GLOBAL const T *before = in + top + OFFSET(p->in.strides, 0, column, z, w);
     GLOBAL const T *after = before + (column + 1 < p->in.dims.n[1] ? p->in.strides.n[1] : 0);
 
-    SAMPLE blended[STRIP + 1], pairs[STRIP][2];
+    LINED_UP SAMPLE blended[STRIP + 1], pairs[STRIP][2];
     EACH_LANE(k, span) blended[k] = BLEND((SAMPLE)before[k], (SAMPLE)after[k], across);
     int32_t next = span - (top + span == p->in.dims.n[0]);
     blended[span] = BLEND((SAMPLE)before[next], (SAMPLE)after[next], across);

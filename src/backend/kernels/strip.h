@@ -12,11 +12,13 @@
 #ifdef DEVICE_CODE
 #define STRIP_OF(bytes) 1
 #define OUT_OF_LINE INLINE
+#define LINED_UP
 #define EACH_LANE(k, count) for (int k = 0; k < (count); k++)
 #else
 #include <string.h>
 #define STRIP_OF(bytes) ((int)((bytes) / sizeof(T)))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
+#define LINED_UP _Alignas(64) // with the lines of the cache
 // A loop whose turns do not depend on each other.
 #define EACH_LANE(k, count) _Pragma("omp simd") for (int k = 0; k < (count); k++)
 #endif

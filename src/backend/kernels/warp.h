@@ -4,6 +4,8 @@
 
 #include "backend/kernels/strip.h"
 
+#define WARP_PIXELS 256 // in a strip, so that their positions stay in the first-level cache
+
 typedef struct {
     Frame in; // its batch strides are 0 where the images are repeated
     Shape out_dims;

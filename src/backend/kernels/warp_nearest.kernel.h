@@ -14,11 +14,11 @@ KERNEL(warp_nearest);
 #define BUFFERS(X) X(T, out) X(const T, in) X(const float, matrices)
 
 ELEMENT {
-    enum { STRIP = STRIP_OF(LONG_STRIP) };
+    enum { STRIP = STRIP_OF(WARP_PIXELS * sizeof(T)) };
     dim_t first = x * STRIP, stride = p->in.strides.n[1];
     int count = strip_count(STRIP, first, p->out_dims.n[0]);
-    float xs[STRIP], ys[STRIP], rounding = p->method == SAMPLE_NEAREST ? 0.5F : 0;
-    int32_t inside[STRIP], rows[STRIP], columns[STRIP];
+    LINED_UP float xs[STRIP], ys[STRIP], rounding = p->method == SAMPLE_NEAREST ? 0.5F : 0;
+    LINED_UP int32_t inside[STRIP], rows[STRIP], columns[STRIP];
     int32_t height = (int32_t)p->in.dims.n[0], width = (int32_t)p->in.dims.n[1];
     warp_positions(xs, ys, inside, matrices + z * p->matrix_steps[0] + w * p->matrix_steps[1], p,
                    first, y, count);

@@ -1,4 +1,4 @@
-// A geometric transform with cosine or cubic interpolation.
+// A geometric transform with any interpolation, for where no faster kernel serves.
 // Types: f32 f64
 #include "backend/kernels/warp.h"
 
@@ -14,11 +14,11 @@ KERNEL(warp_smooth);
 #define BUFFERS(X) X(T, out) X(const T, in) X(const float, matrices)
 
 ELEMENT {
-    enum { STRIP = STRIP_OF(LONG_STRIP) };
+    enum { STRIP = STRIP_OF(WARP_PIXELS * sizeof(T)) };
     dim_t first = x * STRIP;
     int count = strip_count(STRIP, first, p->out_dims.n[0]);
-    float xs[STRIP], ys[STRIP];
-    int32_t inside[STRIP];
+    LINED_UP float xs[STRIP], ys[STRIP];
+    LINED_UP int32_t inside[STRIP];
     warp_positions(xs, ys, inside, matrices + z * p->matrix_steps[0] + w * p->matrix_steps[1], p,
                    first, y, count);
     in += OFFSET(p->in.strides, 0, 0, z, w);

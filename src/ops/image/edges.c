@@ -49,22 +49,24 @@ static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast) {
     return out;
 }
 
-// Otsu's method: the last bin of the lower class, where the classes differ the most.
+// Otsu's method: the last bin of the lower class, where the classes differ the most. Where empty
+// bins lie between the classes, the middle one.
 static dim_t otsu_bin(const uint32_t *counts, dim_t bins) {
     double pixels = 0, moment = 0, lower = 0, lower_moment = 0, best = 0;
     for (dim_t bin = 0; bin < bins; bin++) {
         pixels += counts[bin];
         moment += (double)bin * counts[bin];
     }
-    dim_t chosen = 0;
+    dim_t first = 0, last = 0;
     for (dim_t bin = 0; bin < bins - 1; bin++) {
         lower += counts[bin];
         lower_moment += (double)bin * counts[bin];
         double gap = moment * lower - lower_moment * pixels;
         double variance = gap * gap / (lower * (pixels - lower));
-        if (variance > best) best = variance, chosen = bin;
+        if (variance > best) best = variance, first = bin;
+        if (variance == best) last = bin;
     }
-    return chosen;
+    return (first + last + 1) / 2;
 }
 
 // One for each image. Bins are about one unit wide where that suits the range, as it does for

@@ -1,6 +1,8 @@
 // Geometric transforms.
 #include "ops/image/geometry.h"
 
+#include <stdlib.h>
+
 #include "backend/kernels/resize.kernel.h"
 #include "backend/kernels/warp_linear.kernel.h"
 #include "backend/kernels/warp_nearest.kernel.h"
@@ -8,21 +10,22 @@
 #include "ops/image/strips.h"
 #include "ops/index.h"
 
-enum { LONGEST_SIDE = 1 << 30 };
+// The bits in a position along a side: a warp holds it as a float, a resize as an integer.
+enum { WARP_BITS = 24, RESIZE_BITS = 30 };
 
 static bool copies_pixels(af_interp_type method) {
     return method == AF_INTERP_NEAREST || method == AF_INTERP_LOWER;
 }
 
-// Positions along a side are 32-bit integers.
-static bool check_sides(Call *call, Shape dims) {
-    return REQUIRE(call, dims.n[0] <= LONGEST_SIDE && dims.n[1] <= LONGEST_SIDE, AF_ERR_SIZE,
-                   "an image of %s is too large; a side may have up to 2^30 pixels",
-                   shape_phrase(dims).text);
+static bool check_sides(Call *call, Shape dims, int bits) {
+    return REQUIRE(call, MAXIMUM(dims.n[0], dims.n[1]) <= 1 << bits, AF_ERR_SIZE,
+                   "an image of %s is too large; a side may have up to 2^%d pixels",
+                   shape_phrase(dims).text, bits);
 }
 
-static Array *interpolated_form(Call *call, Array *a, af_interp_type method) {
-    bool direct = a->type == u8 && method == AF_INTERP_BILINEAR;
+// Only the bilinear kernels take bytes.
+static Array *interpolated_form(Call *call, Array *a, bool bilinear) {
+    bool direct = a->type == u8 && bilinear;
     return with_unit_stride(call, direct ? a : cast(call, a, exact_real_type(call, a->type)));
 }
 
@@ -32,13 +35,16 @@ static Array *in_type(Call *call, Array *a, af_dtype type) {
 }
 
 Array *warp(Call *call, Array *a, const Warp *how) {
-    if (!check_sides(call, a->dims)) return array_failed();
+    if (!check_sides(call, a->dims, WARP_BITS)) return array_failed();
     bool copies = copies_pixels(how->method);
     if (type_is(a->type, KIND_COMPLEX) && !copies) {
         return binary(call, OP_COMPLEX, warp(call, real_part(call, a), how),
                       warp(call, imaginary_part(call, a), how));
     }
-    Array *in = copies ? with_unit_stride(call, a) : interpolated_form(call, a, how->method);
+    dim_t rows = a->dims.n[0], columns = a->dims.n[1];
+    bool bilinear = how->method == AF_INTERP_BILINEAR && rows > 1 && columns > 1 && rows * columns <= INT32_MAX;
+    Array *in = copies ? with_unit_stride(call, a) : interpolated_form(call, a, bilinear);
+    if (bilinear && llabs(in->layout.strides.n[1]) > INT32_MAX / columns) in = copy(call, in);
     Array *out = array_allocate(call, in->type, how->dims);
     dim_t count = how->batch[0] * how->batch[1];
     WarpParameters parameters = {
@@ -55,10 +61,10 @@ Array *warp(Call *call, Array *a, const Warp *how) {
         parameters.perspective |= depth[0] != 0 || depth[1] != 0 || depth[2] != 1;
     }
     const Kernel *kernel = copies                               ? &kernel_warp_nearest
-                           : how->method == AF_INTERP_BILINEAR ? &kernel_warp_linear
+                           : bilinear ? &kernel_warp_linear
                                                                 : &kernel_warp_smooth;
     LAUNCH(call,
-           launch_strips(kernel, copies ? type_mover(in->type) : in->type, how->dims, LONG_STRIP, 8),
+           launch_strips(kernel, copies ? type_mover(in->type) : in->type, how->dims, WARP_PIXELS * type_size(in->type), 8),
            parameters, out, in, upload(call, f32, shape_column(9 * count), how->mappings));
     return in_type(call, out, a->type);
 }
@@ -76,7 +82,7 @@ static void locate(int32_t *places, float *shares, dim_t from, dim_t to, bool ne
 
 Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type method) {
     Shape dims = shape_of(rows, columns, a->dims.n[2], a->dims.n[3]);
-    if (!check_sides(call, a->dims) || !check_sides(call, dims)) return array_failed();
+    if (!check_sides(call, a->dims, RESIZE_BITS) || !check_sides(call, dims, RESIZE_BITS)) return array_failed();
     if (type_is(a->type, KIND_COMPLEX) && !copies_pixels(method)) {
         return binary(call, OP_COMPLEX, resize(call, real_part(call, a), rows, columns, method),
                       resize(call, imaginary_part(call, a), rows, columns, method));
@@ -92,7 +98,7 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
         picks.along[1].list = upload(call, s32, shape_column(columns), places + rows);
         return gather(call, a, &picks);
     }
-    Array *in = interpolated_form(call, a, method), *out = array_allocate(call, in->type, dims);
+    Array *in = interpolated_form(call, a, true), *out = array_allocate(call, in->type, dims);
     dim_t longest = strip_length(in->type, LONG_STRIP);
     dim_t strip = MINIMUM((longest - 1) * rows / a->dims.n[0] + 1, longest);
     ResizeParameters parameters = {frame_of(in), dims, strip};

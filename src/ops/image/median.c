@@ -61,26 +61,13 @@ static Array *midpoint(Call *call, Array *a, Array *b) {
     return add(call, below, binary(call, OP_BIT_AND, negative, differing));
 }
 
-// One that holds every value of `type`, among those that the window's kernel has.
-static af_dtype working_type(af_dtype type, dim_t window) {
-    switch (type) {
-    case b8: return u8;
-    case u16: return window <= NETWORK_INPUTS ? u16 : f32;
-    case s8:
-    case s16:
-    case f16: return f32;
-    case s32:
-    case u32: return s64;
-    default: return type;
-    }
-}
-
 Array *median_filter(Call *call, Array *a, dim_t rows, dim_t columns, Outside outside) {
     CHECK(call, rows <= INT32_MAX / columns, AF_ERR_ARG,
           "a window of %lldx%lld is too large; it must hold fewer than 2^31 pixels", rows, columns);
     if (call->error || rows * columns == 1) return a;
     dim_t window = rows * columns;
-    Array *in = with_unit_stride(call, cast(call, a, working_type(a->type, window)));
+    af_dtype type = a->type == u16 && window > NETWORK_INPUTS ? f32 : ordering_type(a->type);
+    Array *in = with_unit_stride(call, cast(call, a, type));
     MedianParameters parameters = {frame_of(in), rows, columns, .outside = outside};
     Array *middle = ranked(call, in, parameters, window / 2);
     if (window % 2 == 0)

@@ -9,14 +9,27 @@ enum { PASS_TAPS = 8 };
 typedef int64_t Tap[3];
 
 static Array *working_form(Call *call, Array *a) {
-    return with_unit_stride(call, cast(call, a, a->type == b8 ? u8 : a->type == f16 ? f32 : a->type));
+    return with_unit_stride(call, cast(call, a, ordering_type(a->type)));
 }
 
-static Array *morph_pass(Call *call, Array *a, Shape dims, const void *taps, dim_t count,
+// A window without a pixel gives the working type's extreme, which must become that of `type`.
+static Array *in_type(Call *call, Array *a, af_dtype type) {
+    if (a->type == s64 && type != s64) {
+        a = binary(call, OP_GREATER, a, integer(call, type == s32 ? INT32_MIN : 0));
+        a = binary(call, OP_LESSER, a, integer(call, type == s32 ? INT32_MAX : UINT32_MAX));
+    }
+    return cast(call, a, type);
+}
+
+static Array *morph_pass(Call *call, Array *a, Shape dims, Tap *taps, dim_t count,
                          bool greatest) {
     Array *out = array_allocate(call, a->type, dims);
-    MorphParameters parameters = {frame_of(a), dims, count, greatest};
-    LAUNCH(call, launch_strips(&kernel_morph, a->type, dims, LONG_STRIP, count / 4 + 1), parameters,
+    MorphParameters parameters = {frame_of(a), dims, count, .greatest = greatest};
+    for (dim_t k = 0; k < count; k++) {
+        parameters.top = MINIMUM(parameters.top, taps[k][0]);
+        parameters.bottom = MAXIMUM(parameters.bottom, taps[k][0]);
+    }
+    LAUNCH(call, launch_strips(&kernel_morph, a->type, dims, MORPH_STRIP, count / 4 + 1), parameters,
            out, a, upload(call, s64, shape_column(3 * count), taps));
     return out;
 }
@@ -48,7 +61,7 @@ Array *morph_box(Call *call, Array *a, Shape box, bool greatest) {
         result = morph_line(call, result, dim, box.n[dim], greatest);
         array_unwind(call, mark, &result, 1);
     }
-    return cast(call, result, a->type);
+    return in_type(call, result, a->type);
 }
 
 Array *morph(Call *call, Array *a, Array *mask, bool greatest) {
@@ -64,6 +77,6 @@ Array *morph(Call *call, Array *a, Array *mask, bool greatest) {
         count++;
     }
     if (count == elements && count > PASS_TAPS + 1) return morph_box(call, a, box, greatest);
-    return cast(call, morph_pass(call, working_form(call, a), a->dims, taps, count, greatest),
+    return in_type(call, morph_pass(call, working_form(call, a), a->dims, taps, count, greatest),
                 a->type);
 }

@@ -1,6 +1,7 @@
 // Connected regions, by union-find: label parts of the image apart, then join them in pairs until
 // one is left. No two points of a pass touch the same part, so none needs a lock.
 #include "backend/kernels/forest_parts.kernel.h"
+#include "backend/kernels/forest_roots.kernel.h"
 #include "backend/kernels/forest_seams.kernel.h"
 #include "backend/kernels/forest_values.kernel.h"
 #include "ops/image/segment.h"
@@ -43,8 +44,8 @@ static Array *grow_forest(Call *call, Array *mask, bool diagonal) {
 // See kernels/forest_values.kernel.h.
 static Array *visit_roots(Call *call, Array *out, Array *values, Array *parents, Array *mask) {
     Shape range = shape_of(shape_below(mask->dims, 2), shape_above(mask->dims, 1), 1, 1);
-    ForestParameters unused = {0};
-    LAUNCH(call, launch_of(&kernel_forest_values, type_mover(values->type), range, 4), unused, out,
+    ForestParameters forest = {mask->dims.n[0], mask->dims.n[1]};
+    LAUNCH(call, launch_strips(&kernel_forest_values, type_mover(values->type), range, LONG_STRIP, 2), forest, out,
            values, parents, mask);
     return out;
 }
@@ -52,9 +53,10 @@ static Array *visit_roots(Call *call, Array *out, Array *values, Array *parents,
 Array *label_regions(Call *call, Array *mask, bool diagonal, dim_t *count) {
     mask = contiguous(call, truth(call, mask));
     Array *parents = grow_forest(call, mask, diagonal);
-    Array *positions = expression_position(call, mask->dims, shape_strides(mask->dims));
-    Array *is_own_parent = binary(call, OP_EQUAL, parents, cast(call, positions, u32));
-    Array *roots = where(call, binary(call, OP_AND, mask, is_own_parent));
+    Array *is_root = array_allocate(call, b8, mask->dims);
+    ForestParameters unused = {0};
+    LAUNCH(call, launch_of(&kernel_forest_roots, u8, shape_column(array_elements(mask)), 1), unused, is_root, parents, mask);
+    Array *roots = where(call, is_root);
     *count = array_elements(roots);
     if (!*count) return constant(call, u32, mask->dims, 0);
 

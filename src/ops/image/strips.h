@@ -6,7 +6,7 @@
 #include "ops/launch.h"
 #include "ops/layout.h"
 
-// `bytes` is LONG_STRIP or SHORT_STRIP, as in the kernel.
+// `bytes` is what the kernel gives to STRIP_OF.
 static inline dim_t strip_length(af_dtype type, int bytes) {
     return backend_id == AF_BACKEND_CPU ? bytes / type_size(type) : 1;
 }
@@ -34,4 +34,10 @@ static inline af_dtype real_result_type(af_dtype type) { return type == f64 ? f6
 static inline af_dtype exact_real_type(const Call *call, af_dtype type) {
     bool wide = type != f32 && type_size(type) >= 4;
     return wide && backend_device(call->device)->has_double ? f64 : f32;
+}
+
+// A type that holds every value of `type`, among the few that the kernels which compare pixels have.
+static inline af_dtype ordering_type(af_dtype type) {
+    if (type == s8 || type == s16 || type == f16) return f32;
+    return type == b8 ? u8 : type == s32 || type == u32 ? s64 : type;
 }
