@@ -107,9 +107,10 @@ static void expect_medians(af_dtype type, Image image, dim_t rows, dim_t columns
 Test(image_filters, medians_are_right_in_every_real_type) {
     EACH_TESTED_TYPE (type, u8, f32) {
         if (is_complex_type(type)) continue;
-        Image image = random_image(type, DIMS(tall(type), 3));
+        Image image = random_image(type, DIMS(tall(type), 5));
         expect_medians(type, image, 3, 3, AF_PAD_ZERO);
         expect_medians(type, image, 3, 3, AF_PAD_SYM);
+        expect_medians(type, image, 5, 5, AF_PAD_ZERO);
         expect_medians(type, image, 3, 5, AF_PAD_SYM);
         image = random_image(type, DIMS(tall(type) / 8 + 8, 2, 1, 2));
         expect_medians(type, image, 43, 3, AF_PAD_SYM);

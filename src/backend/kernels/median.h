@@ -55,5 +55,10 @@ INLINE T NAME(value)(KEY key) { return key; }
 
 INLINE KEY NAME(lower)(KEY a, KEY b) { return a < b ? a : b; }
 INLINE KEY NAME(higher)(KEY a, KEY b) { return a < b ? b : a; }
+INLINE KEY NAME(lowest)(KEY a, KEY b, KEY c) { return NAME(lower)(NAME(lower)(a, b), c); }
+INLINE KEY NAME(highest)(KEY a, KEY b, KEY c) { return NAME(higher)(NAME(higher)(a, b), c); }
+INLINE KEY NAME(between)(KEY a, KEY b, KEY c) {
+    return NAME(higher)(NAME(lower)(a, b), NAME(lower)(NAME(higher)(a, b), c));
+}
 
 #endif

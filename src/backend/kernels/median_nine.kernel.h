@@ -11,12 +11,6 @@ KERNEL(median_nine);
 #define PARAMETERS MedianParameters
 #define BUFFERS(X) X(T, out) X(const T, in)
 
-INLINE KEY NAME(lowest)(KEY a, KEY b, KEY c) { return NAME(lower)(NAME(lower)(a, b), c); }
-INLINE KEY NAME(highest)(KEY a, KEY b, KEY c) { return NAME(higher)(NAME(higher)(a, b), c); }
-INLINE KEY NAME(between)(KEY a, KEY b, KEY c) {
-    return NAME(higher)(NAME(lower)(a, b), NAME(lower)(NAME(higher)(a, b), c));
-}
-
 ELEMENT {
     dim_t first = x * STRIP_OF(LONG_STRIP);
     int count = strip_count(STRIP_OF(LONG_STRIP), first, p->in.dims.n[0]);

@@ -1,44 +1,71 @@
-// Thins edges: keeps a gradient's strength only where it exceeds that on both sides along the
-// gradient, interpolated between two neighbours. The outermost pixels are zero. All are contiguous.
+// Thin edges: the strength of an image's gradient where it exceeds that on both sides along the
+// gradient, interpolated between two neighbours. The rest, and the outermost pixels, are zero.
 // Types: f32
 #include "backend/kernels/strip.h"
 
 #ifndef TYPE
 
 typedef struct {
-    Shape dims;
+    Frame in;
+    dim_t band;   // the columns that one point covers, which share their neighbours' gradients
+    int32_t fast; // whether the strength is the sum of the derivatives' magnitudes
 } RidgeParameters;
 
 KERNEL(ridge);
 
 #else
 
+#include "backend/kernels/sobel.h"
+
 #define PARAMETERS RidgeParameters
-#define BUFFERS(X) X(T, out) X(const T, strength) X(const T, dx) X(const T, dy)
+#define BUFFERS(X) X(T, out) X(const T, in)
+
+// Of a strip and one more pixel at both ends.
+typedef struct {
+    T dx[STRIP_OF(LONG_STRIP) + 2], dy[STRIP_OF(LONG_STRIP) + 2], strength[STRIP_OF(LONG_STRIP) + 2];
+} Gradients;
+
+INLINE void find_gradients(Gradients *to, GLOBAL const T *in, const PARAMETERS *p, dim_t first,
+                           dim_t y, int count) {
+    T sum[STRIP_OF(LONG_STRIP) + 4], step[STRIP_OF(LONG_STRIP) + 4];
+    int fast = p->fast;
+    NAME(sobel_across)(sum, step, in, &p->in, first - 1, y, count + 2);
+    EACH_LANE (k, count + 2) {
+        T dx = to->dx[k] = NAME(difference)(sum + k), dy = to->dy[k] = NAME(smoothed)(step + k);
+        to->strength[k] = fast ? MATH(fabs)(dx) + MATH(fabs)(dy) : MATH(sqrt)(dx * dx + dy * dy);
+    }
+}
+
+INLINE T crest(const T *left, const Gradients *middle, const T *right, int k) {
+    T above = middle->strength[k], here = middle->strength[k + 1], below = middle->strength[k + 2];
+    T left_above = left[k], before = left[k + 1], left_below = left[k + 2];
+    T right_above = right[k], after = right[k + 1], right_below = right[k + 2];
+    T dx = middle->dx[k + 1], dy = middle->dy[k + 1], down = MATH(fabs)(dx), across = MATH(fabs)(dy);
+    // The gradient's line leaves the pixel between a straight and a diagonal neighbour.
+    T turn = dx * dy, share = (down < across ? down : across) / (down < across ? across : down);
+    T one_straight = down >= across ? (turn >= 0 ? below : above) : after;
+    T other_straight = down >= across ? (turn >= 0 ? above : below) : before;
+    T one = (1 - share) * one_straight + share * (turn >= 0 ? right_below : right_above);
+    T other = (1 - share) * other_straight + share * (turn >= 0 ? left_above : left_below);
+    return (here > one) & (here > other) ? here : 0;
+}
 
 ELEMENT {
-    dim_t first = x * STRIP_OF(LONG_STRIP), at = packed_offset(p->dims, first, y, z, w);
-    dim_t rows = p->dims.n[0];
+    dim_t first = x * STRIP_OF(LONG_STRIP), rows = p->in.dims.n[0], columns = p->in.dims.n[1];
     int count = strip_count(STRIP_OF(LONG_STRIP), first, rows);
-    int begin = first == 0, end = count - (first + count == rows);
-    if (y == 0 || y == p->dims.n[1] - 1 || end < begin) begin = end = count;
-    for (int k = 0; k < begin; k++) out[at + k] = 0;
-    for (int k = end; k < count; k++) out[at + k] = 0;
-    at += begin;
-    EACH_LANE(k, end - begin) {
-        GLOBAL const T *here = strength + at + k;
-        T down = MATH(fabs)(dx[at + k]), across = MATH(fabs)(dy[at + k]);
-        T above = here[-1], below = here[1], before = here[-rows], after = here[rows];
-        T above_before = here[-rows - 1], below_before = here[-rows + 1];
-        T above_after = here[rows - 1], below_after = here[rows + 1];
-        // The gradient's line leaves the pixel between a straight and a diagonal neighbour.
-        T turn = dx[at + k] * dy[at + k];
-        T share = (down < across ? down : across) / (down < across ? across : down);
-        T one_straight = down >= across ? (turn >= 0 ? below : above) : after;
-        T other_straight = down >= across ? (turn >= 0 ? above : below) : before;
-        T one = (1 - share) * one_straight + share * (turn >= 0 ? below_after : above_after);
-        T other = (1 - share) * other_straight + share * (turn >= 0 ? above_before : below_before);
-        out[at + k] = (*here > one) & (*here > other) ? *here : 0;
+    dim_t begin = y * p->band, end = within(begin + p->band, 0, columns);
+    in += OFFSET(p->in.strides, 0, 0, z, w);
+    Gradients ring[3];
+    for (dim_t next = begin - 1; next <= end; next++) {
+        int slot = (int)(next - begin + 1) % 3;
+        find_gradients(&ring[slot], in, p, first, next, count);
+        if (next <= begin) continue;
+        GLOBAL T *to = out + packed_offset(p->in.dims, first, next - 1, z, w);
+        const Gradients *left = &ring[(slot + 1) % 3], *middle = &ring[(slot + 2) % 3];
+        if (next == 1 || next == columns) EACH_LANE (k, count) to[k] = 0;
+        else EACH_LANE (k, count) to[k] = crest(left->strength, middle, ring[slot].strength, k);
+        if (first == 0) to[0] = 0;
+        if (first + count == rows) to[count - 1] = 0;
     }
 }
 

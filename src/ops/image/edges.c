@@ -13,17 +13,23 @@ static void sobel_pass(Call *call, Array *a, Array *dx, Array *dy) {
     LAUNCH(call, launch_strips(&kernel_sobel, type, a->dims, LONG_STRIP, 2), parameters, dx, dy, a);
 }
 
-void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
-    af_dtype type = type_is(a->type, KIND_FLOAT) ? real_result_type(a->type)
-                    : type_size(a->type) == 8    ? s64
-                                                 : s32;
-    a = with_unit_stride(call, a->type == u8 ? a : cast(call, a, type));
+// What the 3x3 kernels must be applied to, to act as those of `size`.
+static Array *smoothed_for(Call *call, Array *a, af_dtype type, unsigned size) {
     for (int mark = call_mark(call); size > 3 && !call->error; size -= 2) {
         Array *smoothed = array_allocate(call, type, a->dims);
         sobel_pass(call, a, smoothed, NULL);
         a = smoothed;
         array_unwind(call, mark, &a, 1);
     }
+    return a;
+}
+
+void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
+    af_dtype type = type_is(a->type, KIND_FLOAT) ? real_result_type(a->type)
+                    : type_size(a->type) == 8    ? s64
+                                                 : s32;
+    a = with_unit_stride(call, a->type == u8 ? a : cast(call, a, type));
+    a = smoothed_for(call, a, type, size);
     *dx = array_allocate(call, type, a->dims);
     *dy = array_allocate(call, type, a->dims);
     sobel_pass(call, a, *dx, *dy);
@@ -33,18 +39,14 @@ void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
 static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast) {
     static const float blur[] = {0.11021F, 0.23691F, 0.30576F, 0.23691F, 0.11021F};
     int mark = call_mark(call);
-    Array *weights = upload(call, f32, shape_column(COUNT_OF(blur)), blur), *slopes[2];
-    sobel(call, convolve_separable(call, cast(call, a, f32), weights, weights, CONVOLVE_SAME),
-          sobel_size, &slopes[0], &slopes[1]);
-    array_unwind(call, mark, slopes, 2);
-    Array *dx = slopes[0], *dy = slopes[1];
-    Array *strength =
-        fast ? add(call, magnitude(call, dx), magnitude(call, dy))
-             : unary(call, OP_SQRT, add(call, multiply(call, dx, dx), multiply(call, dy, dy)));
+    Array *weights = upload(call, f32, shape_column(COUNT_OF(blur)), blur);
+    a = convolve_separable(call, cast(call, a, f32), weights, weights, CONVOLVE_SAME);
+    a = smoothed_for(call, with_unit_stride(call, a), f32, sobel_size);
+    array_unwind(call, mark, &a, 1);
     Array *out = array_allocate(call, f32, a->dims);
-    RidgeParameters parameters = {a->dims};
-    LAUNCH(call, launch_strips(&kernel_ridge, f32, a->dims, LONG_STRIP, 4), parameters, out,
-           strength, dx, dy);
+    RidgeParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 32 : 8, fast};
+    Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], parameters.band));
+    LAUNCH(call, launch_strips(&kernel_ridge, f32, bands, LONG_STRIP, 8 * parameters.band), parameters, out, a);
     array_unwind(call, mark, &out, 1);
     return out;
 }

@@ -2,6 +2,7 @@
 #include "backend/kernels/median_network.kernel.h"
 #include "backend/kernels/median_nine.kernel.h"
 #include "backend/kernels/median_search.kernel.h"
+#include "backend/kernels/median_twenty_five.kernel.h"
 #include "ops/image/filters.h"
 #include "ops/image/strips.h"
 
@@ -39,6 +40,8 @@ static Array *ranked(Call *call, Array *a, MedianParameters parameters, dim_t ra
     if (parameters.rows == 3 && parameters.columns == 3 && a->type != s64 && a->type != u64) {
         LAUNCH(call, launch_strips(&kernel_median_nine, a->type, a->dims, LONG_STRIP, 4),
                parameters, out, a);
+    } else if (parameters.rows == 5 && parameters.columns == 5 && type_size(a->type) <= 4) {
+        LAUNCH(call, launch_strips(&kernel_median_twenty_five, a->type, a->dims, LONG_STRIP, 12), parameters, out, a);
     } else if (window <= NETWORK_INPUTS) {
         Array *pairs = selection_network(call, (int)window, (int)rank);
         parameters.exchanges = (int32_t)pairs->dims.n[1];
