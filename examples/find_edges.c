@@ -24,8 +24,9 @@ int main(int count, char **arguments) {
 
     af_array picture, edges;
     check(af_load_image(&picture, arguments[1], false));
-    check(af_canny(&edges, picture, manual ? AF_CANNY_THRESHOLD_MANUAL : AF_CANNY_THRESHOLD_AUTO_OTSU,
-                   low, high, 3, false));
+    check(af_canny(&edges, picture,
+                   manual ? AF_CANNY_THRESHOLD_MANUAL : AF_CANNY_THRESHOLD_AUTO_OTSU, low, high, 3,
+                   false));
     check(af_save_image(arguments[2], edges));
 
     double found;

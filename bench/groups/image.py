@@ -145,7 +145,9 @@ def canny(shape: Shape) -> Workload:
         blobs,
         {
             "libaf": lambda a: af.call("canny", a, 0, c_float(0.2), c_float(0.5), 3, False),
-            "opencv": lambda a: cv2.Canny(cv2.GaussianBlur(a, (5, 5), 1.4), 50, 125, L2gradient=True),
+            "opencv": lambda a: cv2.Canny(
+                cv2.GaussianBlur(a, (5, 5), 1.4), 50, 125, L2gradient=True
+            ),
         },
         tolerance=0.2,
         summary=lambda _, __, results: [np.array(np.count_nonzero(results[0]))],

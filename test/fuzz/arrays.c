@@ -11,8 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     snprintf(path, sizeof path, "/dev/fd/%d", descriptor);
     for (unsigned index = 0; index < 3; index++) {
         af_array array = NULL;
-        af_err error =
-            index < 2 ? af_read_array_index(&array, path, index) : af_read_array_key(&array, path, "b");
+        af_err error = index < 2 ? af_read_array_index(&array, path, index)
+                                 : af_read_array_key(&array, path, "b");
         settle(error, array, path);
     }
     // What could be appended to must then give the new array back.

@@ -20,7 +20,8 @@ static inline void settle(af_err error, af_array array, const char *source) {
     if (error) {
         char *message;
         af_get_last_error(&message, NULL);
-        require(strstr(message, source) && error != AF_ERR_NO_MEM && error != AF_ERR_INTERNAL, message);
+        require(strstr(message, source) && error != AF_ERR_NO_MEM && error != AF_ERR_INTERNAL,
+                message);
         af_free_host(message);
     }
     require(!error == !!array && !af_release_array(array), "an array or an error");

@@ -76,8 +76,9 @@ Test(library_formats, png_loads_every_depth_and_kind_of_colour) {
             EXPECT_PICTURE(png_file(PNG_COLOR_TYPE_GRAY, depth, interlaced, false, samples), u8,
                            DIMS(HEIGHT, WIDTH), stretched(samples, depth));
             for (int channels = 3; channels <= 4; channels++) {
-                EXPECT_PICTURE(png_file(PNG_COLOR_TYPE_PALETTE, depth, interlaced, channels == 4, samples),
-                               u8, DIMS(HEIGHT, WIDTH, channels), through_palette(samples, channels));
+                EXPECT_PICTURE(
+                    png_file(PNG_COLOR_TYPE_PALETTE, depth, interlaced, channels == 4, samples), u8,
+                    DIMS(HEIGHT, WIDTH, channels), through_palette(samples, channels));
             }
         }
         for (int depth = 8; depth <= 16; depth += 8) {
@@ -106,7 +107,8 @@ static Number *slopes(int channels) {
     return samples;
 }
 
-static const char *jpeg_file(J_COLOR_SPACE given, J_COLOR_SPACE stored, int channels, bool progressive) {
+static const char *jpeg_file(J_COLOR_SPACE given, J_COLOR_SPACE stored, int channels,
+                             bool progressive) {
     struct jpeg_error_mgr errors;
     struct jpeg_compress_struct writer = {.err = jpeg_std_error(&errors)};
     FILE *file = fopen("photo.png", "wb");
@@ -122,7 +124,8 @@ static const char *jpeg_file(J_COLOR_SPACE given, J_COLOR_SPACE stored, int chan
     if (progressive) jpeg_simple_progression(&writer);
     jpeg_start_compress(&writer, TRUE);
     uint8_t *row = bytes_of(slopes(channels), PIXELS * channels, 8);
-    for (int y = 0; y < HEIGHT; y++, row += WIDTH * channels) jpeg_write_scanlines(&writer, &row, 1);
+    for (int y = 0; y < HEIGHT; y++, row += WIDTH * channels)
+        jpeg_write_scanlines(&writer, &row, 1);
     jpeg_finish_compress(&writer);
     jpeg_destroy_compress(&writer);
     fclose(file);
@@ -136,7 +139,8 @@ static void expect_near(const char *name, int channels, const Number *samples) {
 
 Test(library_formats, jpeg_loads_grey_colour_and_inks_plain_or_progressive) {
     Number *inks = slopes(4), *printed = slopes(3);
-    for (int i = 0; i < 3 * PIXELS; i++) printed[i] = inks[i / 3 * 4 + i % 3] * inks[i / 3 * 4 + 3] / 255;
+    for (int i = 0; i < 3 * PIXELS; i++)
+        printed[i] = inks[i / 3 * 4 + i % 3] * inks[i / 3 * 4 + 3] / 255;
     for (int progressive = 0; progressive < 2; progressive++) {
         expect_near(jpeg_file(JCS_GRAYSCALE, JCS_GRAYSCALE, 1, progressive), 1, slopes(1));
         expect_near(jpeg_file(JCS_RGB, JCS_YCbCr, 3, progressive), 3, slopes(3));
@@ -155,33 +159,43 @@ typedef struct {
 static const char *tiff_file(Tiff kind, const Number *samples) {
     TIFF *tiff = TIFFOpen("scan", "wb");
     const uint32_t tags[][2] = {
-        {TIFFTAG_IMAGEWIDTH, WIDTH}, {TIFFTAG_IMAGELENGTH, HEIGHT},
-        {TIFFTAG_BITSPERSAMPLE, (uint32_t)kind.depth}, {TIFFTAG_SAMPLESPERPIXEL, (uint32_t)kind.channels},
-        {TIFFTAG_PHOTOMETRIC, (uint32_t)kind.photometric}, {TIFFTAG_COMPRESSION, (uint32_t)kind.compression},
+        {TIFFTAG_IMAGEWIDTH, WIDTH},
+        {TIFFTAG_IMAGELENGTH, HEIGHT},
+        {TIFFTAG_BITSPERSAMPLE, (uint32_t)kind.depth},
+        {TIFFTAG_SAMPLESPERPIXEL, (uint32_t)kind.channels},
+        {TIFFTAG_PHOTOMETRIC, (uint32_t)kind.photometric},
+        {TIFFTAG_COMPRESSION, (uint32_t)kind.compression},
         {TIFFTAG_PLANARCONFIG, kind.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG},
         {kind.tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_ROWSPERSTRIP, kind.tiled ? 16 : 5}};
     for (int i = 0; i < LENGTH(tags); i++) TIFFSetField(tiff, tags[i][0], tags[i][1]);
     if (kind.tiled) TIFFSetField(tiff, TIFFTAG_TILELENGTH, 16);
     uint16_t map[3][256];
-    for (int i = 0; i < 3 * 256; i++) map[i / 256][i % 256] = (uint16_t)(257 * creall(palette_colour(i % 256, i / 256)));
-    if (kind.photometric == PHOTOMETRIC_PALETTE) TIFFSetField(tiff, TIFFTAG_COLORMAP, map[0], map[1], map[2]);
+    for (int i = 0; i < 3 * 256; i++)
+        map[i / 256][i % 256] = (uint16_t)(257 * creall(palette_colour(i % 256, i / 256)));
+    if (kind.photometric == PHOTOMETRIC_PALETTE)
+        TIFFSetField(tiff, TIFFTAG_COLORMAP, map[0], map[1], map[2]);
 
-    int width = kind.tiled ? 16 : WIDTH, height = kind.tiled ? 16 : 5, together = kind.planar ? 1 : kind.channels;
+    int width = kind.tiled ? 16 : WIDTH, height = kind.tiled ? 16 : 5,
+        together = kind.planar ? 1 : kind.channels;
     int across = (WIDTH + width - 1) / width, down = (HEIGHT + height - 1) / height;
     int pitch = (width * together * kind.depth + 7) / 8;
     for (int block = 0; block < across * down * (kind.channels / together); block++) {
-        int left = block % across * width, top = block / across % down * height, plane = block / across / down;
+        int left = block % across * width, top = block / across % down * height,
+            plane = block / across / down;
         int rows = kind.tiled || top + height < HEIGHT ? height : HEIGHT - top;
         uint8_t *bytes = scratch((size_t)pitch * (size_t)rows);
         for (int i = 0; i < rows * width * together; i++) {
-            int k = i % (width * together), row = i / (width * together), x = left + k / together, y = top + row;
+            int k = i % (width * together), row = i / (width * together), x = left + k / together,
+                y = top + row;
             if (x >= WIDTH || y >= HEIGHT) continue;
-            uint16_t value = (uint16_t)creall(samples[(y * WIDTH + x) * kind.channels + plane + k % together]);
+            uint16_t value =
+                (uint16_t)creall(samples[(y * WIDTH + x) * kind.channels + plane + k % together]);
             uint8_t *at = bytes + row * pitch + k * kind.depth / 8;
             if (kind.depth == 16) memcpy(at, &value, sizeof value);
             else *at |= (uint8_t)(value << (8 - kind.depth - k * kind.depth % 8));
         }
-        (kind.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(tiff, (uint32_t)block, bytes, (tmsize_t)pitch * rows);
+        (kind.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(tiff, (uint32_t)block, bytes,
+                                                                    (tmsize_t)pitch * rows);
     }
     TIFFClose(tiff);
     return "scan";
@@ -190,18 +204,22 @@ static const char *tiff_file(Tiff kind, const Number *samples) {
 Test(library_formats, tiff_loads_strips_tiles_and_planes) {
     for (int variant = 0; variant < 16; variant++) {
         int channels = variant & 1 ? 3 : 1, depth = variant & 2 ? 16 : 8;
-        Tiff kind = {channels == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK, channels, depth,
-                     variant % 3 ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE, variant & 4, variant & 8};
+        Tiff kind = {
+            channels == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK,   channels,    depth,
+            variant % 3 ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE, variant & 4, variant & 8};
         Number *samples = random_samples(channels, depth);
-        EXPECT_PICTURE(tiff_file(kind, samples), depth == 8 ? u8 : u16, DIMS(HEIGHT, WIDTH, channels), samples);
+        EXPECT_PICTURE(tiff_file(kind, samples), depth == 8 ? u8 : u16,
+                       DIMS(HEIGHT, WIDTH, channels), samples);
     }
 }
 
 Test(library_formats, tiff_loads_palettes_faxes_negatives_and_inks) {
-    Number *indices = random_samples(1, 4), *bits = random_samples(1, 1), *expected = random_samples(3, 8);
+    Number *indices = random_samples(1, 4), *bits = random_samples(1, 1),
+           *expected = random_samples(3, 8);
     EXPECT_PICTURE(tiff_file((Tiff){PHOTOMETRIC_PALETTE, 1, 4, COMPRESSION_PACKBITS}, indices), u8,
                    DIMS(HEIGHT, WIDTH, 3), through_palette(indices, 3));
-    for (int i = 0; i < PIXELS; i++) bits[i] = creall(indices[i]) > 9, expected[i] = 255 - 255 * bits[i];
+    for (int i = 0; i < PIXELS; i++)
+        bits[i] = creall(indices[i]) > 9, expected[i] = 255 - 255 * bits[i];
     EXPECT_PICTURE(tiff_file((Tiff){PHOTOMETRIC_MINISWHITE, 1, 1, COMPRESSION_CCITTFAX4}, bits), u8,
                    DIMS(HEIGHT, WIDTH), expected);
     for (int i = 0; i < PIXELS; i++) expected[i] = 65535 - indices[i];

@@ -11,8 +11,10 @@ Test(own_formats, pnm_loads_as_text_and_as_bytes) {
     EXPECT_PICTURE(TEXT_FILE("P4\n3 2\n\xA0\x20"), u8, DIMS(2, 3), bits);
     EXPECT_PICTURE(TEXT_FILE("P2\n3 1\n15\n0 5 15\n"), u8, DIMS(1, 3), NUMBERS(0, 85, 255));
     EXPECT_PICTURE(TEXT_FILE("P3 1 1 255 1 2 3"), u8, DIMS(1, 1, 3), NUMBERS(1, 2, 3));
-    EXPECT_PICTURE(TEXT_FILE("P5 2 1 65535\n\x01\x02\xFF\xFE"), u16, DIMS(1, 2), NUMBERS(258, 65534));
-    EXPECT_PICTURE(TEXT_FILE("P6 1 2 255\n\n #abc"), u8, DIMS(2, 1, 3), NUMBERS(10, 32, 35, 97, 98, 99));
+    EXPECT_PICTURE(TEXT_FILE("P5 2 1 65535\n\x01\x02\xFF\xFE"), u16, DIMS(1, 2),
+                   NUMBERS(258, 65534));
+    EXPECT_PICTURE(TEXT_FILE("P6 1 2 255\n\n #abc"), u8, DIMS(2, 1, 3),
+                   NUMBERS(10, 32, 35, 97, 98, 99));
 }
 
 typedef struct {
@@ -31,8 +33,8 @@ static const char *bmp_file(Bmp bmp) {
     uint8_t bytes[512] = "BM";
     size_t table = bmp.header == 12 ? 26 : 54;
     size_t offset = bmp.header > 40 ? 14 + bmp.header : table + bmp.table_size;
-    uint32_t info[] = {(uint32_t)offset, bmp.header, (uint32_t)bmp.width, (uint32_t)bmp.height,
-                       1 | bmp.depth << 16, bmp.compression};
+    uint32_t info[] = {(uint32_t)offset,     bmp.header,          (uint32_t)bmp.width,
+                       (uint32_t)bmp.height, 1 | bmp.depth << 16, bmp.compression};
     uint16_t core[] = {(uint16_t)bmp.width, (uint16_t)bmp.height, 1, (uint16_t)bmp.depth};
     memcpy(bytes + 10, info, sizeof info);
     if (bmp.header == 12) memcpy(bytes + 18, core, sizeof core);
@@ -57,17 +59,21 @@ Test(own_formats, bmp_loads_palettes_and_bit_fields) {
                    NUMBERS(48, 16, 32));
     EXPECT_PICTURE(bmp_file((Bmp){40, 1, 1, 16, 0, BYTES(""), BYTES("\x10\x7C\0\0")}), u8,
                    DIMS(1, 1, 3), NUMBERS(255, 0, 132));
-    EXPECT_PICTURE(bmp_file((Bmp){40, 1, 1, 16, 3, BYTES("\0\xF8\0\0\xE0\7\0\0\x1F\0\0\0"), BYTES("\xE0\7\0\0")}),
+    EXPECT_PICTURE(bmp_file((Bmp){40, 1, 1, 16, 3, BYTES("\0\xF8\0\0\xE0\7\0\0\x1F\0\0\0"),
+                                  BYTES("\xE0\7\0\0")}),
                    u8, DIMS(1, 1, 3), NUMBERS(0, 255, 0));
-    EXPECT_PICTURE(bmp_file((Bmp){40, 1, 1, 32, 0, BYTES(""), BYTES("\3\2\1\0")}), u8, DIMS(1, 1, 3),
-                   NUMBERS(1, 2, 3));
-    EXPECT_PICTURE(bmp_file((Bmp){124, 1, 1, 32, 3, BYTES("\0\0\0\xFF\0\0\xFF\0\0\xFF\0\0\xFF\0\0\0"), BYTES("\4\3\2\1")}),
-                   u8, DIMS(1, 1, 4), NUMBERS(1, 2, 3, 4));
+    EXPECT_PICTURE(bmp_file((Bmp){40, 1, 1, 32, 0, BYTES(""), BYTES("\3\2\1\0")}), u8,
+                   DIMS(1, 1, 3), NUMBERS(1, 2, 3));
+    EXPECT_PICTURE(
+        bmp_file((Bmp){124, 1, 1, 32, 3, BYTES("\0\0\0\xFF\0\0\xFF\0\0\xFF\0\0\xFF\0\0\0"),
+                       BYTES("\4\3\2\1")}),
+        u8, DIMS(1, 1, 4), NUMBERS(1, 2, 3, 4));
 }
 
 Test(own_formats, bmp_loads_runs) {
-    EXPECT_PICTURE(bmp_file((Bmp){40, 4, 3, 8, 1, GREYS, BYTES("\0\3\1\2\3\0\1\1\0\0\0\2\2\1\x09\3\0\1")}),
-                   u8, DIMS(3, 4), NUMBERS(0, 0, 48, 48, 0, 0, 0, 0, 16, 32, 48, 16));
+    EXPECT_PICTURE(
+        bmp_file((Bmp){40, 4, 3, 8, 1, GREYS, BYTES("\0\3\1\2\3\0\1\1\0\0\0\2\2\1\x09\3\0\1")}), u8,
+        DIMS(3, 4), NUMBERS(0, 0, 48, 48, 0, 0, 0, 0, 16, 32, 48, 16));
     EXPECT_PICTURE(bmp_file((Bmp){40, 6, 1, 4, 2, GREYS, BYTES("\3\x12\0\3\x33\x10\0\1")}), u8,
                    DIMS(1, 6), NUMBERS(16, 32, 16, 48, 48, 16));
 }
@@ -79,9 +85,11 @@ Test(own_formats, damage_is_named) {
     FAILS(AF_ERR_RUNTIME, af_load_image(&out, TEXT_FILE("P2 2 1 9 3 10"), false), "sample 1");
     FAILS(AF_ERR_RUNTIME, af_load_image(&out, TEXT_FILE("P2 99999999999 1 9 3"), false), "header");
     FAILS(AF_ERR_RUNTIME, af_load_image(&out, TEXT_FILE("P2 0 1 9 3"), false), "0x1 pixels");
-    FAILS(AF_ERR_RUNTIME, af_load_image(&out, bmp_file((Bmp){40, 9, 9, 8, 1, GREYS, BYTES("\3\1")}), false),
+    FAILS(AF_ERR_RUNTIME,
+          af_load_image(&out, bmp_file((Bmp){40, 9, 9, 8, 1, GREYS, BYTES("\3\1")}), false),
           "cut short");
-    FAILS(AF_ERR_NOT_SUPPORTED, af_load_image(&out, bmp_file((Bmp){40, 1, 1, 0, 4, GREYS, BYTES("")}), false),
+    FAILS(AF_ERR_NOT_SUPPORTED,
+          af_load_image(&out, bmp_file((Bmp){40, 1, 1, 0, 4, GREYS, BYTES("")}), false),
           "compression 4");
 }
 
@@ -92,7 +100,8 @@ Test(own_formats, what_is_no_picture_is_named) {
     FAILS(AF_ERR_RUNTIME, af_load_image(&out, ".", true), "directory");
     FAILS(AF_ERR_RUNTIME, af_load_image(&out, TEXT_FILE(""), true), "empty");
     FAILS(AF_ERR_NOT_SUPPORTED, af_load_image(&out, TEXT_FILE("GIF89a"), true), "it is GIF");
-    FAILS(AF_ERR_NOT_SUPPORTED, af_load_image(&out, TEXT_FILE("<html>Not found at this address"), true), "not PNG");
+    FAILS(AF_ERR_NOT_SUPPORTED,
+          af_load_image(&out, TEXT_FILE("<html>Not found at this address"), true), "not PNG");
     FAILS(AF_ERR_ARG, af_load_image(&out, NULL, true), "filename is null");
 }
 

@@ -17,7 +17,10 @@ Test(saving, lossless_formats_give_back_what_they_can_hold) {
         const char *name, *start;
         size_t widest;
         bool alpha;
-    } formats[] = {{"a.PNG", "\x89PNG", 2, true}, {"b.c.tiff", "II*", 4, true}, {"c.bmp", "BM", 1, true}, {"d.ppm", "P", 2, false}};
+    } formats[] = {{"a.PNG", "\x89PNG", 2, true},
+                   {"b.c.tiff", "II*", 4, true},
+                   {"c.bmp", "BM", 1, true},
+                   {"d.ppm", "P", 2, false}};
     const af_dtype types[] = {u8, u16, f32};
     for (int f = 0; f < LENGTH(formats); f++) {
         for (int i = 0; i < 9; i++) {
@@ -25,13 +28,16 @@ Test(saving, lossless_formats_give_back_what_they_can_hold) {
             Dims dims = DIMS(6, 7, i < 3 ? 1 : i / 3 + 2);
             af_array picture = random_array(type, dims, 0, type == u8 ? 255 : 65535);
             if (size_of(type) > formats[f].widest || (dims.n[2] == 4 && !formats[f].alpha)) {
-                FAILS(AF_ERR_NOT_SUPPORTED, af_save_image_native(formats[f].name, picture), formats[f].name);
+                FAILS(AF_ERR_NOT_SUPPORTED, af_save_image_native(formats[f].name, picture),
+                      formats[f].name);
                 continue;
             }
             OK(af_save_image_native(formats[f].name, picture));
             size_t size;
-            cr_expect_arr_eq(contents_of(formats[f].name, &size), formats[f].start, strlen(formats[f].start));
-            EXPECT_ARRAY(CALL(af_load_image_native, formats[f].name), type, dims, values_of(picture), 0);
+            cr_expect_arr_eq(contents_of(formats[f].name, &size), formats[f].start,
+                             strlen(formats[f].start));
+            EXPECT_ARRAY(CALL(af_load_image_native, formats[f].name), type, dims,
+                         values_of(picture), 0);
         }
     }
 }
@@ -39,7 +45,8 @@ Test(saving, lossless_formats_give_back_what_they_can_hold) {
 Test(saving, jpeg_keeps_a_colour_and_its_brightness) {
     af_array colour = CALL(af_tile, make(f32, DIMS(1, 1, 3), NUMBERS(200, 100, 50)), 9, 20, 1, 1);
     OK(af_save_image("flat.jpeg", colour));
-    EXPECT_ARRAY(CALL(af_load_image, "flat.jpeg", true), f32, DIMS(9, 20, 3), values_of(colour), 0.03);
+    EXPECT_ARRAY(CALL(af_load_image, "flat.jpeg", true), f32, DIMS(9, 20, 3), values_of(colour),
+                 0.03);
     EXPECT_ARRAY(CALL(af_load_image, "flat.jpeg", false), f32, DIMS(9, 20),
                  values_of(filled(f32, DIMS(9, 20), 124)), 0.01);
 }
@@ -81,12 +88,14 @@ Test(saving, bad_arguments_are_named_and_make_no_file) {
     FAILS(AF_ERR_SIZE, af_save_image("a.png", filled(f32, DIMS(2, 2, 2), 1)), "2x2x2");
     FAILS(AF_ERR_SIZE, af_save_image("a.jpg", filled(f32, DIMS(1, 70000), 1)), "65500");
     FAILS(AF_ERR_TYPE, af_save_image_native("a.tif", filled(s32, DIMS(2, 2), 1)), "s32");
-    FAILS(AF_ERR_NOT_SUPPORTED, af_save_image_memory(&(void *){0}, grey, AF_FIF_EXR), "the format must be");
+    FAILS(AF_ERR_NOT_SUPPORTED, af_save_image_memory(&(void *){0}, grey, AF_FIF_EXR),
+          "the format must be");
     cr_expect_eq(each_file(NULL), 0);
 }
 
 Test(saving, memory_holds_the_bytes_of_the_file) {
-    const af_image_format formats[] = {AF_FIF_PNG, AF_FIF_JPEG, AF_FIF_TIFF, AF_FIF_BMP, AF_FIF_PPMRAW};
+    const af_image_format formats[] = {AF_FIF_PNG, AF_FIF_JPEG, AF_FIF_TIFF, AF_FIF_BMP,
+                                       AF_FIF_PPMRAW};
     const char *names[] = {"a.png", "a.jpg", "a.tif", "a.bmp", "a.ppm"};
     af_array picture = random_array(u8, DIMS(9, 10, 3), 0, 255), out;
     for (int i = 0; i < LENGTH(formats); i++) {

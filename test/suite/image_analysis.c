@@ -26,7 +26,8 @@ Test(image_analysis, a_histogram_skips_nan_and_takes_a_range_of_nothing) {
 Test(image_analysis, equalising_spreads_the_levels) {
     af_array image = make(u8, DIMS(2, 3), NUMBERS(0, 1, 1, 2, 2, 2));
     af_array counts = VECTOR(u32, 1, 2, 3, 0, 0, 0, 0, 0, 0, 0, 0);
-    EXPECT_ARRAY(CALL(af_hist_equal, image, counts), u8, DIMS(2, 3), NUMBERS(0, 4, 4, 10, 10, 10), 0);
+    EXPECT_ARRAY(CALL(af_hist_equal, image, counts), u8, DIMS(2, 3), NUMBERS(0, 4, 4, 10, 10, 10),
+                 0);
 }
 
 Test(image_analysis, a_summed_area_table_holds_each_rectangle) {
@@ -67,7 +68,9 @@ Test(image_analysis, sobel_applies_the_published_kernels) {
             }
             af_array dx, dy;
             OK(af_sobel_operator(&dx, &dy, image.array, large ? 5 : 3));
-            af_dtype result = is_floating_type(type) ? real_result(type) : size_of(type) == 8 ? s64 : s32;
+            af_dtype result = is_floating_type(type) ? real_result(type)
+                              : size_of(type) == 8   ? s64
+                                                     : s32;
             EXPECT_ARRAY(keep(dx), result, image.dims, down, 5000 * epsilon_of(result));
             EXPECT_ARRAY(keep(dy), result, image.dims, across, 5000 * epsilon_of(result));
         }
@@ -85,7 +88,8 @@ static Number *flooded(Image mask, bool diagonal) {
             dim_t from = stack[--depth];
             for (int k = 0; k < 9; k++) {
                 dim_t x = from % rows + k % 3 - 1, y = from / rows + k / 3 - 1, to = x + y * rows;
-                if ((diagonal || k % 2) && is_inside(mask, x, y) && mask.values[to] != 0 && labels[to] == 0)
+                if ((diagonal || k % 2) && is_inside(mask, x, y) && mask.values[to] != 0 &&
+                    labels[to] == 0)
                     labels[stack[depth++] = to] = label;
             }
         }
@@ -95,8 +99,10 @@ static Number *flooded(Image mask, bool diagonal) {
 
 static void expect_regions(Dims dims, Number *values) {
     Image mask = image_of(b8, dims, values);
-    EXPECT_ARRAY(CALL(af_regions, mask.array, AF_CONNECTIVITY_4, u32), u32, dims, flooded(mask, false), 0);
-    EXPECT_ARRAY(CALL(af_regions, mask.array, AF_CONNECTIVITY_8, u32), u32, dims, flooded(mask, true), 0);
+    EXPECT_ARRAY(CALL(af_regions, mask.array, AF_CONNECTIVITY_4, u32), u32, dims,
+                 flooded(mask, false), 0);
+    EXPECT_ARRAY(CALL(af_regions, mask.array, AF_CONNECTIVITY_8, u32), u32, dims,
+                 flooded(mask, true), 0);
 }
 
 Test(image_analysis, regions_of_noise_match_a_flood_fill) {
@@ -106,7 +112,8 @@ Test(image_analysis, regions_of_noise_match_a_flood_fill) {
     for (int i = 0; i < LENGTH(sizes) * LENGTH(densities); i++) {
         Dims dims = sizes[i % LENGTH(sizes)];
         Number *values = random_numbers(f64, count_of(dims), 0, 1);
-        for (dim_t k = 0; k < count_of(dims); k++) values[k] = creall(values[k]) < densities[i / LENGTH(sizes)];
+        for (dim_t k = 0; k < count_of(dims); k++)
+            values[k] = creall(values[k]) < densities[i / LENGTH(sizes)];
         expect_regions(dims, values);
     }
 }
@@ -161,7 +168,8 @@ static void expect_rings(af_array edges, bool both) {
             bool on_first = fabs(distance_to(at, 16.2, 15.1) - 10) < 1.2;
             gaps.values[i] = values[i] == 0;
             first += on_first && values[i] != 0;
-            cr_assert(values[i] == 0 || on_first || (both && fabs(distance_to(at, 16.2, 40.1) - 6) < 1.2));
+            cr_assert(values[i] == 0 || on_first ||
+                      (both && fabs(distance_to(at, 16.2, 40.1) - 6) < 1.2));
         }
         cr_expect_lt(first, 85);
         Number *areas = flooded(gaps, false);
@@ -196,8 +204,8 @@ Test(image_analysis, a_confident_region_stops_at_unlike_pixels) {
         expected[i] = column < 9 ? 7 : 0;
     }
     af_array image = make(f32, dims, values), out;
-    EXPECT_ARRAY(CALL(af_confidence_cc, image, VECTOR(u32, 13), VECTOR(u32, 0), 2, 3, 4, 7), f32, dims,
-                 expected, 0);
+    EXPECT_ARRAY(CALL(af_confidence_cc, image, VECTOR(u32, 13), VECTOR(u32, 0), 2, 3, 4, 7), f32,
+                 dims, expected, 0);
     FAILS(AF_ERR_ARG, af_confidence_cc(&out, image, VECTOR(u32, 14), VECTOR(u32, 0), 2, 3, 4, 7),
           "seedx is 14");
 }
@@ -234,14 +242,17 @@ Test(image_analysis, templates_match_by_every_measure) {
 
 static void expect_neighbours(af_dtype type, af_dtype result, af_match_type measure, int count) {
     enum { FEATURES = 7, SAMPLES = 301, QUERIES = 3 };
-    Image train = image_of(type, DIMS(FEATURES, SAMPLES), random_numbers(u8, FEATURES * SAMPLES, 0, 100));
-    Image query = image_of(type, DIMS(FEATURES, QUERIES), random_numbers(u8, FEATURES * QUERIES, 0, 100));
+    Image train =
+        image_of(type, DIMS(FEATURES, SAMPLES), random_numbers(u8, FEATURES * SAMPLES, 0, 100));
+    Image query =
+        image_of(type, DIMS(FEATURES, QUERIES), random_numbers(u8, FEATURES * QUERIES, 0, 100));
     Dims dims = DIMS(count, QUERIES);
     Number *positions = blank(dims), *distances = blank(dims);
     for (int q = 0; q < QUERIES; q++) {
         int all[SAMPLES] = {0};
         for (int i = 0; i < FEATURES * SAMPLES; i++) {
-            int a = (int)creall(train.values[i]), b = (int)creall(query.values[q * FEATURES + i % FEATURES]);
+            int a = (int)creall(train.values[i]),
+                b = (int)creall(query.values[q * FEATURES + i % FEATURES]);
             all[i / FEATURES] += measure == AF_SAD   ? abs(a - b)
                                  : measure == AF_SSD ? (a - b) * (a - b)
                                                      : __builtin_popcount((unsigned)(a ^ b));
@@ -257,8 +268,9 @@ static void expect_neighbours(af_dtype type, af_dtype result, af_match_type meas
     for (int dim = 0; dim < 2; dim++) {
         af_array idx, dist, q = dim ? CALL(af_transpose, query.array, false) : query.array;
         af_array t = dim ? CALL(af_transpose, train.array, false) : train.array;
-        OK(measure == AF_SHD ? af_hamming_matcher(&idx, &dist, q, t, dim, (unsigned)count)
-                             : af_nearest_neighbour(&idx, &dist, q, t, dim, (unsigned)count, measure));
+        OK(measure == AF_SHD
+               ? af_hamming_matcher(&idx, &dist, q, t, dim, (unsigned)count)
+               : af_nearest_neighbour(&idx, &dist, q, t, dim, (unsigned)count, measure));
         EXPECT_ARRAY(keep(idx), u32, dims, positions, 0);
         EXPECT_ARRAY(keep(dist), result, dims, distances, 0);
     }
@@ -267,7 +279,10 @@ static void expect_neighbours(af_dtype type, af_dtype result, af_match_type meas
 Test(image_analysis, nearest_neighbours_come_in_order) {
     EACH_TESTED_TYPE (type, u8, f32) {
         if (is_complex_type(type) || type == b8) continue;
-        af_dtype result = type == f16 ? f32 : size_of(type) >= 4 ? type : is_signed_type(type) ? s32 : u32;
+        af_dtype result = type == f16            ? f32
+                          : size_of(type) >= 4   ? type
+                          : is_signed_type(type) ? s32
+                                                 : u32;
         expect_neighbours(type, result, AF_SAD, 1);
         expect_neighbours(type, result, AF_SSD, active_backend() == AF_BACKEND_CPU ? 300 : 1);
         if (!is_floating_type(type)) expect_neighbours(type, u32, AF_SHD, 5);
@@ -276,11 +291,12 @@ Test(image_analysis, nearest_neighbours_come_in_order) {
 
 // Black, white, red, green, blue, orange and a dull violet.
 #define PALETTE DIMS(7, 1, 3)
-static const Number rgb[] = {0, 1, 1, 0, 0, 1, 0.5, 0, 1, 0, 1, 0, 0.5, 0.25, 0, 1, 0, 0, 1, 0, 0.5};
+static const Number rgb[] = {0, 1,   1,    0, 0, 1, 0.5, 0, 1, 0,  1,
+                             0, 0.5, 0.25, 0, 1, 0, 0,   1, 0, 0.5};
 
 Test(image_analysis, hsv_has_the_known_values_both_ways) {
-    const Number hsv[] = {0, 0, 0, 1 / 3.0, 2 / 3.0, 1 / 12.0, 5 / 6.0, 0, 0, 1, 1, 1, 1, 0.5,
-                          0, 1, 1, 1, 1, 1, 0.5};
+    const Number hsv[] = {0, 0, 0,   1 / 3.0, 2 / 3.0, 1 / 12.0, 5 / 6.0, 0, 0, 1,  1,
+                          1, 1, 0.5, 0,       1,       1,        1,       1, 1, 0.5};
     EXPECT_ARRAY(CALL(af_rgb2hsv, make(f32, PALETTE, rgb)), f32, PALETTE, hsv, 1e-6);
     EXPECT_ARRAY(CALL(af_hsv2rgb, make(f32, PALETTE, hsv)), f32, PALETTE, rgb, 1e-6);
 }
@@ -306,7 +322,8 @@ Test(image_analysis, grey_weights_the_channels_in_order) {
     EXPECT_ARRAY(grey, f32, DIMS(1, 1, 1, 2), NUMBERS(123, 246), 0);
     EXPECT_ARRAY(CALL(af_gray2rgb, grey, 1, 2, 3), f32, DIMS(1, 1, 3, 2),
                  NUMBERS(123, 246, 369, 246, 492, 738), 0);
-    EXPECT_ARRAY(CALL(af_color_space, VECTOR(u8, 9), AF_RGB, AF_GRAY), u8, DIMS(1, 1, 3), NUMBERS(9, 9, 9), 0);
+    EXPECT_ARRAY(CALL(af_color_space, VECTOR(u8, 9), AF_RGB, AF_GRAY), u8, DIMS(1, 1, 3),
+                 NUMBERS(9, 9, 9), 0);
     af_array green = make(f32, DIMS(1, 1, 3), NUMBERS(1 / 3.0, 1, 1));
     EXPECT_ARRAY(CALL(af_color_space, green, AF_GRAY, AF_HSV), f32, DIMS(1), NUMBERS(0.7152), 1e-6);
 }
@@ -323,8 +340,10 @@ Test(image_analysis, bad_arguments_are_named) {
     FAILS(AF_ERR_ARG, af_regions(&out, image, 6, f32), "connectivity is 6");
     FAILS(AF_ERR_SIZE, af_regions(&out, batch, 4, f32), "6x6x2");
     FAILS(AF_ERR_ARG, af_match_template(&out, image, image, AF_SHD), "m_type");
-    FAILS(AF_ERR_SIZE, af_nearest_neighbour(&out, &other, image, image, 9, 1, AF_SSD), "dist_dim is 9");
-    FAILS(AF_ERR_SIZE, af_nearest_neighbour(&out, &other, image, image, 0, 7, AF_SSD), "n_dist is 7");
+    FAILS(AF_ERR_SIZE, af_nearest_neighbour(&out, &other, image, image, 9, 1, AF_SSD),
+          "dist_dim is 9");
+    FAILS(AF_ERR_SIZE, af_nearest_neighbour(&out, &other, image, image, 0, 7, AF_SSD),
+          "n_dist is 7");
     FAILS(AF_ERR_TYPE, af_hamming_matcher(&out, &other, image, image, 0, 1), "query is f32");
     FAILS(AF_ERR_ARG, af_rgb2hsv(&out, batch), "must number 3");
     FAILS(AF_ERR_ARG, af_color_space(&out, image, 9, AF_GRAY), "to is 9");

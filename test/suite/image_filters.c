@@ -47,7 +47,7 @@ Test(image_filters, morphology_follows_any_mask_in_every_real_type) {
 
 Test(image_filters, rectangles_of_any_size_match_their_area) {
     Image image = random_image(f32, DIMS(80, 11));
-    const Dims sizes[] = {DIMS(1, 1),  DIMS(3, 3),  DIMS(7, 7),  DIMS(8, 9),  DIMS(10, 1),
+    const Dims sizes[] = {DIMS(1, 1),  DIMS(3, 3),  DIMS(7, 7),  DIMS(8, 9),   DIMS(10, 1),
                           DIMS(1, 12), DIMS(65, 2), DIMS(70, 1), DIMS(200, 1), DIMS(2, 40)};
     for (int i = 0; i < LENGTH(sizes); i++) {
         Image mask = box(sizes[i]);
@@ -101,7 +101,8 @@ static Number *medians(af_dtype type, Image image, dim_t rows, dim_t columns, af
 static void expect_medians(af_dtype type, Image image, dim_t rows, dim_t columns,
                            af_border_type pad) {
     EXPECT_ARRAY(CALL(af_medfilt2, image.array, rows, columns, pad), type, image.dims,
-                 medians(type, image, rows, columns, pad), rows * columns % 2 ? 0 : epsilon_of(type));
+                 medians(type, image, rows, columns, pad),
+                 rows * columns % 2 ? 0 : epsilon_of(type));
 }
 
 Test(image_filters, medians_are_right_in_every_real_type) {
@@ -157,8 +158,8 @@ Test(image_filters, bilateral_weights_by_distance_and_difference) {
             }
             expected[i] = total / weights;
         }
-        EXPECT_ARRAY(CALL(af_bilateral, image.array, 1.5F, 30, false), real_result(type), image.dims,
-                     expected, type == f64 ? 1e-12 : 1e-4);
+        EXPECT_ARRAY(CALL(af_bilateral, image.array, 1.5F, 30, false), real_result(type),
+                     image.dims, expected, type == f64 ? 1e-12 : 1e-4);
         EXPECT_ARRAY(CALL(af_bilateral, image.array, 0, 0, false), real_result(type), image.dims,
                      image.values, 0);
     }
@@ -169,7 +170,8 @@ static Image step_image(af_dtype type, Dims dims, double low, double high, doubl
     Number *values = blank(dims);
     for (dim_t i = 0; i < count_of(dims); i++) {
         Dims at = coordinates_of(dims, i);
-        values[i] = (at.n[1] < dims.n[1] / 2 ? low : high) + ((at.n[0] + at.n[1]) % 2 ? ripple : -ripple);
+        values[i] =
+            (at.n[1] < dims.n[1] / 2 ? low : high) + ((at.n[0] + at.n[1]) % 2 ? ripple : -ripple);
     }
     return image_of(type, dims, values);
 }
@@ -192,12 +194,15 @@ static double inflow(Image image, Dims at, int dx, int dy, double contrast, af_f
     dim_t x = at.n[0], y = at.n[1];
     double across = clamped_pixel(image, at, x + dx, y + dy) - pixel(image, at, x, y), along = 0;
     for (int side = -1; side <= 1; side += 2) {
-        along += side * (clamped_pixel(image, at, x + side * dy, y + side * dx) +
-                         clamped_pixel(image, at, x + dx + side * dy, y + dy + side * dx)) / 4;
+        along += side *
+                 (clamped_pixel(image, at, x + side * dy, y + side * dx) +
+                  clamped_pixel(image, at, x + dx + side * dy, y + dy + side * dx)) /
+                 4;
     }
     double square = across * across + along * along;
     if (curvature) across /= sqrt(square + 1e-10);
-    return across * (flux == AF_FLUX_QUADRATIC ? 1 / (1 + square / contrast) : exp(-square / contrast));
+    return across *
+           (flux == AF_FLUX_QUADRATIC ? 1 / (1 + square / contrast) : exp(-square / contrast));
 }
 
 static Number *diffused(Image image, af_flux_function flux, bool curvature) {
@@ -207,7 +212,8 @@ static Number *diffused(Image image, af_flux_function flux, bool curvature) {
         Dims at = coordinates_of(image.dims, i / 2);
         dim_t x = at.n[0], y = at.n[1], dx = i % 2, dy = 1 - dx;
         if (is_inside(image, x - dx, y - dy) && is_inside(image, x + dx, y + dy))
-            energy += pow((pixel(image, at, x + dx, y + dy) - pixel(image, at, x - dx, y - dy)) / 2, 2);
+            energy +=
+                pow((pixel(image, at, x + dx, y + dy) - pixel(image, at, x - dx, y - dy)) / 2, 2);
     }
     double contrast = 2 * 1.5 * 1.5 * energy / (double)count_of(image.dims);
     Number *result = blank(image.dims);
@@ -217,7 +223,8 @@ static Number *diffused(Image image, af_flux_function flux, bool curvature) {
         for (int k = 0; k < 4; k++)
             change += inflow(image, at, steps[k][0], steps[k][1], contrast, flux, curvature);
         for (int k = 0; k < 4; k++) {
-            double rise = clamped_pixel(image, at, at.n[0] + steps[k][0], at.n[1] + steps[k][1]) - here;
+            double rise =
+                clamped_pixel(image, at, at.n[0] + steps[k][0], at.n[1] + steps[k][1]) - here;
             upwind += rise * change > 0 ? rise * rise : 0;
         }
         result[i] = here + 0.125 * change * (curvature ? sqrt(upwind) : 1);
@@ -261,7 +268,8 @@ Test(image_filters, a_difference_of_gaussians_of_a_point_is_that_of_the_kernels)
     Number *point = blank(DIMS(5, 5));
     point[12] = 1;
     Image wide = bell(5, 5, 1.25, 1.25), narrow = bell(3, 3, 0.75, 0.75);
-    for (int i = 0; i < 25; i++) wide.values[i] -= pixel(narrow, DIMS(0, 0, 0, 0), i % 5 - 1, i / 5 - 1);
+    for (int i = 0; i < 25; i++)
+        wide.values[i] -= pixel(narrow, DIMS(0, 0, 0, 0), i % 5 - 1, i / 5 - 1);
     EXPECT_ARRAY(CALL(af_dog, make(u8, wide.dims, point), 2, 1), f32, wide.dims, wide.values, 1e-6);
 }
 
@@ -277,12 +285,13 @@ Test(image_filters, deconvolution_brings_back_blurred_points) {
                           clamped_pixel(sharp, at, at.n[0] + 1 - i % 3, at.n[1] + 1 - i % 6 / 3);
     }
     af_array in = make(f32, dims, blurred);
-    EXPECT_ARRAY(CALL(af_inverse_deconv, in, blur.array, 1e-6F, AF_INVERSE_DECONV_DEFAULT), f32, dims,
-                 sharp.values, 1e-3);
+    EXPECT_ARRAY(CALL(af_inverse_deconv, in, blur.array, 1e-6F, AF_INVERSE_DECONV_DEFAULT), f32,
+                 dims, sharp.values, 1e-3);
     EXPECT_ARRAY(CALL(af_iterative_deconv, in, blur.array, 301, 1, AF_ITERATIVE_DECONV_LANDWEBER),
                  f32, dims, sharp.values, 1e-3);
-    EXPECT_ARRAY(CALL(af_iterative_deconv, in, blur.array, 80, 0, AF_ITERATIVE_DECONV_RICHARDSONLUCY),
-                 f32, dims, sharp.values, 0.03);
+    EXPECT_ARRAY(
+        CALL(af_iterative_deconv, in, blur.array, 80, 0, AF_ITERATIVE_DECONV_RICHARDSONLUCY), f32,
+        dims, sharp.values, 0.03);
 
     // With a blur that only halves, each of Landweber's steps takes x to x + (in - x / 2) / 2.
     double estimate = 1;

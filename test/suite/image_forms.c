@@ -73,34 +73,39 @@ FORM(save, through_memory(out, in[0]))
     check_forms(cases, LENGTH(cases))
 
 Test(image_forms, filters) {
-    CHECK_FORMS({FORM_OF(dilate), {BATCH, MASK(3, 4)}}, {FORM_OF(erode), {BATCH, SOME(f32, 4, 4)}},
+    CHECK_FORMS(
+        {FORM_OF(dilate), {BATCH, MASK(3, 4)}}, {FORM_OF(erode), {BATCH, SOME(f32, 4, 4)}},
         {FORM_OF(dilate3), {BATCH, MASK(3, 2, 2)}}, {FORM_OF(erode3), {BATCH, MASK(3, 2, 2)}},
         {FORM_OF(minfilt), {BATCH}}, {FORM_OF(maxfilt), {BATCH}}, {FORM_OF(medfilt), {BATCH}},
         {FORM_OF(medfilt1), {BATCH}}, {FORM_OF(medfilt2), {BATCH}}, {FORM_OF(bilateral), {BATCH}},
-        {FORM_OF(mean_shift), {BATCH}}, {FORM_OF(diffusion), {BATCH}, 1e-5}, {FORM_OF(dog), {BATCH}, 1e-5},
-        {FORM_OF(iterative_deconv), {GREY, SOME(f32, 3, 2)}, 1e-5},
+        {FORM_OF(mean_shift), {BATCH}}, {FORM_OF(diffusion), {BATCH}, 1e-5},
+        {FORM_OF(dog), {BATCH}, 1e-5}, {FORM_OF(iterative_deconv), {GREY, SOME(f32, 3, 2)}, 1e-5},
         {FORM_OF(inverse_deconv), {COLOUR, SOME(f32, 3, 2)}, 1e-5});
 }
 
 Test(image_forms, analysis) {
-    CHECK_FORMS({FORM_OF(histogram), {BATCH}}, {FORM_OF(hist_equal), {SOME(u8, 8, 7), SOME(u32, 10)}},
-        {FORM_OF(sat), {SOME(u8, 8, 7, 2)}}, {FORM_OF(moments), {COLOUR}, 1e-5},
-        {FORM_OF(moments_all), {GREY}, 1e-5}, {FORM_OF(sobel), {BATCH}}, {FORM_OF(canny), {COLOUR}},
-        {FORM_OF(regions), {{b8, DIMS(8, 7), 0, 2}}}, {FORM_OF(confidence_cc), {GREY, SEEDS, SEEDS}},
-        {FORM_OF(match_template), {BATCH, SOME(f32, 3, 2)}, 1e-5},
-        {FORM_OF(nearest_neighbour), {SOME(f32, 3, 7), GREY}},
-        {FORM_OF(hamming_matcher), {SOME(u8, 8, 3), SOME(u8, 8, 7)}});
+    CHECK_FORMS({FORM_OF(histogram), {BATCH}},
+                {FORM_OF(hist_equal), {SOME(u8, 8, 7), SOME(u32, 10)}},
+                {FORM_OF(sat), {SOME(u8, 8, 7, 2)}}, {FORM_OF(moments), {COLOUR}, 1e-5},
+                {FORM_OF(moments_all), {GREY}, 1e-5}, {FORM_OF(sobel), {BATCH}},
+                {FORM_OF(canny), {COLOUR}}, {FORM_OF(regions), {{b8, DIMS(8, 7), 0, 2}}},
+                {FORM_OF(confidence_cc), {GREY, SEEDS, SEEDS}},
+                {FORM_OF(match_template), {BATCH, SOME(f32, 3, 2)}, 1e-5},
+                {FORM_OF(nearest_neighbour), {SOME(f32, 3, 7), GREY}},
+                {FORM_OF(hamming_matcher), {SOME(u8, 8, 3), SOME(u8, 8, 7)}});
 }
 
 Test(image_forms, geometry) {
-    CHECK_FORMS({FORM_OF(resize), {BATCH}}, {FORM_OF(resize_nearest), {BATCH}}, {FORM_OF(rotate), {BATCH}},
-        {FORM_OF(translate), {BATCH}}, {FORM_OF(scale), {BATCH}}, {FORM_OF(skew), {BATCH}},
-        {FORM_OF(transform), {BATCH, MATRICES}}, {FORM_OF(transform_v2), {GREY, MATRICES}},
-        {FORM_OF(transform_coordinates), {SOME(f32, 3, 3)}});
+    CHECK_FORMS({FORM_OF(resize), {BATCH}}, {FORM_OF(resize_nearest), {BATCH}},
+                {FORM_OF(rotate), {BATCH}}, {FORM_OF(translate), {BATCH}},
+                {FORM_OF(scale), {BATCH}}, {FORM_OF(skew), {BATCH}},
+                {FORM_OF(transform), {BATCH, MATRICES}}, {FORM_OF(transform_v2), {GREY, MATRICES}},
+                {FORM_OF(transform_coordinates), {SOME(f32, 3, 3)}});
 }
 
 Test(image_forms, colour_and_files) {
-    CHECK_FORMS({FORM_OF(rgb2gray), {COLOUR}}, {FORM_OF(gray2rgb), {GREY}}, {FORM_OF(rgb2hsv), {COLOUR}},
-        {FORM_OF(hsv2rgb), {COLOUR}}, {FORM_OF(rgb2ycbcr), {COLOUR}}, {FORM_OF(ycbcr2rgb), {COLOUR}},
-        {FORM_OF(color_space), {GREY}}, {FORM_OF(save), {COLOUR}});
+    CHECK_FORMS({FORM_OF(rgb2gray), {COLOUR}}, {FORM_OF(gray2rgb), {GREY}},
+                {FORM_OF(rgb2hsv), {COLOUR}}, {FORM_OF(hsv2rgb), {COLOUR}},
+                {FORM_OF(rgb2ycbcr), {COLOUR}}, {FORM_OF(ycbcr2rgb), {COLOUR}},
+                {FORM_OF(color_space), {GREY}}, {FORM_OF(save), {COLOUR}});
 }

@@ -3,7 +3,8 @@
 
 SUITE(image_geometry);
 
-static const af_interp_type simple_methods[] = {AF_INTERP_NEAREST, AF_INTERP_LOWER, AF_INTERP_BILINEAR};
+static const af_interp_type simple_methods[] = {AF_INTERP_NEAREST, AF_INTERP_LOWER,
+                                                AF_INTERP_BILINEAR};
 
 static Number value_at(Image image, Dims at, double x, double y) {
     at.n[0] = (dim_t)fmin(x, (double)image.dims.n[0] - 1);
@@ -15,7 +16,8 @@ static Number sampled(Image image, Dims at, double x, double y, af_interp_type m
     if (method == AF_INTERP_NEAREST) return value_at(image, at, x + 0.5, y + 0.5);
     if (method == AF_INTERP_LOWER) return value_at(image, at, x, y);
     double u = x - floor(x), v = y - floor(y);
-    return (1 - u) * (1 - v) * value_at(image, at, x, y) + u * (1 - v) * value_at(image, at, x + 1, y) +
+    return (1 - u) * (1 - v) * value_at(image, at, x, y) +
+           u * (1 - v) * value_at(image, at, x + 1, y) +
            (1 - u) * v * value_at(image, at, x, y + 1) + u * v * value_at(image, at, x + 1, y + 1);
 }
 
@@ -34,7 +36,8 @@ static void expect_resized(af_dtype type, Image image, dim_t rows, dim_t columns
             expected[i] = stored(type, sampled(image, at, x, y, simple_methods[m]));
         }
         EXPECT_ARRAY(CALL(af_resize, image.array, rows, columns, simple_methods[m]), type, dims,
-                     expected, type == f64 || type == c64 ? 1e-4 : fmin(1000 * epsilon_of(type), 2e-3));
+                     expected,
+                     type == f64 || type == c64 ? 1e-4 : fmin(1000 * epsilon_of(type), 2e-3));
     }
 }
 
@@ -58,7 +61,8 @@ static void expect_warped(af_array result, af_dtype type, Image image, Dims dims
             const double *m = matrices + 9 * at.n[3] + 3 * k;
             place[k] = m[0] * (double)at.n[0] + m[1] * (double)at.n[1] + m[2];
         }
-        double x = place[0] / place[2], y = place[1] / place[2], reach = method == AF_INTERP_NEAREST ? 0.5 : 0;
+        double x = place[0] / place[2], y = place[1] / place[2],
+               reach = method == AF_INTERP_NEAREST ? 0.5 : 0;
         if (x >= 0 && y >= 0 && is_inside(image, (dim_t)(x + reach), (dim_t)(y + reach)))
             expected[i] = stored(type, sampled(image, at, x, y, method));
     }
@@ -66,7 +70,8 @@ static void expect_warped(af_array result, af_dtype type, Image image, Dims dims
 }
 
 Test(image_geometry, transforms_sample_every_type_and_pair_up_batches) {
-    const double matrices[] = {1, 0.5, -2.25, 0, 0.75, 0.5, 0, 0, 1, -0.25, 2, 7, 0.125, 1, -1, 0, 0, 1};
+    const double matrices[] = {1,     0.5, -2.25, 0,     0.75, 0.5, 0, 0, 1,
+                               -0.25, 2,   7,     0.125, 1,    -1,  0, 0, 1};
     Number affine[12];
     for (int i = 0; i < 12; i++) affine[i] = matrices[i / 6 * 9 + i % 6];
     af_array transform = make(f32, DIMS(3, 2, 1, 2), affine);
@@ -74,8 +79,9 @@ Test(image_geometry, transforms_sample_every_type_and_pair_up_batches) {
         Image image = random_image(type, DIMS(tall(type), 4, 2));
         Dims dims = DIMS(tall(type) + 3, 5, 2, 2);
         for (int m = 0; m < LENGTH(simple_methods); m++) {
-            expect_warped(CALL(af_transform, image.array, transform, dims.n[0], 5, simple_methods[m], true),
-                          type, image, dims, matrices, simple_methods[m]);
+            expect_warped(
+                CALL(af_transform, image.array, transform, dims.n[0], 5, simple_methods[m], true),
+                type, image, dims, matrices, simple_methods[m]);
         }
     }
 }
@@ -83,8 +89,8 @@ Test(image_geometry, transforms_sample_every_type_and_pair_up_batches) {
 Test(image_geometry, a_forward_transform_is_the_inverse_of_its_inverse) {
     Image image = random_image(f32, DIMS(9, 8));
     af_array shear = make(f32, DIMS(3, 2), NUMBERS(1, 0.5, 1, 0, 1, -2));
-    expect_warped(CALL(af_transform, image.array, shear, 0, 0, AF_INTERP_BILINEAR, false), f32, image,
-                  image.dims, (double[]){1, -0.5, -2, 0, 1, 2, 0, 0, 1}, AF_INTERP_BILINEAR);
+    expect_warped(CALL(af_transform, image.array, shear, 0, 0, AF_INTERP_BILINEAR, false), f32,
+                  image, image.dims, (double[]){1, -0.5, -2, 0, 1, 2, 0, 0, 1}, AF_INTERP_BILINEAR);
     af_array tilt = make(f32, DIMS(3, 3), NUMBERS(1, 0, 0, 0, 1, 0, -0.0625, 0, 1));
     af_array out = filled(f32, DIMS(12, 11), -1);
     OK(af_transform_v2(&out, image.array, tilt, 12, 11, AF_INTERP_BILINEAR, false));
@@ -98,24 +104,28 @@ Test(image_geometry, translating_scaling_and_skewing_are_transforms) {
     expect_warped(CALL(af_translate, image.array, 1.5F, -1, 0, 0, method), f32, image, image.dims,
                   (double[]){1, 0, 1.5, 0, 1, -1, 0, 0, 1}, method);
     const double stretch[] = {0.5, 0, 0, 0, 2, 0, 0, 0, 1};
-    expect_warped(CALL(af_scale, image.array, 2, 0.5F, 0, 0, method), f32, image, DIMS(16, 3), stretch, method);
-    expect_warped(CALL(af_scale, image.array, 0, 0, 16, 3, method), f32, image, DIMS(16, 3), stretch, method);
+    expect_warped(CALL(af_scale, image.array, 2, 0.5F, 0, 0, method), f32, image, DIMS(16, 3),
+                  stretch, method);
+    expect_warped(CALL(af_scale, image.array, 0, 0, 16, 3, method), f32, image, DIMS(16, 3),
+                  stretch, method);
     expect_warped(CALL(af_skew, image.array, 0.3F, 0, 0, 0, method, true), f32, image, image.dims,
                   (double[]){1, tan(0.3), 0, 0, 1, 0, 0, 0, 1}, method);
-    expect_warped(CALL(af_skew, image.array, 0.3F, 0.2F, 0, 0, method, false), f32, image, image.dims,
-                  (double[]){1, tan(0.2), 0, tan(0.3), 1, 0, 0, 0, 1}, method);
+    expect_warped(CALL(af_skew, image.array, 0.3F, 0.2F, 0, 0, method, false), f32, image,
+                  image.dims, (double[]){1, tan(0.2), 0, tan(0.3), 1, 0, 0, 0, 1}, method);
 }
 
 Test(image_geometry, a_quarter_turn_moves_whole_pixels_anticlockwise) {
-    const af_interp_type methods[] = {AF_INTERP_NEAREST, AF_INTERP_LOWER, AF_INTERP_BILINEAR,
-                                      AF_INTERP_BILINEAR_COSINE, AF_INTERP_BICUBIC, AF_INTERP_BICUBIC_SPLINE};
+    const af_interp_type methods[] = {AF_INTERP_NEAREST,  AF_INTERP_LOWER,
+                                      AF_INTERP_BILINEAR, AF_INTERP_BILINEAR_COSINE,
+                                      AF_INTERP_BICUBIC,  AF_INTERP_BICUBIC_SPLINE};
     Image image = random_image(f32, DIMS(3, 4 * tall(f32)));
     Dims dims = DIMS(image.dims.n[1], 3);
     Number *turned = blank(dims);
     for (dim_t i = 0; i < count_of(dims); i++)
         turned[i] = image.values[i / dims.n[0] + 3 * (dims.n[0] - 1 - i % dims.n[0])];
     for (int m = 0; m < LENGTH(methods); m++)
-        EXPECT_ARRAY(CALL(af_rotate, image.array, (float)M_PI / 2, false, methods[m]), f32, dims, turned, 0);
+        EXPECT_ARRAY(CALL(af_rotate, image.array, (float)M_PI / 2, false, methods[m]), f32, dims,
+                     turned, 0);
 }
 
 // The images hold their own column numbers, so each result tells where it came from.
@@ -124,7 +134,8 @@ Test(image_geometry, a_rotation_turns_about_the_centre_and_is_exact_for_large_im
         af_array places = CALL(af_range, 2, DIMS(9, columns).n, 1, f32);
         Number *turned = values_of(CALL(af_rotate, places, 0.3F, true, AF_INTERP_BILINEAR));
         for (dim_t step = -10, centre = columns / 2; step <= 10; step++) {
-            cr_expect_float_eq(creall(turned[4 + 9 * (centre + step)]), centre + step * cos(0.3), columns < 100 ? 0.03 : 2e-4);
+            cr_expect_float_eq(creall(turned[4 + 9 * (centre + step)]), centre + step * cos(0.3),
+                               columns < 100 ? 0.03 : 2e-4);
         }
     }
 }
@@ -147,8 +158,8 @@ Test(image_geometry, positions_that_are_not_finite_give_zeros) {
     af_array image = filled(f32, DIMS(2, 2), 1);
     af_array matrix = make(f32, DIMS(3, 3), NUMBERS(NAN, 1e38, 0, INFINITY, 1, 0, 0, 0, 0));
     for (int m = 0; m < LENGTH(simple_methods); m++) {
-        EXPECT_ARRAY(CALL(af_transform, image, matrix, 0, 0, simple_methods[m], true), f32, DIMS(2, 2),
-                     NUMBERS(0, 0, 0, 0), 0);
+        EXPECT_ARRAY(CALL(af_transform, image, matrix, 0, 0, simple_methods[m], true), f32,
+                     DIMS(2, 2), NUMBERS(0, 0, 0, 0), 0);
     }
 }
 
@@ -168,7 +179,9 @@ Test(image_geometry, bad_arguments_are_named) {
     FAILS(AF_ERR_SIZE, af_scale(&out, image, 0, 1, 0, 0, AF_INTERP_NEAREST), "scale0 is 0");
     FAILS(AF_ERR_SIZE, af_translate(&out, image, 0, 0, -1, 2, AF_INTERP_NEAREST), "odim0 is -1");
     FAILS(AF_ERR_ARG, af_transform(&out, image, flat, 0, 0, AF_INTERP_NEAREST, false), "singular");
-    FAILS(AF_ERR_SIZE, af_transform(&out, image, image, 0, 0, AF_INTERP_NEAREST, true), "3x2 or 3x3");
-    FAILS(AF_ERR_SIZE, af_transform(&out, image, filled(f32, DIMS(3, 2, 3), 1), 0, 0, 0, true), "dimension 2");
+    FAILS(AF_ERR_SIZE, af_transform(&out, image, image, 0, 0, AF_INTERP_NEAREST, true),
+          "3x2 or 3x3");
+    FAILS(AF_ERR_SIZE, af_transform(&out, image, filled(f32, DIMS(3, 2, 3), 1), 0, 0, 0, true),
+          "dimension 2");
     FAILS(AF_ERR_ARG, af_transform_coordinates(&out, flat, 1, 1), "3x3");
 }

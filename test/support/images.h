@@ -16,8 +16,9 @@ static inline Image image_of(af_dtype type, Dims dims, Number *values) {
 // Random pixels that the type holds exactly, negative too where it can be.
 static inline Image random_image(af_dtype type, Dims dims) {
     bool negative = is_signed_type(type) || is_floating_type(type);
-    return image_of(type, dims,
-                    random_numbers(type, count_of(dims), negative ? -100 : 0, type == b8 ? 2 : 120));
+    return image_of(
+        type, dims,
+        random_numbers(type, count_of(dims), negative ? -100 : 0, type == b8 ? 2 : 120));
 }
 
 static inline Number *blank(Dims dims) { return scratch(sizeof(Number) * (size_t)count_of(dims)); }

@@ -176,6 +176,6 @@ af_err af_confidence_cc(af_array *out, af_array in, af_array seedx, af_array see
     const int64_t *columns = seed_positions(&call, ys, "seedy", a->dims.n[1]);
     Array *region =
         confidence_region(&call, a, rows, columns, array_elements(xs), radius, multiplier, iter);
-    return call_return(&call, out,
-                       choose(&call, region, number(&call, a, segmented_value), number(&call, a, 0)));
+    return call_return(
+        &call, out, choose(&call, region, number(&call, a, segmented_value), number(&call, a, 0)));
 }

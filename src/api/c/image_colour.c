@@ -29,7 +29,9 @@ static Array *merge(Call *call, Array *first, Array *second, Array *third) {
     return array_elements(first) ? join(call, 2, (Array *const[]){first, second, third}, 3) : first;
 }
 
-static Array *plus(Call *call, Array *a, double value) { return add(call, a, number(call, a, value)); }
+static Array *plus(Call *call, Array *a, double value) {
+    return add(call, a, number(call, a, value));
+}
 
 static Array *mix(Call *call, Channels in, double first, double second, double third) {
     return add(call, add(call, scale(call, in.first, first), scale(call, in.second, second)),
@@ -47,7 +49,8 @@ static Array *ratio(Call *call, Array *a, Array *b) {
     return choose(call, b, divide(call, a, b), number(call, a, 0));
 }
 
-// The greatest or least channel. Each use makes its own, because one that is shared would be stored.
+// The greatest or least channel. Each use makes its own, because one that is shared would be
+// stored.
 static Array *extreme(Call *call, Operation op, Channels in) {
     return binary(call, op, binary(call, op, in.first, in.second), in.third);
 }
@@ -59,10 +62,12 @@ static Array *rgb_to_hsv(Call *call, Array *a) {
     Array *is_blue = binary(call, OP_EQUAL, value, b), *is_green = binary(call, OP_EQUAL, value, g);
     Array *offset = choose(call, is_blue, subtract(call, r, g),
                            choose(call, is_green, subtract(call, b, r), subtract(call, g, b)));
-    Array *red_sixth = choose(call, binary(call, OP_LESS, g, b), number(call, r, 6), number(call, r, 0));
+    Array *red_sixth =
+        choose(call, binary(call, OP_LESS, g, b), number(call, r, 6), number(call, r, 0));
     Array *sixth = choose(call, is_blue, number(call, r, 4),
                           choose(call, is_green, number(call, r, 2), red_sixth));
-    Array *hue = ratio(call, add(call, offset, multiply(call, sixth, chroma)), scale(call, chroma, 6));
+    Array *hue =
+        ratio(call, add(call, offset, multiply(call, sixth, chroma)), scale(call, chroma, 6));
 
     in = split(call, a);
     value = extreme(call, OP_GREATER, in);
@@ -74,7 +79,8 @@ static Array *rgb_to_hsv(Call *call, Array *a) {
 static Array *hsv_channel(Call *call, Array *a, double own_hue) {
     Channels in = split(call, a);
     Array *turn = plus(call, in.first, -own_hue);
-    Array *sixths = scale(call, magnitude(call, subtract(call, turn, unary(call, OP_ROUND, turn))), 6);
+    Array *sixths =
+        scale(call, magnitude(call, subtract(call, turn, unary(call, OP_ROUND, turn))), 6);
     Array *loss = binary(call, OP_GREATER, plus(call, sixths, -1), number(call, turn, 0));
     loss = multiply(call, binary(call, OP_LESSER, loss, number(call, turn, 1)), in.second);
     return subtract(call, in.third, multiply(call, in.third, loss));

@@ -4,7 +4,8 @@
 #include "ops/image/strips.h"
 #include "ops/rearrange.h"
 
-// The image with its edges continued, so that the blur does not wrap round, and the blur's spectrum.
+// The image with its edges continued, so that the blur does not wrap round, and the blur's
+// spectrum.
 typedef struct {
     Shape dims, margins; // of the image as given, and before it in `padded`
     Array *padded, *blur;
@@ -21,7 +22,8 @@ static bool pose(Call *call, Problem *problem, af_array in, af_array psf, const 
     Array *image = arg_image(call, in, "in", AF_ERR_SIZE);
     Array *point = arg_typed(call, psf, psf_name, KIND_REAL);
     check_unbatched(call, point, psf_name, AF_ERR_SIZE);
-    if (!check_not_empty(call, image, "in") || !check_not_empty(call, point, psf_name)) return false;
+    if (!check_not_empty(call, image, "in") || !check_not_empty(call, point, psf_name))
+        return false;
     Shape none = shape_of(0, 0, 0, 0), before = none, after = none, zeros = none, centre = none;
     for (int d = 0; d < 2; d++) {
         dim_t length = fft_fast_length(image->dims.n[d] + point->dims.n[d]);
@@ -52,7 +54,8 @@ static Array *filtered(Call *call, const Problem *problem, Array *a, Array *resp
 }
 
 // A step takes each frequency x to kept * x + gained, so steps can be doubled like powers.
-static Array *landweber(Call *call, const Problem *problem, unsigned iterations, double relaxation) {
+static Array *landweber(Call *call, const Problem *problem, unsigned iterations,
+                        double relaxation) {
     Array *energy = power(call, problem->blur), *one = number(call, energy, 1);
     int mark = call_mark(call);
     enum { KEPT, GAINED, RESPONSE };
@@ -61,7 +64,8 @@ static Array *landweber(Call *call, const Problem *problem, unsigned iterations,
                       constant(call, problem->blur->type, problem->blur->dims, 1)};
     for (; iterations && !call->error; iterations /= 2) {
         if (iterations % 2)
-            state[RESPONSE] = add(call, multiply(call, state[KEPT], state[RESPONSE]), state[GAINED]);
+            state[RESPONSE] =
+                add(call, multiply(call, state[KEPT], state[RESPONSE]), state[GAINED]);
         state[GAINED] = multiply(call, add(call, state[KEPT], one), state[GAINED]);
         state[KEPT] = multiply(call, state[KEPT], state[KEPT]);
         for (int i = 0; i < COUNT_OF(state); i++) evaluate(call, state[i]);
@@ -76,7 +80,8 @@ static Array *richardson_lucy(Call *call, const Problem *problem, unsigned itera
     for (int mark = call_mark(call); iterations && !call->error; iterations--) {
         Array *expected = filtered(call, problem, estimate, problem->blur);
         Array *ratio = choose(call, expected, divide(call, problem->padded, expected), zero);
-        estimate = evaluate(call, multiply(call, estimate, filtered(call, problem, ratio, reversed)));
+        estimate =
+            evaluate(call, multiply(call, estimate, filtered(call, problem, ratio, reversed)));
         array_unwind(call, mark, &estimate, 1);
     }
     return estimate;
@@ -108,5 +113,6 @@ af_err af_inverse_deconv(af_array *out, af_array in, af_array psf, float gamma,
     Array *energy = power(&call, problem.blur);
     Array *response = divide(&call, conjugate(&call, problem.blur),
                              add(&call, energy, number(&call, energy, gamma)));
-    return return_cropped(&call, out, &problem, filtered(&call, &problem, problem.padded, response));
+    return return_cropped(&call, out, &problem,
+                          filtered(&call, &problem, problem.padded, response));
 }

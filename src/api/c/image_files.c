@@ -223,7 +223,8 @@ af_err af_save_image_memory(void **ptr, af_array in, af_image_format format) {
     Coding coding = in_memory(&call);
     stage(&coding, format_of_code(format), as_bytes(&call, arg_picture(&call, in)));
     Encoded *encoded = encoded_make(&call);
-    if (encoded) coding.stream = call_allocated(&call, open_memstream(&encoded->bytes, &encoded->size));
+    if (encoded)
+        coding.stream = call_allocated(&call, open_memstream(&encoded->bytes, &encoded->size));
     if (coding.stream) {
         format_encode(format_of_code(format), &coding);
         bool failed = ferror(coding.stream);

@@ -130,7 +130,8 @@ af_err af_gaussian_kernel(af_array *out, int rows, int cols, double sigma_r, dou
     Call call = call_begin(__func__);
     CHECK(&call, rows >= 0 && cols >= 0, AF_ERR_SIZE,
           "rows is %d and cols is %d; neither may be negative", rows, cols);
-    Array *down = gaussian(&call, f32, rows, sigma_r), *across = gaussian(&call, f32, cols, sigma_c);
+    Array *down = gaussian(&call, f32, rows, sigma_r),
+          *across = gaussian(&call, f32, cols, sigma_c);
     if (!call.error) across = reshape(&call, across, shape_of(1, cols, 1, 1));
     return call_return(&call, out, multiply(&call, down, across));
 }

@@ -68,9 +68,10 @@ static Array *transformed(Call *call, af_array in, af_array transform, dim_t odi
           AF_ERR_SIZE, "transform is %s; it must be 3x2 or 3x3", shape_phrase(given).text);
     Warp how = {NULL, {given.n[2], given.n[3]}, arg_output(call, a, odim0, odim1), method};
     for (int d = 2; d < AF_MAX_DIMS; d++) {
-        CHECK(call, given.n[d] == 1 || a->dims.n[d] == 1 || given.n[d] == a->dims.n[d], AF_ERR_SIZE,
-              "in is %s and transform is %s; along dimension %d they must be equal, or one must be 1",
-              shape_phrase(a->dims).text, shape_phrase(given).text, d);
+        CHECK(
+            call, given.n[d] == 1 || a->dims.n[d] == 1 || given.n[d] == a->dims.n[d], AF_ERR_SIZE,
+            "in is %s and transform is %s; along dimension %d they must be equal, or one must be 1",
+            shape_phrase(a->dims).text, shape_phrase(given).text, d);
         how.dims.n[d] = MAXIMUM(given.n[d], a->dims.n[d]);
     }
     dim_t count = shape_above(given, 1), size = shape_below(given, 2);
@@ -89,7 +90,8 @@ static Array *transformed(Call *call, af_array in, af_array transform, dim_t odi
 af_err af_transform(af_array *out, af_array in, af_array transform, dim_t odim0, dim_t odim1,
                     af_interp_type method, bool inverse) {
     Call call = call_begin(__func__);
-    return call_return(&call, out, transformed(&call, in, transform, odim0, odim1, method, inverse));
+    return call_return(&call, out,
+                       transformed(&call, in, transform, odim0, odim1, method, inverse));
 }
 
 af_err af_transform_v2(af_array *out, af_array in, af_array transform, dim_t odim0, dim_t odim1,
@@ -127,7 +129,8 @@ af_err af_scale(af_array *out, af_array in, float scale0, float scale1, dim_t od
     CHECK(&call, sized || (scale0 > 0 && scale1 > 0), AF_ERR_SIZE,
           "scale0 is %g and scale1 is %g; both must be positive unless odim0 and odim1 are", scale0,
           scale1);
-    if (scale0 == 0 || scale1 == 0) return call_return(&call, out, scaled_to(&call, a, dims, method));
+    if (scale0 == 0 || scale1 == 0)
+        return call_return(&call, out, scaled_to(&call, a, dims, method));
     float steps[] = {1 / scale0, 1 / scale1};
     for (int d = 0; d < 2 && !sized; d++) dims.n[d] = extent_of((float)a->dims.n[d] / steps[d]);
     return call_return(&call, out,
@@ -206,5 +209,6 @@ af_err af_transform_coordinates(af_array *out, af_array tf, float d0, float d1) 
     if (call.error) return call_end(&call);
     Array *moved = matmul(&call, corners, AF_MAT_NONE, cast(&call, matrix, type), AF_MAT_NONE);
     return call_return(
-        &call, out, divide(&call, slice(&call, moved, 1, 0, 2, 1), slice(&call, moved, 1, 2, 1, 1)));
+        &call, out,
+        divide(&call, slice(&call, moved, 1, 0, 2, 1), slice(&call, moved, 1, 2, 1, 1)));
 }

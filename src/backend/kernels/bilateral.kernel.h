@@ -30,7 +30,7 @@ ELEMENT {
             const T *pixels =
                 NAME(read_strip)(spare, in, &p->in, OUTSIDE_EDGE, first + row, y + column, count);
             T distance = (T)(row * row + column * column) * NAME(parameter)(p->per_distance);
-            EACH_LANE(k, count) {
+            EACH_LANE (k, count) {
                 T difference = pixels[k] - centre[k];
                 T exponent = distance + difference * difference * per_difference;
                 // Weights that would underflow send a vectorised exp down its slow path.
@@ -42,7 +42,7 @@ ELEMENT {
         }
     }
     out += packed_offset(p->in.dims, first, y, z, w);
-    EACH_LANE(k, count) out[k] = centre[k] + total[k] / weights[k];
+    EACH_LANE (k, count) out[k] = centre[k] + total[k] / weights[k];
 }
 
 #endif

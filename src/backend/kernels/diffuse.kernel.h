@@ -24,12 +24,12 @@ KERNEL(diffuse);
 // The fluxes through `count` faces between pixels, given the differences across and along each.
 OUT_OF_LINE void NAME(fluxes)(T *flux, const T *across, const T *along, int count, T scale,
                               int flow) {
-    EACH_LANE(k, count) flux[k] = across[k] * across[k] + along[k] * along[k] * (T)0.0625F;
+    EACH_LANE (k, count) flux[k] = across[k] * across[k] + along[k] * along[k] * (T)0.0625F;
     if (flow == FLOW_QUADRATIC) {
-        EACH_LANE(k, count) flux[k] = across[k] / (1 + flux[k] * scale);
+        EACH_LANE (k, count) flux[k] = across[k] / (1 + flux[k] * scale);
         return;
     }
-    EACH_LANE(k, count) {
+    EACH_LANE (k, count) {
         T exponent = flux[k] * scale;
         T length = flow == FLOW_CURVATURE ? MATH(sqrt)(flux[k] + (T)1e-10F) : 1;
         flux[k] = across[k] / length * MATH(exp)(exponent > 60 ? -60 : -exponent);
@@ -46,23 +46,23 @@ ELEMENT {
     READ_NEIGHBOURS(in + OFFSET(p->in.strides, 0, 0, z, w), &p->in, OUTSIDE_EDGE, first, y, count);
     T scale = *contrast > 0 ? 1 / *contrast : 0;
     T across[STRIP + 1], along[STRIP + 1], down[STRIP + 1], sides[2][STRIP];
-    EACH_LANE(k, count + 1) {
+    EACH_LANE (k, count + 1) {
         across[k] = middle[k + 1] - middle[k];
         along[k] = (right[k] - left[k]) + (right[k + 1] - left[k + 1]);
     }
     NAME(fluxes)(down, across, along, count + 1, scale, p->flow);
     for (int side = 0; side < 2; side++) {
         const T *from = side ? middle : left, *to = side ? right : middle;
-        EACH_LANE(k, count) {
+        EACH_LANE (k, count) {
             across[k] = to[k + 1] - from[k + 1];
             along[k] = (from[k + 2] - from[k]) + (to[k + 2] - to[k]);
         }
         NAME(fluxes)(sides[side], across, along, count, scale, p->flow);
     }
     T *change = across, timestep = p->timestep;
-    EACH_LANE(k, count) change[k] = (down[k + 1] - down[k]) + (sides[1][k] - sides[0][k]);
+    EACH_LANE (k, count) change[k] = (down[k + 1] - down[k]) + (sides[1][k] - sides[0][k]);
     if (p->flow == FLOW_CURVATURE) {
-        EACH_LANE(k, count) {
+        EACH_LANE (k, count) {
             T sign = change[k] > 0 ? 1 : -1, here = middle[k + 1];
             change[k] *= MATH(sqrt)(NAME(upwind)(sign * (middle[k] - here)) +
                                     NAME(upwind)(sign * (middle[k + 2] - here)) +
@@ -71,7 +71,7 @@ ELEMENT {
         }
     }
     out += packed_offset(p->in.dims, first, y, z, w);
-    EACH_LANE(k, count) out[k] = middle[k + 1] + timestep * change[k];
+    EACH_LANE (k, count) out[k] = middle[k + 1] + timestep * change[k];
 }
 
 #endif

@@ -39,7 +39,7 @@ INLINE uint32_t NAME(bits_set)(uint32_t word) {
 #define EACH_FEATURE(term)                                                                         \
     for (dim_t feature = 0; feature < p->features; feature++, samples += p->feature_step) {        \
         T query = queries[feature];                                                                \
-        EACH_LANE(k, STRIP) total[k] += (term);                                                    \
+        EACH_LANE (k, STRIP) total[k] += (term);                                                   \
     }
 
 // On the CPU the queries come first in the range, so that a strip stays in the cache for them all.

@@ -24,7 +24,8 @@ INLINE uint32_t mask_bits(GLOBAL const uint8_t *mask, int count, dim_t step) {
             uint64_t bytes, low = 0x7F7F7F7F7F7F7F7FU;
             memcpy(&bytes, mask + k, sizeof bytes);
             // Marks each byte that is not zero in its top bit. The product gathers those.
-            bits |= (uint32_t)(((((bytes & low) + low) | bytes) & ~low) * 0x2040810204081U >> 56) << k;
+            bits |= (uint32_t)(((((bytes & low) + low) | bytes) & ~low) * 0x2040810204081U >> 56)
+                    << k;
         }
         return bits;
     }
@@ -76,7 +77,8 @@ INLINE dim_t forest_stitch(GLOBAL uint32_t *parents, GLOBAL const uint8_t *mask,
         while (contacts) {
             int k = take_bit(&contacts);
             uint32_t a = forest_root(parents, (uint32_t)(first + (k - !(near >> k & 1)) * step));
-            uint32_t b = forest_root(parents, (uint32_t)(first - gap + (k - !(far >> k & 1)) * step));
+            uint32_t b =
+                forest_root(parents, (uint32_t)(first - gap + (k - !(far >> k & 1)) * step));
             parents[a < b ? b : a] = a < b ? a : b;
             if (demoted && a != b) demoted[total++] = a < b ? b : a;
         }

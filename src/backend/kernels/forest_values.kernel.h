@@ -23,7 +23,8 @@ ELEMENT {
     int count = strip_count(STRIP_OF(LONG_STRIP), first, (y + 1) * pixels);
     GLOBAL const uint32_t *image = parents + y * pixels;
     values += y * pixels;
-    if (out) EACH_LANE (k, count) out[first + k] = 0;
+    if (out)
+        EACH_LANE (k, count) out[first + k] = 0;
     for (dim_t at = first; at < first + count; at += WORD) {
         for (uint32_t set = mask_bits(mask + at, strip_count(WORD, at, first + count), 1); set;) {
             dim_t pixel = at + take_bit(&set);

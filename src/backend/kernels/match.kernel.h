@@ -28,7 +28,7 @@ KERNEL(match);
         for (dim_t row = 0; row < p->rows; row++) {                                                \
             T wanted = pattern[row + column * p->rows];                                            \
             GLOBAL const T *pixels = in + row + column * p->in.strides.n[1];                       \
-            EACH_LANE(k, STRIP) {                                                                  \
+            EACH_LANE (k, STRIP) {                                                                 \
                 T pixel = pixels[k];                                                               \
                 (void)wanted;                                                                      \
                 statement;                                                                         \
@@ -47,12 +47,13 @@ ELEMENT {
     T total[STRIP] = {0}, mean[STRIP] = {0};
     if (p->adjustment != MATCH_AS_IS) {
         EACH_PAIR(mean[k] += pixel)
-        EACH_LANE(k, STRIP) mean[k] /= (T)(p->rows * p->columns);
+        EACH_LANE (k, STRIP) mean[k] /= (T)(p->rows * p->columns);
     }
     if (p->measure == MATCH_CORRELATION) {
         T energy[STRIP] = {0};
-        EACH_PAIR(total[k] += (pixel - mean[k]) * wanted; energy[k] += NAME(square)(pixel - mean[k]))
-        EACH_LANE(k, STRIP) total[k] = energy[k] == 0 ? 0 : total[k] / MATH(sqrt)(energy[k]);
+        EACH_PAIR(total[k] += (pixel - mean[k]) * wanted;
+                  energy[k] += NAME(square)(pixel - mean[k]))
+        EACH_LANE (k, STRIP) total[k] = energy[k] == 0 ? 0 : total[k] / MATH(sqrt)(energy[k]);
     } else if (p->adjustment == MATCH_AS_IS) {
         if (p->measure == MATCH_SQUARED) EACH_PAIR(total[k] += NAME(square)(pixel - wanted))
         else EACH_PAIR(total[k] += MATH(fabs)(pixel - wanted))

@@ -65,7 +65,8 @@ ELEMENT {
     in += OFFSET(p->in.strides, 0, 0, z, w);
     if (p->channels == 3) NAME(settle)(colour, in, p, x, y, 3);
     else NAME(settle)(colour, in, p, x, y, 1);
-    for (int c = 0; c < p->channels; c++) out[packed_offset(p->in.dims, x, y, z + c, w)] = colour[c];
+    for (int c = 0; c < p->channels; c++)
+        out[packed_offset(p->in.dims, x, y, z + c, w)] = colour[c];
 }
 
 #endif

@@ -23,12 +23,12 @@ ELEMENT {
                                            y + column - p->columns / 2, STRIP + rows - 1);
         for (int row = 0; row < rows; row++) {
             KEY *to = keys[column * rows + row];
-            EACH_LANE(k, STRIP) to[k] = NAME(key)(pixels[row + k]);
+            EACH_LANE (k, STRIP) to[k] = NAME(key)(pixels[row + k]);
         }
     }
     for (int exchange = 0; exchange < p->exchanges; exchange++, pairs += 2) {
         KEY *a = keys[pairs[0]], *b = keys[pairs[1]];
-        EACH_LANE(k, STRIP) {
+        EACH_LANE (k, STRIP) {
             KEY low = NAME(lower)(a[k], b[k]), high = NAME(higher)(a[k], b[k]);
             a[k] = low;
             b[k] = high;

@@ -17,7 +17,7 @@ ELEMENT {
     in += OFFSET(p->in.strides, 0, 0, z, w);
     T spare[STRIP + ROWS];
     LINED_UP KEY found[STRIP], keys[STRIP + ROWS];
-    EACH_LANE(k, STRIP) found[k] = TRAIT(PICK_LEAST, KEY_TYPE);
+    EACH_LANE (k, STRIP) found[k] = TRAIT(PICK_LEAST, KEY_TYPE);
     for (int place = 8 * sizeof(KEY) - 1; place >= 0; place--) {
         KEY bit = (KEY)((uint64_t)1 << place);
         uint32_t below[STRIP] = {0};
@@ -30,12 +30,12 @@ ELEMENT {
                 for (int k = 0; k < count; k++) keys[k] = NAME(key)(pixels[k]);
                 KEY part[STRIP] = {0};
                 for (int row = 0; row < rows; row++) {
-                    EACH_LANE(k, STRIP) part[k] += keys[row + k] < (KEY)(found[k] ^ bit);
+                    EACH_LANE (k, STRIP) part[k] += keys[row + k] < (KEY)(found[k] ^ bit);
                 }
-                EACH_LANE(k, STRIP) below[k] += (uint32_t)part[k];
+                EACH_LANE (k, STRIP) below[k] += (uint32_t)part[k];
             }
         }
-        EACH_LANE(k, STRIP) found[k] ^= below[k] <= (uint32_t)p->rank ? bit : 0;
+        EACH_LANE (k, STRIP) found[k] ^= below[k] <= (uint32_t)p->rank ? bit : 0;
     }
     int count = strip_count(STRIP, first, p->in.dims.n[0]);
     out += packed_offset(p->in.dims, first, y, z, w);

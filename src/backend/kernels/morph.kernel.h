@@ -9,7 +9,7 @@
 typedef struct {
     Frame in;
     Shape out_dims;
-    dim_t taps;            // each is three offsets
+    dim_t taps;        // each is three offsets
     dim_t top, bottom; // the least and greatest of their offsets along dimension 0
     int32_t greatest;
 } MorphParameters;
@@ -30,14 +30,16 @@ INLINE void NAME(morph_run)(GLOBAL T *out, GLOBAL const T *in, GLOBAL const int6
     EACH_LANE (k, STRIP_OF(SHORT_STRIP)) best[k] = greatest ? LEAST : GREATEST;
     for (dim_t tap = 0; tap < p->taps; tap++, offsets += 3) {
         dim_t row = first + offsets[0], column = y + offsets[1], layer = z + offsets[2];
-        if ((uint64_t)column >= (uint64_t)p->in.dims.n[1] || (uint64_t)layer >= (uint64_t)p->in.dims.n[2])
+        if ((uint64_t)column >= (uint64_t)p->in.dims.n[1] ||
+            (uint64_t)layer >= (uint64_t)p->in.dims.n[2])
             continue;
         int begin = clipped ? (int)within(-row, 0, count) : 0;
         int end = clipped ? (int)within(p->in.dims.n[0] - row, begin, count) : count;
         dim_t at = row + OFFSET(p->in.strides, 0, column, layer, 0);
         for (int k = begin; k < end; k++) {
             T pixel = in[at + k];
-            best[k] = greatest ? (pixel > best[k] ? pixel : best[k]) : (pixel < best[k] ? pixel : best[k]);
+            best[k] = greatest ? (pixel > best[k] ? pixel : best[k])
+                               : (pixel < best[k] ? pixel : best[k]);
         }
     }
     EACH_LANE (k, count) out[first + k] = best[k];
@@ -46,7 +48,8 @@ INLINE void NAME(morph_run)(GLOBAL T *out, GLOBAL const T *in, GLOBAL const int6
 ELEMENT {
     enum { RUN = STRIP_OF(SHORT_STRIP), STRIP = STRIP_OF(MORPH_STRIP) };
     dim_t first = x * STRIP, end = first + strip_count(STRIP, first, p->out_dims.n[0]);
-    dim_t safe = within(-p->top, first, end), safe_end = within(p->in.dims.n[0] - p->bottom, safe, end);
+    dim_t safe = within(-p->top, first, end),
+          safe_end = within(p->in.dims.n[0] - p->bottom, safe, end);
     if (RUN == 1 || safe_end - safe < RUN) safe = safe_end = end;
     out += packed_offset(p->out_dims, 0, y, z, w);
     in += w * p->in.strides.n[3];

@@ -17,7 +17,8 @@ KERNEL(resize);
 #include "backend/kernels/sample.h"
 
 #define PARAMETERS ResizeParameters
-// For each output row, and then each output column: the input's before it, and the next one's share.
+// For each output row, and then each output column: the input's before it, and the next one's
+// share.
 #define BUFFERS(X) X(T, out) X(const T, in) X(const int32_t, places) X(const float, shares)
 
 ELEMENT {
@@ -32,12 +33,12 @@ ELEMENT {
     GLOBAL const T *after = before + (column + 1 < p->in.dims.n[1] ? p->in.strides.n[1] : 0);
 
     LINED_UP SAMPLE blended[STRIP + 1], pairs[STRIP][2];
-    EACH_LANE(k, span) blended[k] = BLEND((SAMPLE)before[k], (SAMPLE)after[k], across);
+    EACH_LANE (k, span) blended[k] = BLEND((SAMPLE)before[k], (SAMPLE)after[k], across);
     int32_t next = span - (top + span == p->in.dims.n[0]);
     blended[span] = BLEND((SAMPLE)before[next], (SAMPLE)after[next], across);
     for (int k = 0; k < count; k++) COPY_PAIR(pairs[k], blended + (places[k] - top));
     out += packed_offset(p->out_dims, first, y, z, w);
-    EACH_LANE(k, count) out[k] = (T)BLEND(pairs[k][0], pairs[k][1], (POSITION)shares[k]);
+    EACH_LANE (k, count) out[k] = (T)BLEND(pairs[k][0], pairs[k][1], (POSITION)shares[k]);
 }
 
 #endif

@@ -22,7 +22,8 @@ KERNEL(ridge);
 
 // Of a strip and one more pixel at both ends.
 typedef struct {
-    T dx[STRIP_OF(LONG_STRIP) + 2], dy[STRIP_OF(LONG_STRIP) + 2], strength[STRIP_OF(LONG_STRIP) + 2];
+    T dx[STRIP_OF(LONG_STRIP) + 2], dy[STRIP_OF(LONG_STRIP) + 2],
+        strength[STRIP_OF(LONG_STRIP) + 2];
 } Gradients;
 
 INLINE void find_gradients(Gradients *to, GLOBAL const T *in, const PARAMETERS *p, dim_t first,
@@ -40,7 +41,8 @@ INLINE T crest(const T *left, const Gradients *middle, const T *right, int k) {
     T above = middle->strength[k], here = middle->strength[k + 1], below = middle->strength[k + 2];
     T left_above = left[k], before = left[k + 1], left_below = left[k + 2];
     T right_above = right[k], after = right[k + 1], right_below = right[k + 2];
-    T dx = middle->dx[k + 1], dy = middle->dy[k + 1], down = MATH(fabs)(dx), across = MATH(fabs)(dy);
+    T dx = middle->dx[k + 1], dy = middle->dy[k + 1], down = MATH(fabs)(dx),
+      across = MATH(fabs)(dy);
     // The gradient's line leaves the pixel between a straight and a diagonal neighbour.
     T turn = dx * dy, share = (down < across ? down : across) / (down < across ? across : down);
     T one_straight = down >= across ? (turn >= 0 ? below : above) : after;
@@ -62,8 +64,10 @@ ELEMENT {
         if (next <= begin) continue;
         GLOBAL T *to = out + packed_offset(p->in.dims, first, next - 1, z, w);
         const Gradients *left = &ring[(slot + 1) % 3], *middle = &ring[(slot + 2) % 3];
-        if (next == 1 || next == columns) EACH_LANE (k, count) to[k] = 0;
-        else EACH_LANE (k, count) to[k] = crest(left->strength, middle, ring[slot].strength, k);
+        if (next == 1 || next == columns)
+            EACH_LANE (k, count) to[k] = 0;
+        else
+            EACH_LANE (k, count) to[k] = crest(left->strength, middle, ring[slot].strength, k);
         if (first == 0) to[0] = 0;
         if (first + count == rows) to[count - 1] = 0;
     }

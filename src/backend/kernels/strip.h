@@ -93,7 +93,8 @@ OUT_OF_LINE const T *NAME(read_strip)(T *spare, GLOBAL const T *image, const Fra
 // pixel at both ends. `count` may exceed a long strip by 2.
 #define READ_NEIGHBOURS(image, frame, outside, first, y, count)                                    \
     T spare[3][STRIP_OF(LONG_STRIP) + 4];                                                          \
-    const T *left = NAME(read_strip)(spare[0], image, frame, outside, first - 1, y - 1, count + 2);\
+    const T *left =                                                                                \
+        NAME(read_strip)(spare[0], image, frame, outside, first - 1, y - 1, count + 2);            \
     const T *middle = NAME(read_strip)(spare[1], image, frame, outside, first - 1, y, count + 2);  \
     const T *right = NAME(read_strip)(spare[2], image, frame, outside, first - 1, y + 1, count + 2)
 

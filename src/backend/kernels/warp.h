@@ -30,18 +30,18 @@ OUT_OF_LINE void warp_positions(float *xs, float *ys, int32_t *inside, GLOBAL co
     float m[9], start = (float)first, column = (float)y, least = p->least;
     float rows = (float)p->in.dims.n[0], columns = (float)p->in.dims.n[1];
     for (int k = 0; k < 9; k++) m[k] = k % 3 == 1 ? matrix[k] * column : matrix[k];
-    EACH_LANE(k, count) {
+    EACH_LANE (k, count) {
         xs[k] = (start + (float)k) * m[0] + m[1] + m[2];
         ys[k] = (start + (float)k) * m[3] + m[4] + m[5];
     }
     if (p->perspective) {
-        EACH_LANE(k, count) {
+        EACH_LANE (k, count) {
             float depth = (start + (float)k) * m[6] + m[7] + m[8];
             xs[k] /= depth;
             ys[k] /= depth;
         }
     }
-    EACH_LANE(k, count) {
+    EACH_LANE (k, count) {
         inside[k] = (xs[k] >= least) & (xs[k] < rows) & (ys[k] >= least) & (ys[k] < columns);
         xs[k] = inside[k] & (xs[k] > 0) ? xs[k] : 0;
         ys[k] = inside[k] & (ys[k] > 0) ? ys[k] : 0;

@@ -22,7 +22,7 @@ ELEMENT {
     int32_t height = (int32_t)p->in.dims.n[0], width = (int32_t)p->in.dims.n[1];
     warp_positions(xs, ys, inside, matrices + z * p->matrix_steps[0] + w * p->matrix_steps[1], p,
                    first, y, count);
-    EACH_LANE(k, count) {
+    EACH_LANE (k, count) {
         rows[k] = (int32_t)(xs[k] + rounding);
         columns[k] = (int32_t)(ys[k] + rounding);
         inside[k] &= (rows[k] < height) & (columns[k] < width);

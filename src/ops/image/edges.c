@@ -46,7 +46,8 @@ static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast) {
     Array *out = array_allocate(call, f32, a->dims);
     RidgeParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 32 : 8, fast};
     Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], parameters.band));
-    LAUNCH(call, launch_strips(&kernel_ridge, f32, bands, LONG_STRIP, 8 * parameters.band), parameters, out, a);
+    LAUNCH(call, launch_strips(&kernel_ridge, f32, bands, LONG_STRIP, 8 * parameters.band),
+           parameters, out, a);
     array_unwind(call, mark, &out, 1);
     return out;
 }

@@ -27,5 +27,6 @@ Array *mean_shift(Call *call, Array *a, double spatial_sigma, double chromatic_s
 Array *diffuse(Call *call, Array *a, float timestep, double conductance, unsigned iterations,
                af_flux_function flux, af_diffusion_eq equation);
 
-// A column of f32 or f64 that sums to 1. A sigma that is not positive means a quarter of the length.
+// A column of f32 or f64 that sums to 1. A sigma that is not positive means a quarter of the
+// length.
 Array *gaussian(Call *call, af_dtype type, dim_t length, double sigma);

@@ -42,7 +42,8 @@ Array *warp(Call *call, Array *a, const Warp *how) {
                       warp(call, imaginary_part(call, a), how));
     }
     dim_t rows = a->dims.n[0], columns = a->dims.n[1];
-    bool bilinear = how->method == AF_INTERP_BILINEAR && rows > 1 && columns > 1 && rows * columns <= INT32_MAX;
+    bool bilinear =
+        how->method == AF_INTERP_BILINEAR && rows > 1 && columns > 1 && rows * columns <= INT32_MAX;
     Array *in = copies ? with_unit_stride(call, a) : interpolated_form(call, a, bilinear);
     if (bilinear && llabs(in->layout.strides.n[1]) > INT32_MAX / columns) in = copy(call, in);
     Array *out = array_allocate(call, in->type, how->dims);
@@ -60,11 +61,12 @@ Array *warp(Call *call, Array *a, const Warp *how) {
         const float *depth = how->mappings[i].rows[2];
         parameters.perspective |= depth[0] != 0 || depth[1] != 0 || depth[2] != 1;
     }
-    const Kernel *kernel = copies                               ? &kernel_warp_nearest
+    const Kernel *kernel = copies     ? &kernel_warp_nearest
                            : bilinear ? &kernel_warp_linear
-                                                                : &kernel_warp_smooth;
+                                      : &kernel_warp_smooth;
     LAUNCH(call,
-           launch_strips(kernel, copies ? type_mover(in->type) : in->type, how->dims, WARP_PIXELS * type_size(in->type), 8),
+           launch_strips(kernel, copies ? type_mover(in->type) : in->type, how->dims,
+                         WARP_PIXELS * type_size(in->type), 8),
            parameters, out, in, upload(call, f32, shape_column(9 * count), how->mappings));
     return in_type(call, out, a->type);
 }
@@ -82,7 +84,8 @@ static void locate(int32_t *places, float *shares, dim_t from, dim_t to, bool ne
 
 Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type method) {
     Shape dims = shape_of(rows, columns, a->dims.n[2], a->dims.n[3]);
-    if (!check_sides(call, a->dims, RESIZE_BITS) || !check_sides(call, dims, RESIZE_BITS)) return array_failed();
+    if (!check_sides(call, a->dims, RESIZE_BITS) || !check_sides(call, dims, RESIZE_BITS))
+        return array_failed();
     if (type_is(a->type, KIND_COMPLEX) && !copies_pixels(method)) {
         return binary(call, OP_COMPLEX, resize(call, real_part(call, a), rows, columns, method),
                       resize(call, imaginary_part(call, a), rows, columns, method));

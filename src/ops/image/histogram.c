@@ -23,7 +23,8 @@ Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
     HistogramParameters parameters = {pixels, shares, bins, parameter_of(real, least),
                                       parameter_of(real, (most - least) / (double)bins)};
     Array *counts = array_allocate(call, u32, shape_of(bins + 1, shares, dims.n[2], dims.n[3]));
-    LAUNCH(call, launch_of(&kernel_histogram, type, shape_of(shares, images, 1, 1), pixels / shares),
+    LAUNCH(call,
+           launch_of(&kernel_histogram, type, shape_of(shares, images, 1, 1), pixels / shares),
            parameters, counts, contiguous(call, cast(call, a, type)));
     return sum(call, slice(call, counts, 0, 0, bins, 1), 1);
 }

@@ -19,18 +19,27 @@ Array *match_template(Call *call, Array *image, Array *pattern, af_match_type me
         MatchMeasure measure;
         MatchAdjustment adjustment;
     } methods[] = {
-        [AF_SAD] = {MATCH_ABSOLUTE, MATCH_AS_IS},    [AF_ZSAD] = {MATCH_ABSOLUTE, MATCH_LESS_MEAN},
-        [AF_LSAD] = {MATCH_ABSOLUTE, MATCH_BY_MEAN}, [AF_SSD] = {MATCH_SQUARED, MATCH_AS_IS},
-        [AF_ZSSD] = {MATCH_SQUARED, MATCH_LESS_MEAN}, [AF_LSSD] = {MATCH_SQUARED, MATCH_BY_MEAN},
-        [AF_NCC] = {MATCH_CORRELATION, MATCH_AS_IS}, [AF_ZNCC] = {MATCH_CORRELATION, MATCH_LESS_MEAN},
+        [AF_SAD] = {MATCH_ABSOLUTE, MATCH_AS_IS},
+        [AF_ZSAD] = {MATCH_ABSOLUTE, MATCH_LESS_MEAN},
+        [AF_LSAD] = {MATCH_ABSOLUTE, MATCH_BY_MEAN},
+        [AF_SSD] = {MATCH_SQUARED, MATCH_AS_IS},
+        [AF_ZSSD] = {MATCH_SQUARED, MATCH_LESS_MEAN},
+        [AF_LSSD] = {MATCH_SQUARED, MATCH_BY_MEAN},
+        [AF_NCC] = {MATCH_CORRELATION, MATCH_AS_IS},
+        [AF_ZNCC] = {MATCH_CORRELATION, MATCH_LESS_MEAN},
     };
     af_dtype type = real_result_type(image->type);
     Shape dims = image->dims;
     dim_t rows = pattern->dims.n[0], columns = pattern->dims.n[1];
     dim_t whole_strips = ROUND_UP(dims.n[0], strip_length(type, SHORT_STRIP));
-    image = extended(call, cast(call, image, type), whole_strips - dims.n[0] + rows - 1, columns - 1);
-    MatchParameters parameters = {
-        frame_of(image), dims, rows, columns, methods[measure].measure, methods[measure].adjustment};
+    image =
+        extended(call, cast(call, image, type), whole_strips - dims.n[0] + rows - 1, columns - 1);
+    MatchParameters parameters = {frame_of(image),
+                                  dims,
+                                  rows,
+                                  columns,
+                                  methods[measure].measure,
+                                  methods[measure].adjustment};
 
     pattern = cast(call, pattern, type);
     if (parameters.adjustment != MATCH_AS_IS) {
@@ -78,8 +87,8 @@ Array *nearest_distances(Call *call, Array *queries, Array *samples, dim_t count
     // A GPU wants one feature of all the samples together, the CPU of one strip.
     dim_t together = on_cpu ? strip : total;
     samples = extended(call, samples, 0, strips * strip - total);
-    samples = transpose(call, reshape(call, samples,
-                                      shape_of(features, together, strips * strip / together, 1)));
+    samples = transpose(
+        call, reshape(call, samples, shape_of(features, together, strips * strip / together, 1)));
     DistanceParameters parameters = {total, features, on_cpu ? strip * features : 1, together,
                                      measure == AF_SAD   ? DISTANCE_ABSOLUTE
                                      : measure == AF_SSD ? DISTANCE_SQUARED

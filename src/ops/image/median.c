@@ -41,14 +41,16 @@ static Array *ranked(Call *call, Array *a, MedianParameters parameters, dim_t ra
         LAUNCH(call, launch_strips(&kernel_median_nine, a->type, a->dims, LONG_STRIP, 4),
                parameters, out, a);
     } else if (parameters.rows == 5 && parameters.columns == 5 && type_size(a->type) <= 4) {
-        LAUNCH(call, launch_strips(&kernel_median_twenty_five, a->type, a->dims, LONG_STRIP, 12), parameters, out, a);
+        LAUNCH(call, launch_strips(&kernel_median_twenty_five, a->type, a->dims, LONG_STRIP, 12),
+               parameters, out, a);
     } else if (window <= NETWORK_INPUTS) {
         Array *pairs = selection_network(call, (int)window, (int)rank);
         parameters.exchanges = (int32_t)pairs->dims.n[1];
         LAUNCH(call, launch_strips(&kernel_median_network, a->type, a->dims, SHORT_STRIP, window),
                parameters, out, a, pairs);
     } else {
-        LAUNCH(call, launch_strips(&kernel_median_search, a->type, a->dims, SHORT_STRIP, 8 * window),
+        LAUNCH(call,
+               launch_strips(&kernel_median_search, a->type, a->dims, SHORT_STRIP, 8 * window),
                parameters, out, a);
     }
     return out;

@@ -21,16 +21,15 @@ static Array *in_type(Call *call, Array *a, af_dtype type) {
     return cast(call, a, type);
 }
 
-static Array *morph_pass(Call *call, Array *a, Shape dims, Tap *taps, dim_t count,
-                         bool greatest) {
+static Array *morph_pass(Call *call, Array *a, Shape dims, Tap *taps, dim_t count, bool greatest) {
     Array *out = array_allocate(call, a->type, dims);
     MorphParameters parameters = {frame_of(a), dims, count, .greatest = greatest};
     for (dim_t k = 0; k < count; k++) {
         parameters.top = MINIMUM(parameters.top, taps[k][0]);
         parameters.bottom = MAXIMUM(parameters.bottom, taps[k][0]);
     }
-    LAUNCH(call, launch_strips(&kernel_morph, a->type, dims, MORPH_STRIP, count / 4 + 1), parameters,
-           out, a, upload(call, s64, shape_column(3 * count), taps));
+    LAUNCH(call, launch_strips(&kernel_morph, a->type, dims, MORPH_STRIP, count / 4 + 1),
+           parameters, out, a, upload(call, s64, shape_column(3 * count), taps));
     return out;
 }
 
@@ -73,10 +72,11 @@ Array *morph(Call *call, Array *a, Array *mask, bool greatest) {
     for (dim_t i = 0; i < elements; i++) {
         Scalar value = scalar_load(mask->type, values + i * type_size(mask->type));
         if (!(scalar_to_complex(mask->type, value).real > 0)) continue;
-        for (int d = 0; d < 3; d++) taps[count][d] = i / shape_below(box, d) % box.n[d] - box.n[d] / 2;
+        for (int d = 0; d < 3; d++)
+            taps[count][d] = i / shape_below(box, d) % box.n[d] - box.n[d] / 2;
         count++;
     }
     if (count == elements && count > PASS_TAPS + 1) return morph_box(call, a, box, greatest);
     return in_type(call, morph_pass(call, working_form(call, a), a->dims, taps, count, greatest),
-                a->type);
+                   a->type);
 }

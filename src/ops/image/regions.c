@@ -27,7 +27,8 @@ static Array *grow_forest(Call *call, Array *mask, bool diagonal) {
         forest.part_columns = CPU_PART_PIXELS / forest.part_rows;
     }
     Shape parts = parts_of(&forest, images);
-    LAUNCH(call, launch_of(&kernel_forest_parts, u8, parts, CPU_PART_PIXELS), forest, parents, mask);
+    LAUNCH(call, launch_of(&kernel_forest_parts, u8, parts, CPU_PART_PIXELS), forest, parents,
+           mask);
     for (int mark = call_mark(call); parts.n[0] * parts.n[1] > 1 && !call->error;) {
         forest.dim = parts.n[0] == 1 || (parts.n[1] > 1 && forest.part_columns < forest.part_rows);
         Shape seams = shape_with(parts, forest.dim, parts.n[forest.dim] / 2);
@@ -45,8 +46,9 @@ static Array *grow_forest(Call *call, Array *mask, bool diagonal) {
 static Array *visit_roots(Call *call, Array *out, Array *values, Array *parents, Array *mask) {
     Shape range = shape_of(shape_below(mask->dims, 2), shape_above(mask->dims, 1), 1, 1);
     ForestParameters forest = {mask->dims.n[0], mask->dims.n[1]};
-    LAUNCH(call, launch_strips(&kernel_forest_values, type_mover(values->type), range, LONG_STRIP, 2), forest, out,
-           values, parents, mask);
+    LAUNCH(call,
+           launch_strips(&kernel_forest_values, type_mover(values->type), range, LONG_STRIP, 2),
+           forest, out, values, parents, mask);
     return out;
 }
 
@@ -55,7 +57,8 @@ Array *label_regions(Call *call, Array *mask, bool diagonal, dim_t *count) {
     Array *parents = grow_forest(call, mask, diagonal);
     Array *is_root = array_allocate(call, b8, mask->dims);
     ForestParameters unused = {0};
-    LAUNCH(call, launch_of(&kernel_forest_roots, u8, shape_column(array_elements(mask)), 1), unused, is_root, parents, mask);
+    LAUNCH(call, launch_of(&kernel_forest_roots, u8, shape_column(array_elements(mask)), 1), unused,
+           is_root, parents, mask);
     Array *roots = where(call, is_root);
     *count = array_elements(roots);
     if (!*count) return constant(call, u32, mask->dims, 0);

@@ -36,7 +36,8 @@ static inline af_dtype exact_real_type(const Call *call, af_dtype type) {
     return wide && backend_device(call->device)->has_double ? f64 : f32;
 }
 
-// A type that holds every value of `type`, among the few that the kernels which compare pixels have.
+// A type that holds every value of `type`, among the few that the kernels which compare pixels
+// have.
 static inline af_dtype ordering_type(af_dtype type) {
     if (type == s8 || type == s16 || type == f16) return f32;
     return type == b8 ? u8 : type == s32 || type == u32 ? s64 : type;

@@ -26,11 +26,12 @@ static uint32_t field(const Coding *coding, size_t offset, size_t bytes) {
 }
 
 static void read_masks(const Coding *coding, Bitmap *bitmap, size_t header) {
-    static const uint32_t five_bits[] = {0x7C00, 0x3E0, 0x1F}, eight_bits[] = {0xFF0000, 0xFF00, 0xFF};
+    static const uint32_t five_bits[] = {0x7C00, 0x3E0, 0x1F},
+                          eight_bits[] = {0xFF0000, 0xFF00, 0xFF};
     bool given = bitmap->compression != PLAIN;
     bool has_alpha = bitmap->compression == ALPHA_FIELDS || (given && header >= V3_HEADER);
     for (size_t c = 0; c < 3 + (size_t)has_alpha; c++) {
-        bitmap->masks[c] = given                 ? field(coding, FILE_HEADER + INFO_HEADER + 4 * c, 4)
+        bitmap->masks[c] = given ? field(coding, FILE_HEADER + INFO_HEADER + 4 * c, 4)
                            : bitmap->depth == 16 ? five_bits[c]
                                                  : eight_bits[c];
     }
@@ -103,9 +104,9 @@ static bool read_runs(const Bitmap *bitmap, const Picture *picture) {
         const uint8_t *code = bitmap->data + at;
         bool repeats = code[0], literal = !repeats && code[1] > MOVE;
         dim_t count = repeats ? code[0] : literal ? code[1] : 0;
-        size_t length = 2 + (literal                        ? ROUND_UP(DIVIDE_UP(count, per_byte), 2)
+        size_t length = 2 + (literal                       ? ROUND_UP(DIVIDE_UP(count, per_byte), 2)
                              : !repeats && code[1] == MOVE ? 2
-                                                            : 0);
+                                                           : 0);
         if (bitmap->size - at < length) return false;
         at += length;
         for (dim_t k = 0; picture && k < count && x + k < bitmap->width; k++) {
@@ -148,8 +149,9 @@ void bmp_decode(Coding *coding) {
     bool runs = bitmap.compression == RUNS_OF_8 || bitmap.compression == RUNS_OF_4;
     // Some writers leave out the last row's padding.
     size_t used = (size_t)DIVIDE_UP(bitmap.width * bitmap.depth, 8), pitch = ROUND_UP(used, 4);
-    bool whole = runs ? read_runs(&bitmap, NULL)
-                      : used <= bitmap.size && (size_t)bitmap.height - 1 <= (bitmap.size - used) / pitch;
+    bool whole =
+        runs ? read_runs(&bitmap, NULL)
+             : used <= bitmap.size && (size_t)bitmap.height - 1 <= (bitmap.size - used) / pitch;
     int channels = bitmap.grey ? 1 : bitmap.masks[3] ? 4 : 3;
     if (!whole) coding_damaged(coding, "it is cut short");
     if (!whole || !coding_allocate(coding, bitmap.width, bitmap.height, channels, u8)) return;
@@ -178,11 +180,23 @@ void bmp_encode(Coding *coding) {
     if (!row) return;
     put(start, 2, (uint32_t)(offset + size));
     put(start, 10, (uint32_t)offset);
-    const size_t fields[] = {header, (size_t)picture->width, (size_t)picture->height,
-                             1 | 8 * channels << 16, channels == 4 ? FIELDS : PLAIN, size,
-                             PIXELS_A_METRE, PIXELS_A_METRE, colours, 0,
-                             0xFF0000, 0xFF00, 0xFF, 0xFF000000, SRGB};
-    for (size_t i = 0; i < COUNT_OF(fields); i++) put(start, FILE_HEADER + 4 * i, (uint32_t)fields[i]);
+    const size_t fields[] = {header,
+                             (size_t)picture->width,
+                             (size_t)picture->height,
+                             1 | 8 * channels << 16,
+                             channels == 4 ? FIELDS : PLAIN,
+                             size,
+                             PIXELS_A_METRE,
+                             PIXELS_A_METRE,
+                             colours,
+                             0,
+                             0xFF0000,
+                             0xFF00,
+                             0xFF,
+                             0xFF000000,
+                             SRGB};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        put(start, FILE_HEADER + 4 * i, (uint32_t)fields[i]);
     for (uint32_t i = 0; i < colours; i++) put(start, FILE_HEADER + header + 4 * i, i * 0x10101);
     fwrite(start, 1, offset, coding->stream);
 

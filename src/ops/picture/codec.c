@@ -48,6 +48,7 @@ bool coding_unsupported(Coding *coding, const char *feature, ...) {
     va_start(arguments, feature);
     vsnprintf(text, sizeof text, feature, arguments);
     va_end(arguments);
-    return call_fail(coding->call, AF_ERR_NOT_SUPPORTED, "cannot %s %s: %s with %s is not supported",
-                     coding->stream ? "write" : "read", coding->name, coding->format, text);
+    return call_fail(coding->call, AF_ERR_NOT_SUPPORTED,
+                     "cannot %s %s: %s with %s is not supported", coding->stream ? "write" : "read",
+                     coding->name, coding->format, text);
 }

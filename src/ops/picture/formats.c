@@ -23,17 +23,32 @@ struct Format {
 enum { PNG, JPEG, TIFF, BMP, PNM, FORMAT_COUNT };
 
 static const Format formats[FORMAT_COUNT] = {
-    [PNG] = {"PNG", "png", "libpng", 2, true, INT32_MAX,
+    [PNG] = {"PNG",
+             "png",
+             "libpng",
+             2,
+             true,
+             INT32_MAX,
 #ifdef HAVE_PNG
              {png_decode, png_encode}
 #endif
     },
-    [JPEG] = {"JPEG", "jpg jpeg jpe jif jfif", "libjpeg-turbo", 1, false, 65500,
+    [JPEG] = {"JPEG",
+              "jpg jpeg jpe jif jfif",
+              "libjpeg-turbo",
+              1,
+              false,
+              65500,
 #ifdef HAVE_JPEG
               {jpeg_decode, jpeg_encode}
 #endif
     },
-    [TIFF] = {"TIFF", "tif tiff", "libtiff", 4, true, INT32_MAX,
+    [TIFF] = {"TIFF",
+              "tif tiff",
+              "libtiff",
+              4,
+              true,
+              INT32_MAX,
 #ifdef HAVE_TIFF
               {tiff_decode, tiff_encode}
 #endif
@@ -48,13 +63,27 @@ static const struct {
     const Format *format;
     const char *name;
 } signatures[] = {
-    {"\x89PNG", &formats[PNG]}, {"\xFF\xD8\xFF", &formats[JPEG]}, {"BM", &formats[BMP]},
-    {"II*", &formats[TIFF]}, {"II+", &formats[TIFF]}, {"MM.*", &formats[TIFF]},
-    {"MM.+", &formats[TIFF]}, {"P1", &formats[PNM]}, {"P2", &formats[PNM]}, {"P3", &formats[PNM]},
-    {"P4", &formats[PNM]}, {"P5", &formats[PNM]}, {"P6", &formats[PNM]},
-    {"GIF8", .name = "GIF"}, {"RIFF....WEBP", .name = "WebP"}, {"....ftypavi", .name = "AVIF"},
-    {"....ftyphe", .name = "HEIF"}, {"....jP  ", .name = "JPEG 2000"}, {"8BPS", .name = "PSD"},
-    {"v/1\x01", .name = "OpenEXR"}, {"#?RADIANCE", .name = "Radiance HDR"},
+    {"\x89PNG", &formats[PNG]},
+    {"\xFF\xD8\xFF", &formats[JPEG]},
+    {"BM", &formats[BMP]},
+    {"II*", &formats[TIFF]},
+    {"II+", &formats[TIFF]},
+    {"MM.*", &formats[TIFF]},
+    {"MM.+", &formats[TIFF]},
+    {"P1", &formats[PNM]},
+    {"P2", &formats[PNM]},
+    {"P3", &formats[PNM]},
+    {"P4", &formats[PNM]},
+    {"P5", &formats[PNM]},
+    {"P6", &formats[PNM]},
+    {"GIF8", .name = "GIF"},
+    {"RIFF....WEBP", .name = "WebP"},
+    {"....ftypavi", .name = "AVIF"},
+    {"....ftyphe", .name = "HEIF"},
+    {"....jP  ", .name = "JPEG 2000"},
+    {"8BPS", .name = "PSD"},
+    {"v/1\x01", .name = "OpenEXR"},
+    {"#?RADIANCE", .name = "Radiance HDR"},
 };
 
 bool formats_are_complete(void) {
@@ -110,8 +139,9 @@ const Format *format_of_contents(Coding *coding) {
         const Format *format = signatures[i].format;
         if (!starts_with(coding, signatures[i].start)) continue;
         if (format && check_built(format, coding, "read")) return format;
-        call_fail(coding->call, AF_ERR_NOT_SUPPORTED, "cannot read %s: it is %s, not " KNOWN_FORMATS,
-                  coding->name, format ? format->name : signatures[i].name);
+        call_fail(coding->call, AF_ERR_NOT_SUPPORTED,
+                  "cannot read %s: it is %s, not " KNOWN_FORMATS, coding->name,
+                  format ? format->name : signatures[i].name);
     }
     call_fail(coding->call, AF_ERR_NOT_SUPPORTED, "cannot read %s: it is not " KNOWN_FORMATS,
               coding->name);

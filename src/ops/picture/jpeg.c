@@ -73,7 +73,8 @@ static void read_picture(Session *session) {
     jpeg_read_header(reader, TRUE);
     if (coding->wants_grey && reader->jpeg_color_space == JCS_YCbCr)
         reader->out_color_space = JCS_GRAYSCALE;
-    bool grey = reader->out_color_space == JCS_GRAYSCALE, inks = reader->out_color_space == JCS_CMYK;
+    bool grey = reader->out_color_space == JCS_GRAYSCALE,
+         inks = reader->out_color_space == JCS_CMYK;
     if (!grey && !inks && reader->out_color_space != JCS_RGB)
         coding_unsupported(coding, "%d channels", reader->num_components);
     dim_t width = reader->image_width;

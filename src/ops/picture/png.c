@@ -63,7 +63,8 @@ static void write_picture(Coding *coding, png_structp png, png_infop info) {
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
                  picture->type == u16 ? 16 : 8, colour, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_compression_level(png, 3); // the usual 6 takes several times as long to save a few percent
+    png_set_compression_level(png,
+                              3); // the usual 6 takes several times as long to save a few percent
     png_write_info(png, info);
     use_host_order(png);
     for (dim_t y = 0; y < picture->height; y++) png_write_row(png, row_of(picture, y));

@@ -36,7 +36,8 @@ static tmsize_t write_bytes(thandle_t handle, void *from, tmsize_t count) {
         file->bytes = bytes;
         file->capacity = 2 * end;
     }
-    if (file->position > file->size) memset(file->bytes + file->size, 0, file->position - file->size);
+    if (file->position > file->size)
+        memset(file->bytes + file->size, 0, file->position - file->size);
     memcpy(file->bytes + file->position, from, (size_t)count);
     file->position = end;
     file->size = MAXIMUM(file->size, end);
@@ -45,14 +46,16 @@ static tmsize_t write_bytes(thandle_t handle, void *from, tmsize_t count) {
 
 static toff_t seek(thandle_t handle, toff_t offset, int origin) {
     Memory *file = handle;
-    return file->position =
-               offset + (origin == SEEK_CUR ? file->position : origin == SEEK_END ? file->size : 0);
+    return file->position = offset + (origin == SEEK_CUR   ? file->position
+                                      : origin == SEEK_END ? file->size
+                                                           : 0);
 }
 
 static toff_t size_of(thandle_t handle) { return ((Memory *)handle)->size; }
 static int leave_open(thandle_t handle) { return 0; }
 
-static int on_error(TIFF *tiff, void *handle, const char *module, const char *format, va_list list) {
+static int on_error(TIFF *tiff, void *handle, const char *module, const char *format,
+                    va_list list) {
     Memory *file = handle;
     if (!*file->complaint) vsnprintf(file->complaint, sizeof file->complaint, format, list);
     return 1;
@@ -127,10 +130,11 @@ static bool read_block(TIFF *tiff, const Picture *picture, const Blocks *blocks,
     dim_t size = type_size(picture->type), rows = MINIMUM(blocks->height, picture->height - top);
     dim_t step = blocks->samples * size, wanted = rows * blocks->width * step;
     uint32_t x = (uint32_t)left, y = (uint32_t)top;
-    tmsize_t read =
-        blocks->tiled
-            ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, (uint16_t)plane), blocks->bytes, wanted)
-            : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, (uint16_t)plane), blocks->bytes, wanted);
+    tmsize_t read = blocks->tiled
+                        ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, (uint16_t)plane),
+                                              blocks->bytes, wanted)
+                        : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, (uint16_t)plane),
+                                               blocks->bytes, wanted);
     if (read < wanted) return false;
     dim_t pixel = picture->channels * size, columns = MINIMUM(blocks->width, picture->width - left);
     for (dim_t row = 0; row < rows; row++) {
@@ -151,11 +155,12 @@ static void read_samples(Memory *file, TIFF *tiff, Blocks blocks) {
     bool planar = short_tag(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     blocks.samples = planar ? 1 : short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL);
     if (blocks.samples > MOST_SAMPLES) coding_unsupported(coding, "%d channels", blocks.samples);
-    blocks.bytes = call_scratch(coding->call, (size_t)(blocks.width * blocks.height * blocks.samples *
-                                                       type_size(picture->type)));
+    blocks.bytes = call_scratch(coding->call, (size_t)(blocks.width * blocks.height *
+                                                       blocks.samples * type_size(picture->type)));
     for (int plane = 0; plane < (planar ? picture->channels : 1); plane++) {
         for (dim_t top = 0; top < picture->height && !coding->call->error; top += blocks.height) {
-            for (dim_t left = 0; left < picture->width && !coding->call->error; left += blocks.width) {
+            for (dim_t left = 0; left < picture->width && !coding->call->error;
+                 left += blocks.width) {
                 if (!read_block(tiff, picture, &blocks, left, top, plane)) fail(file);
             }
         }
@@ -197,7 +202,8 @@ static void read_picture(Memory *file, TIFF *tiff) {
     enum { USUAL_TILE = 1024 * 1024 };
     Coding *coding = file->coding;
     dim_t width = long_tag(tiff, TIFFTAG_IMAGEWIDTH), height = long_tag(tiff, TIFFTAG_IMAGELENGTH);
-    Blocks blocks = {TIFFIsTiled(tiff), width, MINIMUM(long_tag(tiff, TIFFTAG_ROWSPERSTRIP), height)};
+    Blocks blocks = {TIFFIsTiled(tiff), width,
+                     MINIMUM(long_tag(tiff, TIFFTAG_ROWSPERSTRIP), height)};
     if (blocks.tiled) {
         blocks.width = long_tag(tiff, TIFFTAG_TILEWIDTH);
         blocks.height = long_tag(tiff, TIFFTAG_TILELENGTH);
