@@ -1,6 +1,7 @@
 // Element-wise functions of one array.
 #include "api/c/results.h"
 #include "ops/complex_maths.h"
+#include "ops/linalg/sparse.h"
 
 typedef Array *Formula(Call *call, Array *x);
 
@@ -108,8 +109,8 @@ FUNCTION(af_bitnot, KIND_INTEGER | KIND_BOOLEAN, complement)
 
 af_err af_cast(af_array *out, af_array in, af_dtype type) {
     Call call = call_begin(__func__);
-    Array *x = arg_array(&call, in, "in");
-    return call_return(&call, out, cast(&call, x, arg_type(&call, type, "type")));
+    Array *x = arg_either(&call, in, "in");
+    return call_return(&call, out, cast_either(&call, x, arg_type(&call, type, "type")));
 }
 
 af_err af_example_function(af_array *out, af_array in, af_someenum_t param) {

@@ -37,6 +37,7 @@ Array *expression_position(Call *call, Shape dims, Shape factors) {
 static bool has_outgrown(Array *array) {
     bool automatic = !thread_session.manual_evaluation;
     if (automatic && array->depth >= expression_depth_limit()) return true;
+    if (automatic && memory_under_pressure(array->input_bytes)) return true;
     size_t widest = (size_t)array_elements(array) * (size_t)MAXIMUM(type_size(array->type), 4);
     size_t allowance = MAXIMUM(HOARD_FACTOR * widest, HOARD_FLOOR);
     if (array->nodes <= MAX_NODES && array->input_bytes <= allowance) return false;
