@@ -2,12 +2,9 @@
 #include "ops/random.h"
 
 #include "backend/kernels/normal.kernel.h"
-#include "backend/kernels/philox.kernel.h"
 #include "backend/kernels/threefry.kernel.h"
 #include "backend/kernels/uniform_words.kernel.h"
 #include "ops/launch.h"
-
-enum { DRAW_BYTES = 16 };
 
 // MTGP's seeding, which uses the low half of the seed.
 static void seed_twister(uint32_t *state, uint32_t seed) {
@@ -34,9 +31,7 @@ static void fill(Call *call, Stream *stream, Array *out, af_dtype drawn) {
     UniformParameters parameters = {bytes / type_size(drawn), stream->seed, stream->counter,
                                     out->type == b8 ? 1 : UINT64_MAX};
     if (stream->type == AF_RANDOM_ENGINE_PHILOX) {
-        Shape range =
-            shape_of(MINIMUM(GPU_LANES, parameters.length), DIVIDE_UP(draws, GPU_LANES), 1, 1);
-        LAUNCH(call, launch_of(&kernel_philox, drawn, range, 16), parameters, out);
+        if (draws) backend_philox(call, &parameters, drawn, out);
     } else if (stream->type == AF_RANDOM_ENGINE_THREEFRY) {
         Shape range = shape_column(ROUND_UP(draws, native_lanes()));
         LAUNCH(call, launch_of(&kernel_threefry, drawn, range, 32), parameters, out);
@@ -56,19 +51,6 @@ Array *uniform(Call *call, Stream *stream, af_dtype type, Shape dims) {
     return result;
 }
 
-// On the CPU, ArrayFire makes each Philox draw for normal numbers the counter of the next, and lets
-// the key run on. That leaves nothing to share among threads.
-static void fill_chained(const Stream *stream, Array *out, af_dtype drawn) {
-    uint32_t words[4] = {(uint32_t)stream->counter, (uint32_t)(stream->counter >> 32), 0, 0};
-    uint32_t key0 = (uint32_t)stream->seed, key1 = (uint32_t)(stream->seed >> 32);
-    uint32_t *to = out->layout.buffer->memory, *end = to + array_bytes(out) / sizeof *to;
-    int swap = drawn == u64; // the first word is the high one
-    for (; to < end; to += 4, key0 += 9 * PHILOX_STEP_0, key1 += 9 * PHILOX_STEP_1) {
-        philox(words, key0, key1);
-        for (int k = 0; k < 4; k++) to[k ^ swap] = words[k];
-    }
-}
-
 Array *normal(Call *call, Stream *stream, af_dtype type, Shape dims) {
     if (!shape_elements(dims)) return array_allocate(call, type, dims);
     // The buffer has room for whole draws, so that every value has its partner.
@@ -76,14 +58,19 @@ Array *normal(Call *call, Stream *stream, af_dtype type, Shape dims) {
     dim_t unit = native_lanes() * DRAW_BYTES / type_size(type);
     Array *result = array_allocate(call, type, shape_column(ROUND_UP(shape_elements(dims), unit)));
     if (call->error) return result;
-    if (stream->type == AF_RANDOM_ENGINE_PHILOX && backend_id == AF_BACKEND_CPU) {
-        fill_chained(stream, result, drawn);
+    UniformParameters bits = {(dim_t)array_bytes(result) / type_size(part), stream->seed,
+                              stream->counter, UINT64_MAX};
+    Launch launch = launch_of(&kernel_normal, part, shape_column(bits.length / 2), 16);
+    launch.parameters = &(NormalParameters){0};
+    launch.parameter_bytes = sizeof(NormalParameters);
+    launch.buffer_count = 2;
+    launch.buffers[0].buffer = launch.buffers[1].buffer = result->layout.buffer;
+    if (stream->type == AF_RANDOM_ENGINE_PHILOX) {
+        backend_philox_normal(call, &bits, &launch);
     } else {
         fill(call, stream, result, drawn);
+        if (!call->error) backend_launch(call, &launch);
     }
-    NormalParameters parameters = {0};
-    Shape pairs = shape_column((dim_t)array_bytes(result) / type_size(part) / 2);
-    LAUNCH(call, launch_of(&kernel_normal, part, pairs, 16), parameters, result, result);
     result->dims = dims;
     result->layout.strides = shape_strides(dims);
     stream->counter += array_bytes(result) / (size_t)type_size(part);

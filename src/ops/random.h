@@ -1,7 +1,7 @@
 // Drawing arrays of random numbers, in the streams that ArrayFire gives on the same backend.
 #pragma once
 
-#include "backend/common/twister.h"
+#include "backend/common/random.h"
 
 // A generator and its place in its stream.
 typedef struct {

@@ -74,7 +74,7 @@ Test(engines, uniform_streams_match_the_reference) {
 
 // On the CPU each draw is the next one's counter.
 Test(engines, normal_philox_stream_matches_the_reference) {
-    enum { COUNT = 1031 };
+    enum { COUNT = 140003 };
     Number *expected = scratch(COUNT * sizeof *expected);
     philox4x32_ctr_t words = {{0}};
     philox4x32_key_t key = {{(uint32_t)seed, seed >> 32}};
@@ -92,6 +92,17 @@ Test(engines, normal_philox_stream_matches_the_reference) {
     }
     OK(af_set_seed(seed));
     EXPECT_ARRAY(CALL(af_randn, 1, &(dim_t){COUNT}, f32), f32, DIMS(COUNT), expected, 1e-5);
+}
+
+Test(engines, a_large_draw_follows_the_same_stream) {
+    af_random_engine engine = engine_of(AF_RANDOM_ENGINE_PHILOX);
+    dim_t count = active_backend() == AF_BACKEND_CPU ? 4200001 : 5001;
+    af_array large = drawn(engine, f32, count);
+    for (dim_t i = 3; i < count; i += (count - 4) / 4) {
+        EXPECT_ARRAY(CALL(af_index, large, 1, &(af_seq){i, i, 1}), f32, DIMS(1),
+                     NUMBERS(uniform_part(AF_RANDOM_ENGINE_PHILOX, f32, 0, i)), 1e-7);
+    }
+    OK(af_release_random_engine(engine));
 }
 
 Test(engines, twister_continues_one_sequence) {

@@ -75,6 +75,18 @@ Test(scan, single_precision_totals_pass_two_to_the_24th) {
     cr_expect(cabsl(values_of(totals)[100000] - (0x1p25 + 100000)) <= 32);
 }
 
+Test(scan, results_too_large_for_the_cache) {
+    Dims dims = active_backend() == AF_BACKEND_CPU ? DIMS(2503, 1701) : DIMS(53, 41);
+    af_array ones = filled(f32, dims, 1);
+    for (int dim = 0; dim < 2; dim++) {
+        af_array before = CALL(af_range, 4, dims.n, dim, f32);
+        af_array steps = CALL(af_sub, CALL(af_accum, ones, dim), before, false);
+        double right;
+        OK(af_count_all(&right, NULL, CALL(af_eq, steps, ones, false)));
+        cr_expect_eq(right, count_of(dims));
+    }
+}
+
 Test(scan, extremes_skip_nan) {
     af_array a = VECTOR(f32, NAN, 2, NAN, 1), out;
     EXPECT_VECTOR(CALL(af_scan, a, 0, AF_BINARY_MIN, true), f32, INFINITY, 2, 2, 1);

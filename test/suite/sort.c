@@ -122,6 +122,10 @@ Test(sort, extremes_of_each_type_keep_their_order) {
     check_sort(special, 0, true);
     check_sort(special, 0, false);
     check_top(special, 0, 2, false);
+    af_array zeros, positions;
+    OK(af_sort_index(&zeros, &positions, VECTOR(f32, -0.0, 0), 0, true));
+    cr_expect(signbit(creall(values_of(keep(zeros))[0])) && !signbit(creall(values_of(zeros)[1])));
+    keep(positions);
     check_sort(VECTOR(f64, 1 + 0x1p-52, NAN, 1, -NAN, 0, -0.0, 1 + 0x1p-51, 1), 0, true);
     check_sort(VECTOR(s64, INT64_MAX, 0, INT64_MIN, INT64_MAX - 1, -1, INT64_MAX), 0, true);
     check_sort(VECTOR(u64, UINT64_MAX, 0, 1ULL << 63, UINT64_MAX - 1, 1), 0, false);

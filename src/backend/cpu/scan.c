@@ -3,74 +3,12 @@
 
 #include <string.h>
 
-#include "backend/cpu/isa.h"
 #include "backend/cpu/pool.h"
+#include "backend/cpu/simd/moves.h"
+#include "backend/cpu/simd/scanner.h"
 #include "backend/cpu/walk.h"
 
-enum { STRIP = 2048, CHUNK = 1 << 15, FEW_LINES = 16 };
-
-// `width` neighbouring lines, whose elements are `stride` apart.
-typedef struct {
-    void *out;
-    const void *in;
-    const uint8_t *heads;
-    dim_t width, length, stride;
-    bool inclusive;
-} Run;
-
-typedef struct {
-    // Scans the run from the total `before`, unless that is null. With `after`, gives only the
-    // run's total instead, and ignores its heads.
-    void (*scan)(Reducer reducer, const Run *run, const Scalar *before, Scalar *after);
-    void (*combine)(Reducer reducer, const Scalar *before, Scalar *total);
-} Loops;
-
-// Single precision runs in double, so the types that serve as WIDE come first.
-// NOLINTBEGIN(bugprone-suspicious-include, readability-duplicate-include)
-#define TYPE f64
-#define WIDE f64
-#include "backend/kernels/scanners.h"
-
-#include "backend/cpu/scan.inc"
-#define TYPE c64
-#define WIDE c64
-#include "backend/kernels/scanners.h"
-
-#include "backend/cpu/scan.inc"
-#define TYPE f32
-#define WIDE f64
-#include "backend/cpu/scan.inc"
-#define TYPE c32
-#define WIDE c64
-#include "backend/cpu/scan.inc"
-#define TYPE s32
-#define WIDE s32
-#include "backend/kernels/scanners.h"
-
-#include "backend/cpu/scan.inc"
-#define TYPE u32
-#define WIDE u32
-#include "backend/kernels/scanners.h"
-
-#include "backend/cpu/scan.inc"
-#define TYPE s64
-#define WIDE s64
-#include "backend/kernels/scanners.h"
-
-#include "backend/cpu/scan.inc"
-#define TYPE u64
-#define WIDE u64
-#include "backend/kernels/scanners.h"
-
-#include "backend/cpu/scan.inc"
-// NOLINTEND(bugprone-suspicious-include, readability-duplicate-include)
-
-static const Loops loops[TYPE_COUNT] = {
-    [f32] = {scan_f32, combine_f32}, [f64] = {scan_f64, combine_f64},
-    [c32] = {scan_c32, combine_c32}, [c64] = {scan_c64, combine_c64},
-    [s32] = {scan_s32, combine_s32}, [u32] = {scan_u32, combine_u32},
-    [s64] = {scan_s64, combine_s64}, [u64] = {scan_u64, combine_u64},
-};
+enum { CHUNK = 1 << 15, FEW_LINES = 16 };
 
 typedef struct {
     Scalar total;
@@ -79,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Scan *scan;
-    const Loops *loops;
+    const Scanner *loops;
     dim_t width, parts; // a strip's lines; the strips side by side, or the chunks of a line
     Chunk *chunks;
 } Job;
@@ -87,6 +25,11 @@ typedef struct {
 static void *element_of(const Array *array, dim_t position) {
     int size = type_size(array->type);
     return layout_address(&array->layout, (Shape){{0}}, size) + position * size;
+}
+
+// Short runs would leave too many cache lines half written.
+static bool streams(const Scan *scan, dim_t run) {
+    return run >= 256 && array_bytes(scan->out) >= STREAM_BYTES;
 }
 
 static Run run_at(const Scan *scan, dim_t position, dim_t width, dim_t length) {
@@ -97,7 +40,8 @@ static Run run_at(const Scan *scan, dim_t position, dim_t width, dim_t length) {
                  width,
                  length,
                  scan->inner,
-                 scan->inclusive};
+                 scan->inclusive,
+                 streams(scan, scan->inner > 1 ? width : length)};
 }
 
 static void scan_strips(void *context, dim_t begin, dim_t end) {
@@ -109,6 +53,7 @@ static void scan_strips(void *context, dim_t begin, dim_t end) {
                          MINIMUM(job->width, scan->inner - x), scan->length);
         job->loops->scan(scan->reducer, &run, NULL, NULL);
     }
+    ISA_CHOSEN(Moves, moves)->fence();
 }
 
 static Run chunk_at(const Job *job, dim_t i) {
@@ -137,12 +82,13 @@ static void scan_chunks(void *context, dim_t begin, dim_t end) {
         const Scalar *before = i % job->parts ? &job->chunks[i - 1].total : NULL;
         job->loops->scan(job->scan->reducer, &run, before, NULL);
     }
+    ISA_CHOSEN(Moves, moves)->fence();
 }
 
 void backend_scan(Call *call, const Scan *scan) {
     af_dtype type = scan->in->type;
     bool wraps = scan->reducer <= REDUCE_PRODUCT && type_is(type, KIND_SIGNED);
-    Job job = {scan, &loops[wraps ? type_mover(type) : type]};
+    Job job = {scan, &ISA_CHOSEN(Scanners, scanners)->of[wraps ? type_mover(type) : type]};
     if (scan->inner > 1 || scan->outer >= FEW_LINES || scan->length <= 4 * CHUNK) {
         dim_t strips = MAXIMUM(DIVIDE_UP(scan->inner, STRIP) * scan->outer, 1);
         strips = DIVIDE_UP(ROUND_UP(strips, pool_threads()), scan->outer);

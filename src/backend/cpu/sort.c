@@ -115,8 +115,7 @@ static void tag_range(void *context, dim_t begin, dim_t end) {
 
 static void untag_range(void *context, dim_t begin, dim_t end) {
     const Line *line = context;
-    line->sorter->untag(line->values, line->positions, line->keys, line->in, begin, end,
-                        line->mask);
+    line->sorter->untag(line->values, line->positions, line->keys, line->in, begin, end, &line->sort->order, line->mask);
 }
 
 static void sort_values(Line line) {
@@ -197,7 +196,8 @@ void backend_sort(Call *call, const Sort *sort) {
     dim_t bytes = ROUND_UP(sort->length * (sort->positions ? 8 : size), 128);
     dim_t second = sort->positions || sort->count < sort->length ? bytes : 0;
     job.room = bytes + second;
-    Buffer *workspace = buffer_workspace(call, (size_t)(workers * job.room));
+    // An array's memory is cached, which spares the next sort from touching fresh pages.
+    Buffer *workspace = array_allocate(call, u8, shape_column(workers * job.room))->layout.buffer;
     if (!workspace) return;
     const Sorters *sorters = ISA_CHOSEN(Sorters, sorters);
     job.first = (Line){

@@ -14,13 +14,17 @@
 #define NATIVE_LANES 1
 #endif
 
+#define PHILOX_ROUNDS 10
+#define PHILOX_FACTOR_0 0xD2511F53U
+#define PHILOX_FACTOR_1 0xCD9E8D57U
 #define PHILOX_STEP_0 0x9E3779B9U
 #define PHILOX_STEP_1 0xBB67AE85U
 
 // Turns a counter of four words into random ones.
 INLINE void philox(uint32_t *words, uint32_t key0, uint32_t key1) {
-    for (int round = 0; round < 10; round++) {
-        uint64_t low = (uint64_t)words[0] * 0xD2511F53U, high = (uint64_t)words[2] * 0xCD9E8D57U;
+    for (int round = 0; round < PHILOX_ROUNDS; round++) {
+        uint64_t low = (uint64_t)words[0] * PHILOX_FACTOR_0;
+        uint64_t high = (uint64_t)words[2] * PHILOX_FACTOR_1;
         words[0] = (uint32_t)(high >> 32) ^ (words[1] ^ key0);
         words[1] = (uint32_t)high;
         words[2] = (uint32_t)(low >> 32) ^ (words[3] ^ key1);
@@ -29,6 +33,11 @@ INLINE void philox(uint32_t *words, uint32_t key0, uint32_t key1) {
         key1 += PHILOX_STEP_1;
     }
 }
+
+#if HAS_DOUBLE
+// The nearest double to a 64-bit number, from its halves. Unlike a cast, this vectorises.
+INLINE double double_of_words(uint32_t high, uint32_t low) { return high * 0x1p32 + low; }
+#endif
 
 // Gives two words.
 INLINE void threefry(uint32_t *words, uint64_t counter, uint64_t seed) {

@@ -37,7 +37,8 @@ ELEMENT {
     T turn = (T)bits[a] * 0x1p-31F + 0x1p-32F, level = (T)bits[b] * 0x1p-32F + 0x1p-33F;
     const T pi = 3.14159265F;
 #else
-    T turn = (T)(int64_t)bits[a] * 0x1p-63 + 0x1p-64, level = (T)bits[b] * 0x1p-64 + 0x1p-65;
+    T turn = ((int32_t)(bits[a] >> 32) * 0x1p32 + (uint32_t)bits[a]) * 0x1p-63 + 0x1p-64;
+    T level = double_of_words((uint32_t)(bits[b] >> 32), (uint32_t)bits[b]) * 0x1p-64 + 0x1p-65;
     const T pi = 3.141592653589793;
 #endif
     T radius = MATH(sqrt)(-2 * MATH(log)(level));

@@ -12,7 +12,8 @@ typedef struct {
 } UniformParameters;
 
 // How many values one draw of 128 bits makes.
-#define DRAWN (16 / (int)sizeof(T))
+#define DRAW_BYTES 16
+#define DRAWN (DRAW_BYTES / (int)sizeof(T))
 
 #endif
 
@@ -27,7 +28,7 @@ INLINE T NAME(uniform_value)(const uint32_t *words, int k, uint64_t mask) {
 #elif IS_SINGLE
     return 1 - ((float)bits * 0x1p-32F + 0x1p-33F);
 #elif IS_FLOAT
-    return 1 - ((double)bits * 0x1p-64 + 0x1p-65);
+    return 1 - (double_of_words(words[2 * k], words[2 * k + 1]) * 0x1p-64 + 0x1p-65);
 #else
     return (T)(bits & (WRAPPING)mask);
 #endif

@@ -30,7 +30,7 @@ typedef struct {
     void (*tag)(int64_t *tagged, const void *line, dim_t begin, dim_t end, const Order *order,
                 int64_t mask);
     void (*untag)(void *values, uint32_t *positions, const int64_t *tagged, const void *line,
-                  dim_t begin, dim_t end, int64_t mask);
+                  dim_t begin, dim_t end, const Order *order, int64_t mask);
 
     // The least ordinal among every `ways`-th element, for each start below `ways`.
     void (*minima)(void *minima, dim_t ways, const void *line, dim_t length, const Order *order);

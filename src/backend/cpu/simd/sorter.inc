@@ -154,12 +154,21 @@ static void NAME(tag)(int64_t *tagged, const void *line, dim_t begin, dim_t end,
     }
 }
 
+// A narrow key holds its whole ordinal, which spares a random read unless it stands for several
+// values: the zeros, or the NaNs.
 static void NAME(untag)(void *values, uint32_t *positions, const int64_t *tagged, const void *line,
-                        dim_t begin, dim_t end, int64_t mask) {
-    for (dim_t i = begin; i < end; i++) {
-        int64_t position = tagged[i] & mask;
-        ((T *)values)[i] = ((const T *)line)[position];
-        if (positions) positions[i] = (uint32_t)position;
+                        dim_t begin, dim_t end, const Order *shared, int64_t mask) {
+    const Order order = *shared;
+    T *out = values, several = SIZE == 8;
+    INDEPENDENT for (dim_t i = begin; i < end; i++) {
+        positions[i] = (uint32_t)(tagged[i] & mask);
+        if (SIZE == 8) continue;
+        out[i] = NAME(from_ordinal)((T)(tagged[i] >> 32), &order);
+        several |= (out[i] == 0) | (out[i] == (T)order.magnitude);
+    }
+    for (dim_t i = begin; several && i < end; i++) {
+        if (SIZE == 4 && out[i] && out[i] != order.magnitude) continue;
+        out[i] = ((const T *)line)[positions[i]];
     }
 }
 

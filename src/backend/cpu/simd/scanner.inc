@@ -27,28 +27,50 @@ INLINE W NAME(total)(int reducer, const T *in, dim_t length, W total) {
     return total;
 }
 
-INLINE void NAME(advance)(int reducer, const Run *run, dim_t k, W *total) {
+// Moves a total past element k, and gives that element's result.
+INLINE T NAME(advance)(int reducer, const Run *run, dim_t k, W *total) {
     W before = run->heads && run->heads[k] ? START : *total;
     *total = STEP(before, NAME(widen)(((const T *)run->in)[k]));
-    ((T *)run->out)[k] = NAME(narrow)(run->inclusive ? *total : before);
+    return NAME(narrow)(run->inclusive ? *total : before);
+}
+
+INLINE void NAME(scan_line)(int reducer, const Run *run, W total) {
+    enum { TILE = 1024 / sizeof(T) };
+    for (dim_t start = 0, count; start < run->length; start += count) {
+        T tile[TILE], *out = (T *)run->out + start, *to = run->streaming ? tile : out;
+        count =
+            MINIMUM(TILE - (dim_t)((uintptr_t)out % CACHE_LINE / sizeof(T)), run->length - start);
+        dim_t k = 0;
+#if defined(__AVX2__) && IS_FLOAT && IS_SINGLE
+        if (reducer == REDUCE_SUM && run->inclusive && !run->heads) {
+            W sum = total;
+            k = sum_floats(to, (const T *)run->in + start, count, &sum);
+            total = sum;
+        }
+#endif
+        for (; k < count; k++) to[k] = NAME(advance)(reducer, run, start + k, &total);
+        if (run->streaming) ISA_NAME(moves).stream(out, tile, (size_t)count * sizeof(T));
+    }
+}
+
+INLINE void NAME(scan_strip)(int reducer, const Run *run) {
+    W totals[STRIP];
+    for (dim_t x = 0; x < run->width; x++) totals[x] = START;
+    for (dim_t k = 0; k < run->length * run->stride; k += run->stride) {
+        T row[STRIP], *out = (T *)run->out + k, *to = run->streaming ? row : out;
+        INDEPENDENT for (dim_t x = 0; x < run->width; x++) {
+            to[x] = NAME(advance)(reducer, run, k + x, &totals[x]);
+        }
+        if (run->streaming) ISA_NAME(moves).stream(out, row, (size_t)run->width * sizeof(T));
+    }
 }
 
 INLINE void NAME(scan_with)(int reducer, const Run *shared, const Scalar *before, Scalar *after) {
     const Run run = *shared; // a copy, so that the compiler knows that no store changes it
     W total = before ? before->WIDE : START;
-    if (after) {
-        after->WIDE = NAME(total)(reducer, run.in, run.length, total);
-    } else if (run.stride == 1) {
-        for (dim_t k = 0; k < run.length; k++) NAME(advance)(reducer, &run, k, &total);
-    } else {
-        W totals[STRIP];
-        for (dim_t x = 0; x < run.width; x++) totals[x] = total;
-        for (dim_t k = 0; k < run.length * run.stride; k += run.stride) {
-            INDEPENDENT for (dim_t x = 0; x < run.width; x++) {
-                NAME(advance)(reducer, &run, k + x, &totals[x]);
-            }
-        }
-    }
+    if (after) after->WIDE = NAME(total)(reducer, run.in, run.length, total);
+    else if (run.stride == 1) NAME(scan_line)(reducer, &run, total);
+    else NAME(scan_strip)(reducer, &run);
 }
 
 static void NAME(scan)(Reducer reducer, const Run *run, const Scalar *before, Scalar *after) {

@@ -1,0 +1,78 @@
+// The loops of scans.
+#include "backend/cpu/simd/scanner.h"
+
+#include "backend/cpu/simd/moves.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+
+// The running sums of four floats, from the total in every lane of *total, which moves on.
+INLINE __m128 sum_four(const float *in, __m256d *total) {
+    __m256d sums = _mm256_cvtps_pd(_mm_loadu_ps(in)), before = *total;
+    sums += (__m256d)_mm256_bslli_epi128((__m256i)sums, 8);
+    __m256d pairs = _mm256_permute_pd(sums, 0xF), swapped = _mm256_permute2f128_pd(pairs, pairs, 1);
+    sums += _mm256_blend_pd(_mm256_setzero_pd(), swapped, 0xC);
+    *total += pairs + swapped;
+    return _mm256_cvtpd_ps(before + sums);
+}
+
+// Sums most of a line, four at a time so as not to wait for each addition, and says how much.
+static dim_t sum_floats(float *out, const float *in, dim_t length, double *total) {
+    __m256d totals = _mm256_set1_pd(*total);
+    dim_t k = 0;
+    for (; k + 4 <= length; k += 4) _mm_storeu_ps(out + k, sum_four(in + k, &totals));
+    *total = totals[0];
+    return k;
+}
+#endif
+
+// The types that serve as WIDE come first.
+// NOLINTBEGIN(bugprone-suspicious-include, readability-duplicate-include)
+#define TYPE f64
+#define WIDE f64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/simd/scanner.inc"
+#define TYPE c64
+#define WIDE c64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/simd/scanner.inc"
+#define TYPE f32
+#define WIDE f64
+#include "backend/cpu/simd/scanner.inc"
+#define TYPE c32
+#define WIDE c64
+#include "backend/cpu/simd/scanner.inc"
+#define TYPE s32
+#define WIDE s32
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/simd/scanner.inc"
+#define TYPE u32
+#define WIDE u32
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/simd/scanner.inc"
+#define TYPE s64
+#define WIDE s64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/simd/scanner.inc"
+#define TYPE u64
+#define WIDE u64
+#include "backend/kernels/scanners.h"
+
+#include "backend/cpu/simd/scanner.inc"
+// NOLINTEND(bugprone-suspicious-include, readability-duplicate-include)
+
+const Scanners ISA_NAME(scanners) = {{
+    [f32] = {scan_f32, combine_f32},
+    [f64] = {scan_f64, combine_f64},
+    [c32] = {scan_c32, combine_c32},
+    [c64] = {scan_c64, combine_c64},
+    [s32] = {scan_s32, combine_s32},
+    [u32] = {scan_u32, combine_u32},
+    [s64] = {scan_s64, combine_s64},
+    [u64] = {scan_u64, combine_u64},
+}};
