@@ -55,6 +55,11 @@ static void move_listed(Call *call, Array *plain, Array *picked, const Picks *pi
         // Writes that may meet stay in order, on one thread.
         if (scatter) launch.grain = shape_below(launch.range, d + 1);
     }
+    if (backend_id == AF_BACKEND_CPU && !scatter && !lists[0] && picked->layout.strides.n[0] == 1 &&
+        launch.range.n[0] >= 32) {
+        launch.cost = parameters.run = launch.range.n[0];
+        launch.range.n[0] = 1;
+    }
     LAUNCH(call, launch, parameters, plain, picked, lists[0], lists[1], lists[2], lists[3]);
 }
 

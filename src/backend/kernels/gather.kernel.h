@@ -7,6 +7,7 @@
 
 typedef struct {
     Shape plain_strides, picked_strides;
+    dim_t run;         // if not 0, a point on the CPU copies this many neighbours along dimension 0
     int32_t listed[4]; // whether the dimension has a list; without one, each position is its own
     int32_t scatter;
 } GatherParameters;
@@ -24,6 +25,12 @@ KERNEL(gather);
 ELEMENT {
     dim_t place = OFFSET(p->picked_strides, p->listed[0] ? xs[x] : x, p->listed[1] ? ys[y] : y,
                          p->listed[2] ? zs[z] : z, p->listed[3] ? ws[w] : w);
+#ifndef DEVICE_CODE
+    if (p->run) {
+        __builtin_memcpy(plain + i * p->run, picked + place, (size_t)p->run * sizeof(T));
+        return;
+    }
+#endif
     if (p->scatter) picked[place] = plain[OFFSET(p->plain_strides, x, y, z, w)];
     else plain[i] = picked[place];
 }
