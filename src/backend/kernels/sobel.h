@@ -1,5 +1,5 @@
 // Template: Sobel's kernels, in two steps. Integers wrap, in at least 32 bits.
-#include "backend/kernels/strip.h"
+// Included with TYPE, after strip.h.
 
 #undef SLOPE
 #if IS_FLOAT
