@@ -13,7 +13,7 @@ import numpy as np
 
 from workload import Inputs, Lazy, Workload, af, torch, uniform
 
-TARGET = 0.85
+TARGET = 1.0
 
 linalg = Lazy("scipy.linalg")
 sparse = Lazy("scipy.sparse")
@@ -59,88 +59,100 @@ def solve(a: Any, b: Any) -> Any:
     return af.call("solve", a, b, 0)
 
 
-def dense(dtype: type, large: int, medium: int, batch: tuple[int, int, int]) -> list[Workload]:
-    suffix = f"f{np.dtype(dtype).itemsize * 8}"
-    tall = (8 * medium, medium // 2)
-    solvers = {
-        "libaf": solve,
-        "numpy": lambda a, b: np.linalg.solve(a.mT, b.mT),
-        "torch": lambda a, b: torch.linalg.solve(a.mT, b.mT),
-    }
-    return [
-        Workload(
-            f"solve, {large}x{large} {suffix}",
-            system((large, large), 8, dtype),
-            solvers,
-            summary=turned_back,
-        ),
-        Workload(
-            f"solve, {batch[0]} of {batch[1]}x{batch[2]} {suffix}",
-            system(batch, 1, dtype),
-            solvers,
-            summary=turned_back,
-        ),
-        Workload(
-            f"least squares, {tall[0]}x{tall[1]} {suffix}",
-            system(tall, 4, dtype),
-            {
-                "libaf": solve,
-                "scipy": lambda a, b: linalg.lstsq(a.mT, b.mT, check_finite=False)[0],
-                "torch": lambda a, b: torch.linalg.lstsq(a.mT, b.mT, driver="gels")[0],
-            },
-            summary=turned_back,
-        ),
-        Workload(
-            f"inverse, {medium}x{medium} {suffix}",
-            system((medium, medium), 1, dtype),
-            {
-                "libaf": lambda a, _: af.call("inverse", a, 0),
-                "scipy": lambda a, _: linalg.inv(a.mT, check_finite=False),
-                "torch": lambda a, _: torch.linalg.inv(a.mT),
-            },
-            summary=turned_back,
-        ),
-        Workload(
-            f"Cholesky, {large}x{large} {suffix}",
-            definite(large, dtype),
-            {
-                "libaf": lambda a: af.call("cholesky", ctypes.byref(ctypes.c_int()), a, False),
-                "scipy": lambda a: linalg.cholesky(a.mT, lower=True, check_finite=False),
-                "torch": lambda a: torch.linalg.cholesky(a.mT),
-            },
-            summary=turned_back,
-        ),
-        Workload(
-            f"QR, {medium}x{medium} {suffix}",
-            system((medium, medium), 1, dtype),
-            {
-                "libaf": lambda a, _: af.call_many("qr", 3, a),
-                "scipy": lambda a, _: linalg.qr(a.mT, check_finite=False),
-                "torch": lambda a, _: torch.linalg.qr(a.mT),
-            },
-            summary=magnitudes(1, diagonal=True),
-        ),
-        Workload(
-            f"SVD, {medium}x{medium} {suffix}",
-            uniform((medium, medium), dtype=dtype),
-            {
-                "libaf": lambda a: af.call_many("svd", 3, a),
-                "scipy": lambda a: linalg.svd(a.mT, check_finite=False),
-                "torch": lambda a: torch.linalg.svd(a.mT),
-            },
-            summary=magnitudes(1),
-        ),
-        Workload(
-            f"eigh, {medium}x{medium} {suffix}",
-            definite(medium, dtype),
-            {
-                "libaf": lambda a: af.call_many("afx_eigh", 2, a, 0),
-                "scipy": lambda a: linalg.eigh(a.mT, driver="evd", check_finite=False),
-                "torch": lambda a: torch.linalg.eigh(a.mT),
-            },
-            summary=magnitudes(0),
-        ),
-    ]
+def title(name: str, shape: tuple[int, ...], dtype: type) -> str:
+    batch = f"{shape[0]} of " if len(shape) > 2 else ""
+    return f"{name}, {batch}{shape[-2]}x{shape[-1]} f{np.dtype(dtype).itemsize * 8}"
+
+
+def square_solve(shape: tuple[int, ...], columns: int, dtype: type) -> Workload:
+    return Workload(
+        title("solve", shape, dtype),
+        system(shape, columns, dtype),
+        {
+            "libaf": solve,
+            "numpy": lambda a, b: np.linalg.solve(a.mT, b.mT),
+            "torch": lambda a, b: torch.linalg.solve(a.mT, b.mT),
+        },
+        summary=turned_back,
+    )
+
+
+def least_squares(shape: tuple[int, int], dtype: type) -> Workload:
+    return Workload(
+        title("least squares", shape, dtype),
+        system(shape, 4, dtype),
+        {
+            "libaf": solve,
+            "scipy": lambda a, b: linalg.lstsq(a.mT, b.mT, check_finite=False)[0],
+            "torch": lambda a, b: torch.linalg.lstsq(a.mT, b.mT, driver="gels")[0],
+        },
+        summary=turned_back,
+    )
+
+
+def inverse(side: int, dtype: type) -> Workload:
+    return Workload(
+        title("inverse", (side, side), dtype),
+        system((side, side), 1, dtype),
+        {
+            "libaf": lambda a, _: af.call("inverse", a, 0),
+            "scipy": lambda a, _: linalg.inv(a.mT, check_finite=False),
+            "torch": lambda a, _: torch.linalg.inv(a.mT),
+        },
+        summary=turned_back,
+    )
+
+
+def cholesky(side: int, dtype: type) -> Workload:
+    return Workload(
+        title("Cholesky", (side, side), dtype),
+        definite(side, dtype),
+        {
+            "libaf": lambda a: af.call("cholesky", ctypes.byref(ctypes.c_int()), a, False),
+            "scipy": lambda a: linalg.cholesky(a.mT, lower=True, check_finite=False),
+            "torch": lambda a: torch.linalg.cholesky(a.mT),
+        },
+        summary=turned_back,
+    )
+
+
+def qr(side: int, dtype: type) -> Workload:
+    return Workload(
+        title("QR", (side, side), dtype),
+        system((side, side), 1, dtype),
+        {
+            "libaf": lambda a, _: af.call_many("qr", 3, a),
+            "scipy": lambda a, _: linalg.qr(a.mT, check_finite=False),
+            "torch": lambda a, _: torch.linalg.qr(a.mT),
+        },
+        summary=magnitudes(1, diagonal=True),
+    )
+
+
+def svd(side: int, dtype: type) -> Workload:
+    return Workload(
+        title("SVD", (side, side), dtype),
+        uniform((side, side), dtype=dtype),
+        {
+            "libaf": lambda a: af.call_many("svd", 3, a),
+            "scipy": lambda a: linalg.svd(a.mT, check_finite=False),
+            "torch": lambda a: torch.linalg.svd(a.mT),
+        },
+        summary=magnitudes(1),
+    )
+
+
+def eigh(side: int, dtype: type) -> Workload:
+    return Workload(
+        title("eigh", (side, side), dtype),
+        definite(side, dtype),
+        {
+            "libaf": lambda a: af.call_many("afx_eigh", 2, a, 0),
+            "scipy": lambda a: linalg.eigh(a.mT, driver="evd", check_finite=False),
+            "torch": lambda a: torch.linalg.eigh(a.mT),
+        },
+        summary=magnitudes(0),
+    )
 
 
 def poisson(side: int, dtype: type) -> Callable[[], Inputs]:
@@ -196,9 +208,18 @@ def small_integers() -> Inputs:
 
 
 WORKLOADS = [
-    *dense(np.float32, 1536, 512, (10000, 8, 8)),
-    *dense(np.float64, 1201, 451, (601, 45, 45)),
-    sparse_solve(512, np.float32),
+    square_solve((1536, 1536), 8, np.float32),
+    square_solve((1201, 1201), 8, np.float64),
+    square_solve((100, 100), 1, np.float64),
+    square_solve((10000, 8, 8), 1, np.float32),
+    square_solve((601, 45, 45), 1, np.float64),
+    least_squares((4096, 256), np.float32),
+    least_squares((100_003, 20), np.float64),
+    inverse(512, np.float32),
+    cholesky(1201, np.float64),
+    qr(512, np.float32),
+    svd(451, np.float64),
+    eigh(512, np.float32),
     sparse_solve(451, np.float64),
     Workload(
         "integer matmul, 500x500 s32",

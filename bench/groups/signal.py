@@ -8,7 +8,7 @@ import numpy as np
 
 from workload import Inputs, Lazy, Workload, af, torch, uniform
 
-TARGET = 0.9
+TARGET = 1.1
 
 cv2 = Lazy("cv2")
 fft = Lazy("scipy.fft")
@@ -123,12 +123,13 @@ def resampling() -> Inputs:
 
 WORKLOADS = [
     transform("2-D FFT", 2, (2048, 2048), np.complex64),
-    transform("2-D FFT", 2, (2048, 2048), np.float32),
     transform("2-D real FFT", 2, (1080, 1921), np.float64, half=True),
     transform("3-D FFT", 3, (100, 110, 120), np.complex128),
     transform("batched FFT", 1, (4096, 1024), np.complex64),
     transform("batched FFT", 1, (1000, 1009), np.complex128),
     transform("long FFT", 1, (1 << 21,), np.complex64),
+    transform("long real FFT", 1, (1_500_000,), np.float64, half=True),
+    transform("short FFT", 1, (1000,), np.complex128),
     filter_image(5, (2048, 2048), np.float32),
     filter_image(3, (1081, 1921), np.float64),
     filter_image(31, (1081, 1921), np.float32),

@@ -203,6 +203,28 @@ Test(sparse, keep_their_parts_whatever_is_written_to_the_originals) {
     EXPECT_ARRAY(CALL(af_sparse_to_dense, a), f32, DIMS(2, 2), NUMBERS(1, 0, 0, 2), 0);
 }
 
+static void *on_device(const void *host, size_t bytes) {
+    void *buffer;
+    OK(afx_buffer_alloc(&buffer, (dim_t)bytes, AFX_ACCESS_READ_WRITE, host));
+    return buffer;
+}
+
+Test(sparse, are_made_from_device_memory) {
+    void *values = on_device((float[]){1, 2}, 8), *offsets = on_device((int[]){0, 1, 2}, 12);
+    void *columns = on_device((int[]){2, 0}, 8);
+    af_array failed;
+    FAILS(AF_ERR_ARG,
+          af_create_sparse_array_from_ptr(&failed, 2, 2, 2, values, offsets, columns, f32,
+                                          AF_STORAGE_CSR, afDevice),
+          "colIdx holds 2");
+    af_array a = CALL(af_create_sparse_array_from_ptr, 2, 3, 2, values, offsets, columns, f32,
+                      AF_STORAGE_CSR, afDevice);
+    OK(af_free_device_v2(values));
+    OK(af_free_device_v2(offsets));
+    OK(af_free_device_v2(columns));
+    EXPECT_ARRAY(CALL(af_sparse_to_dense, a), f32, DIMS(2, 3), NUMBERS(0, 2, 0, 0, 1, 0), 0);
+}
+
 static af_err create(af_storage storage, af_array rows, af_array columns) {
     af_array out;
     return af_create_sparse_array(&out, 2, 2, VECTOR(f32, 1, 2), rows, columns, storage);

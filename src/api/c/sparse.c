@@ -7,6 +7,7 @@
 #include <limits.h>
 
 #include "api/c/matrix_arguments.h"
+#include "backend/common/pointers.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
 #include "ops/reduce.h"
@@ -118,11 +119,18 @@ af_err af_create_sparse_array(af_array *out, dim_t nRows, dim_t nCols, af_array 
     return call_return(&call, out, checked(&call, matrix));
 }
 
+// Device memory is only borrowed, and given in *adopted, since the call may yet fail.
 static Array *arg_column(Call *call, const void *data, const char *name, af_dtype type,
-                         dim_t length, af_source source) {
-    CHECK(call, source == afHost, AF_ERR_NOT_SUPPORTED, "afDevice is not implemented yet");
-    return arg_pointer(call, data, name) ? upload(call, type, shape_column(length), data)
-                                         : array_failed();
+                         dim_t length, af_source source, Buffer **adopted) {
+    Shape dims = shape_column(length);
+    if (!arg_pointer(call, data, name)) return array_failed();
+    if (source == afHost) return upload(call, type, dims, data);
+    size_t size = (size_t)type_size(type), offset = 0;
+    *adopted = pointer_adopt(call, (void *)data, (size_t)length * size, &offset);
+    CHECK(call, offset % size == 0 && (uintptr_t)data % (size_t)type_size(type_real(type)) == 0,
+          AF_ERR_ARG, "%s (%p) is not aligned for %s", name, data, type_name(type));
+    return array_over(call, type, dims,
+                      (Layout){*adopted, (dim_t)(offset / size), shape_strides(dims)});
 }
 
 af_err af_create_sparse_array_from_ptr(af_array *out, dim_t nRows, dim_t nCols, dim_t nNZ,
@@ -140,15 +148,19 @@ af_err af_create_sparse_array_from_ptr(af_array *out, dim_t nRows, dim_t nCols, 
     const void *pointers[] = {values, rowIdx, colIdx};
     const char *names[] = {"values", "rowIdx", "colIdx"};
     Array *parts[3];
+    Buffer *adopted[3] = {NULL};
     for (int i = 0; i < 3; i++) {
         dim_t length = i ? index_count(stype, dims, i - 1, nNZ) : nNZ;
         parts[i] =
-            nNZ ? arg_column(&call, pointers[i], names[i], i ? s32 : type, length, src)
+            nNZ ? arg_column(&call, pointers[i], names[i], i ? s32 : type, length, src, &adopted[i])
                 : constant(&call, i ? s32 : type, shape_column(length), 0);
     }
     arg_pointer(&call, out, "out");
     Array *array = checked(&call, (Sparse){stype, dims, parts[0], parts[1], parts[2]});
     af_array handle = handle_create(&call, &array_handles, array);
+    for (int i = 0; i < 3; i++) {
+        if (handle && adopted[i]) pointer_take_over(adopted[i]);
+    }
     return CALL_RETURN_VALUE(&call, out, handle);
 }
 

@@ -29,7 +29,7 @@ typedef struct {
 static bool should_retry(Call *call, cufftResult result) {
     if (result != CUFFT_ALLOC_FAILED) return false;
     bool had_plans = fft_plans_collect(call->device);
-    return memory_collect(call->device) || had_plans;
+    return memory_relieve(call->device) || had_plans;
 }
 
 static bool check(Call *call, cufftResult result, const FftShape *shape, const char *what) {

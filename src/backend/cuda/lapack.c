@@ -134,7 +134,7 @@ static void run_checked(Call *call, const LapackJob *job, dim_t matrix, Work *wo
     CudaDevice *device = call->error ? NULL : cuda_device(call, call->device);
     if (!device) return;
     cusolverStatus_t status = run_locked(call->device, device, job, matrix, work);
-    if (status == CUSOLVER_STATUS_ALLOC_FAILED && memory_collect(call->device))
+    if (status == CUSOLVER_STATUS_ALLOC_FAILED && memory_relieve(call->device))
         status = run_locked(call->device, device, job, matrix, work);
     CHECK(call, status != CUSOLVER_STATUS_ALLOC_FAILED, AF_ERR_NO_MEM,
           "cuSOLVER's %s ran out of memory on CUDA device %d", names[job->routine], call->device);

@@ -70,7 +70,7 @@ void *backend_fft_plan(Call *call, const FftShape *shape) {
     VkFFTResult result = initialise(plan, device, shape);
     if (is_out_of_memory(result)) {
         fft_plans_collect(call->device);
-        memory_collect(call->device);
+        memory_relieve(call->device);
         result = initialise(plan, device, shape);
     }
     if (check(call, result, shape, "plan")) return plan;

@@ -37,7 +37,7 @@ static void solve_triangular(Call *call, const LapackJob *job) {
     for (dim_t i = 0; i < matrix_count(job->a) && !call->error; i++) {
         backend_copy(call, saved->memory, 0, b, matrix_offset(job->b, i), bytes);
         CLBlastStatusCode status = solve_locked(job, i, device);
-        if (status == CLBlastTempBufferAllocFailure && memory_collect(call->device)) {
+        if (status == CLBlastTempBufferAllocFailure && memory_relieve(call->device)) {
             backend_copy(call, b, matrix_offset(job->b, i), saved->memory, 0, bytes);
             status = solve_locked(job, i, device);
         }
