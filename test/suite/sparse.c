@@ -276,6 +276,20 @@ Test(sparse, are_refused_where_only_dense_arrays_will_do) {
     FAILS(AF_ERR_SIZE, af_mul(&out, a, filled(f32, DIMS(3, 4, 2), 1), false), "does not stretch");
 }
 
+Test(sparse, can_be_evaluated_copied_cast_and_printed) {
+    af_array a = example(AF_STORAGE_CSR), copied = CALL(af_copy_array, a);
+    OK(af_eval(a));
+    OK(af_eval_multiple(2, (af_array[]){a, copied}));
+    EXPECT_CLOSE(dense_of(copied), dense_of(a), 0);
+    af_array wide = CALL(af_cast, a, c32);
+    cr_expect_eq(type_of(wide), c32);
+    EXPECT_CLOSE(dense_of(wide), dense_of(a), 0);
+    char *text;
+    OK(af_array_to_string(&text, "a", a, 1, true));
+    cr_expect(strstr(text, "AF_STORAGE_CSR") && strstr(text, "a: ColIdx"), "%s", text);
+    OK(af_free_host(text));
+}
+
 Test(sparse, follow_the_active_device) {
     int devices;
     OK(af_get_device_count(&devices));

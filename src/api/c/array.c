@@ -4,6 +4,7 @@
 #include "api/c/interoperation.h"
 #include "backend/common/session.h"
 #include "ops/layout.h"
+#include "ops/linalg/sparse.h"
 
 af_err af_create_array(af_array *arr, const void *data, unsigned int ndims, const dim_t *dims,
                        af_dtype type) {
@@ -67,7 +68,7 @@ af_err af_create_strided_array(af_array *arr, const void *data, dim_t offset, un
 
 af_err af_copy_array(af_array *arr, af_array in) {
     Call call = call_begin(__func__);
-    return call_return(&call, arr, copy(&call, arg_array(&call, in, "in")));
+    return call_return(&call, arr, copy_either(&call, arg_either(&call, in, "in")));
 }
 
 af_err af_write_array(af_array arr, const void *data, size_t bytes, af_source src) {
@@ -122,7 +123,7 @@ af_err af_release_array(af_array arr) {
 
 af_err af_eval(af_array in) {
     Call call = call_begin(__func__);
-    evaluate(&call, arg_inspected(&call, in, "in"));
+    evaluate(&call, arg_either_inspected(&call, in, "in"));
     return call_end(&call);
 }
 
@@ -132,7 +133,7 @@ af_err af_eval_multiple(int num, af_array *arrays) {
     if (num) arg_pointer(&call, arrays, "arrays");
     Array **all = call_scratch(&call, (size_t)num * sizeof(Array *));
     for (int i = 0; i < num && !call.error; i++)
-        all[i] = arg_inspected(&call, arrays[i], "an entry of arrays");
+        all[i] = arg_either_inspected(&call, arrays[i], "an entry of arrays");
     if (!call.error) evaluate_together(&call, all, num);
     return call_end(&call);
 }
