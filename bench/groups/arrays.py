@@ -1,20 +1,40 @@
 """Sorting, selection, scans, statistics, data movement and random numbers."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from workload import Inputs, Workload, af, torch, uniform
 
-TARGET = 1.3
+TARGET = 2.0
 
 AF_TOPK_MAX = 2
 AF_VARIANCE_POPULATION = 2
 
+Shape = tuple[int, ...]
+f32, f64, s32, u8 = np.float32, np.float64, np.int32, np.uint8
+
+
+def label(shape: Shape, dtype: type) -> str:
+    kind = np.dtype(dtype).kind.replace("i", "s")
+    return f"{'x'.join(map(str, shape[::-1]))} {kind}{np.dtype(dtype).itemsize * 8}"
+
+
+def numbers(shape: Shape, dtype: type) -> Callable[[], Inputs]:
+    """Floats from 0 to 1, or integers up to their type's greatest."""
+    if np.issubdtype(dtype, np.floating):
+        return uniform(shape, dtype=dtype)
+    return lambda: [np.random.default_rng(0).integers(0, np.iinfo(dtype).max, shape, dtype)]
+
+
+def on(name: str, shape: Shape, dtype: type, calls: dict[str, Any], **options: Any) -> Workload:
+    return Workload(f"{name}, {label(shape, dtype)}", numbers(shape, dtype), calls, **options)
+
 
 def moments(library: str, inputs: Inputs, results: Inputs) -> Inputs:
     """Each library has its own stream, so only the distributions can agree."""
-    return [np.array([results[0].mean(dtype=np.float64), results[0].std(dtype=np.float64)])]
+    return [np.array([results[0].mean(dtype=f64), results[0].std(dtype=f64)])]
 
 
 def with_picked(library: str, inputs: Inputs, results: Inputs) -> Inputs:
@@ -29,133 +49,114 @@ def numpy_top(a: Any) -> Any:
     return np.take_along_axis(positions, np.argsort(-np.take_along_axis(a, positions, 1), 1), 1)
 
 
-def ordering(
-    dtype: type, length: int, columns: tuple[int, int], wide: tuple[int, int]
-) -> list[Workload]:
-    suffix = f"f{np.dtype(dtype).itemsize * 8}"
-    vector = uniform((length,), dtype=dtype)
-    return [
-        Workload(
-            f"sort, {length} {suffix}",
-            vector,
-            {
-                "libaf": lambda a: af.call("sort", a, 0, True),
-                "numpy": np.sort,
-            },
-            tolerance=0,
-        ),
-        Workload(
-            f"sort with indices, {length} {suffix}",
-            vector,
-            {
-                "libaf": lambda a: af.call_many("sort_index", 2, a, 0, True),
-                "numpy": np.argsort,
-                "torch": lambda a: a.sort(),
-            },
-            tolerance=0,
-            summary=with_picked,
-        ),
-        Workload(
-            f"median of columns, {columns[1]}x{columns[0]} {suffix}",
-            uniform(columns, dtype=dtype),
-            {
-                "libaf": lambda a: af.call("median", a, 0),
-                "numpy": lambda a: np.median(a, 1),
-                "torch": lambda a: a.median(1).values,
-            },
-        ),
-        Workload(
-            f"top 10 of columns, {wide[1]}x{wide[0]} {suffix}",
-            uniform(wide, dtype=dtype),
-            {
-                "libaf": lambda a: af.call_many("topk", 2, a, 10, 0, AF_TOPK_MAX),
-                "numpy": numpy_top,
-                "torch": lambda a: a.topk(10, 1),
-            },
-            tolerance=0,
-            summary=with_picked,
-        ),
-    ]
+# PyTorch's sort always makes indices too, so it is no peer for the plain one.
+SORT = {"libaf": lambda a: af.call("sort", a, 0, True), "numpy": np.sort}
+SORT_INDEX = {
+    "libaf": lambda a: af.call_many("sort_index", 2, a, 0, True),
+    "numpy": np.argsort,
+    "torch": lambda a: a.sort(),
+}
+UNIQUE = {"libaf": lambda a: af.call("set_unique", a, False), "numpy": np.unique}
+# For odd lengths, because PyTorch does not average the middle two.
+MEDIAN = {
+    "libaf": lambda a: af.call("median", a, 0),
+    "numpy": lambda a: np.median(a, 1),
+    "torch": lambda a: a.median(1).values,
+}
+TOP = {
+    "libaf": lambda a: af.call_many("topk", 2, a, 10, 0, AF_TOPK_MAX),
+    "numpy": numpy_top,
+    "torch": lambda a: a.topk(10, 1),
+}
+WHERE = {
+    "libaf": lambda a: af.call("where", af.call("gt", a, a.like(0.5), False)),
+    "numpy": lambda a: np.flatnonzero(a > 0.5),
+    "torch": lambda a: (a.view(-1) > 0.5).nonzero(),
+}
+REORDER = {
+    "libaf": lambda a: af.call("reorder", a, 2, 0, 1, 3),
+    "numpy": lambda a: a.transpose(1, 2, 0).copy(),
+    "torch": lambda a: a.permute(1, 2, 0).contiguous(),
+}
+SHIFT = {
+    "libaf": lambda a: af.call("shift", a, 37, 11, 0, 0),
+    "numpy": lambda a: np.roll(a, (11, 37), (0, 1)),
+    "torch": lambda a: a.roll((11, 37), (0, 1)),
+}
 
 
-def streaming(dtype: type, shape: tuple[int, int], block: tuple[int, int, int]) -> list[Workload]:
-    suffix = f"f{np.dtype(dtype).itemsize * 8}"
-    size, matrix = f"{shape[1]}x{shape[0]} {suffix}", uniform(shape, dtype=dtype)
-    count, picked = shape[0] * shape[1], shape[0] * 2 // 3
-    generator = np.random.default_rng(0)
-
-    def drawn(name: str, method: Any) -> Workload:
-        return Workload(
-            f"{'uniform' if name == 'randu' else 'normal'}, {count} {suffix}",
-            uniform((1,), dtype=dtype),
-            {
-                "libaf": lambda like: af.call(name, (count,), like.type),
-                "numpy": lambda like: method(count, dtype=dtype),
-                "torch": lambda like: getattr(torch, name.rstrip("u"))(count, dtype=like.dtype),
-            },
-            tolerance=1e-2,
-            summary=moments,
-        )
-
-    return [
-        Workload(
-            f"cumulative sum of columns, {size}",
-            matrix,
-            {
-                "libaf": lambda a: af.call("accum", a, 0),
-                "numpy": lambda a: a.cumsum(1),
-                "torch": lambda a: a.cumsum(1),
-            },
-        ),
-        Workload(
-            f"variance of columns, {size}",
-            matrix,
-            {
-                "libaf": lambda a: af.call("var_v2", a, AF_VARIANCE_POPULATION, 0),
-                "numpy": lambda a: a.var(1),
-                "torch": lambda a: a.var(1, correction=0),
-            },
-        ),
-        Workload(
-            f"where, {size}",
-            matrix,
-            {
-                "libaf": lambda a: af.call("where", af.call("gt", a, a.like(0.5), False)),
-                "numpy": lambda a: np.flatnonzero(a > 0.5),
-                "torch": lambda a: (a.view(-1) > 0.5).nonzero(),
-            },
-            tolerance=0,
-        ),
-        Workload(
-            f"gather {picked} columns, {size}",
-            lambda: [*matrix(), np.random.default_rng(1).integers(0, shape[0], picked)],
-            {
-                "libaf": lambda a, positions: af.call("lookup", a, positions, 1),
-                "numpy": lambda a, positions: a.take(positions, 0),
-                "torch": lambda a, positions: a.index_select(0, positions),
-            },
-            tolerance=0,
-        ),
-        Workload(
-            f"reorder, {block[2]}x{block[1]}x{block[0]} {suffix}",
-            uniform(block, dtype=dtype),
-            {
-                "libaf": lambda a: af.call("reorder", a, 2, 0, 1, 3),
-                "numpy": lambda a: a.transpose(1, 2, 0).copy(),
-                "torch": lambda a: a.permute(1, 2, 0).contiguous(),
-            },
-            tolerance=0,
-        ),
-        drawn("randu", generator.random),
-        drawn("randn", generator.standard_normal),
-    ]
+def cumulative_sum(dim: int) -> dict[str, Any]:
+    return {
+        "libaf": lambda a: af.call("accum", a, dim),
+        "numpy": lambda a: a.cumsum(-1 - dim, a.dtype),
+        "torch": lambda a: a.cumsum(-1 - dim, dtype=a.dtype),
+    }
 
 
-# Columns of medians have odd lengths, because PyTorch does not average the middle two. Its sort
-# always makes indices too, so it is no peer for the plain one.
+def variance(dim: int, margin: int = 0) -> dict[str, Any]:
+    """With a margin, of a view that leaves out so many rows and columns."""
+
+    def inner(a: Any) -> Any:
+        return a[margin:, margin:] if margin else a
+
+    return {
+        "libaf": lambda a: af.call("var_v2", inner(a), AF_VARIANCE_POPULATION, dim),
+        "numpy": lambda a: inner(a).var(-1 - dim),
+        "torch": lambda a: inner(a).var(-1 - dim, correction=0),
+    }
+
+
+def gather(name: str, shape: Shape, dtype: type, count: int) -> Workload:
+    """Along the last dimension."""
+    return Workload(
+        f"gather {count} {name}, {label(shape, dtype)}",
+        lambda: [*numbers(shape, dtype)(), np.random.default_rng(1).integers(0, shape[0], count)],
+        {
+            "libaf": lambda a, positions: af.call("lookup", a, positions, len(shape) - 1),
+            "numpy": lambda a, positions: a.take(positions, 0),
+            "torch": lambda a, positions: a.index_select(0, positions),
+        },
+        tolerance=0,
+    )
+
+
+def drawn(name: str, count: int, dtype: type) -> Workload:
+    generator, normal = np.random.default_rng(0), name == "normal"
+    method: Any = generator.standard_normal if normal else generator.random
+    return Workload(
+        f"{name}, {label((count,), dtype)}",
+        numbers((1,), dtype),
+        {
+            "libaf": lambda like: af.call("randn" if normal else "randu", (count,), like.type),
+            "numpy": lambda like: method(count, dtype=dtype),
+            "torch": lambda like: (torch.randn if normal else torch.rand)(count, dtype=like.dtype),
+        },
+        tolerance=1e-2,
+        summary=moments,
+    )
+
+
 WORKLOADS = [
-    *ordering(np.float32, 1 << 22, (3000, 1001), (3000, 3000)),
-    *streaming(np.float32, (3000, 5000), (200, 250, 300)),
-    *ordering(np.float64, 2_000_003, (701, 2503), (2003, 2503)),
-    *streaming(np.float64, (2503, 3001), (191, 199, 197)),
+    on("sort", (1 << 22,), f32, SORT, tolerance=0),
+    on("sort", (2_000_003,), f64, SORT, tolerance=0),
+    on("sort", (3001,), s32, SORT, tolerance=0),
+    on("sort columns", (200_003, 9), f32, SORT, tolerance=0),
+    on("sort with indices", (1 << 22,), f32, SORT_INDEX, tolerance=0, summary=with_picked),
+    on("sort with indices", (701, 1003), f64, SORT_INDEX, tolerance=0, summary=with_picked),
+    on("unique", (1_000_003,), f32, UNIQUE, tolerance=0),
+    on("median of columns", (3000, 1001), f32, MEDIAN),
+    on("top 10 of columns", (3000, 3000), f32, TOP, tolerance=0, summary=with_picked),
+    on("cumulative sum of columns", (3000, 5000), f32, cumulative_sum(0)),
+    on("cumulative sum", (5_000_011,), f64, cumulative_sum(0)),
+    on("cumulative sum of rows", (700_001, 3), f64, cumulative_sum(1)),
+    on("variance of columns", (3000, 5000), f32, variance(0)),
+    on("variance of a view's rows", (2503, 3001), f64, variance(1, margin=5)),
+    on("where", (3000, 5000), f32, WHERE, tolerance=0),
+    gather("columns", (3000, 5000), f32, 2000),
+    gather("elements", (1_000_003,), s32, 2_000_000),
+    on("reorder", (200, 250, 300), f32, REORDER, tolerance=0),
+    on("shift", (1080, 1920), u8, SHIFT, tolerance=0),
+    drawn("uniform", 15_000_000, f32),
+    drawn("normal", 15_000_000, f32),
+    drawn("normal", 3_000_017, f64),
 ]
