@@ -83,7 +83,9 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
 
 Array *array_allocate(Call *call, af_dtype type, Shape dims) {
     Array *array = array_make(call, type, dims, OP_LOAD);
-    if (array_elements(array)) array->layout.buffer = buffer_allocate(call, array_bytes(array));
+    size_t count = (size_t)array_elements(array);
+    if (count)
+        array->layout.buffer = buffer_allocate_elements(call, count, (size_t)type_size(type));
     return call->error ? &failed : array;
 }
 

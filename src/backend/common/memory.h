@@ -47,11 +47,7 @@ typedef struct Buffer {
 // of memory may call the user's hook, which may release arrays.
 Buffer *buffer_allocate_elements(Call *call, size_t count, size_t element_size);
 
-static inline Buffer *buffer_allocate(Call *call, size_t bytes) {
-    return buffer_allocate_elements(call, bytes, 1);
-}
-
-// The same, held until the call ends and left out of af_device_mem_info.
+// Bytes that are held until the call ends and left out of af_device_mem_info.
 Buffer *buffer_workspace(Call *call, size_t bytes);
 
 static inline Buffer *buffer_retain(Buffer *buffer) {
