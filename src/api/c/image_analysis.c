@@ -44,8 +44,7 @@ af_err af_sat(af_array *out, af_array in) {
     Call call = call_begin(__func__);
     Array *a = arg_image(&call, in, "in", AF_ERR_ARG);
     if (a->type == b8) a = cast(&call, a, s32);
-    Array *down = scan(&call, REDUCE_SUM, a, 0, true);
-    return call_return(&call, out, scan(&call, REDUCE_SUM, down, 1, true));
+    return call_return(&call, out, summed_areas(&call, a));
 }
 
 // The sum along a dimension, with each element weighted by its position if `weighted`.

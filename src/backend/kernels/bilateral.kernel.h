@@ -7,12 +7,14 @@
 typedef struct {
     Frame in;
     dim_t radius;
-    uint64_t per_distance, per_difference; // T: what a squared unit adds to a weight's exponent
+    uint64_t per_distance, per_difference; // T: what a squared unit adds to a weight's decay
 } BilateralParameters;
 
 KERNEL(bilateral);
 
 #else
+
+#include "backend/kernels/decay.h"
 
 #define PARAMETERS BilateralParameters
 #define BUFFERS(X) X(T, out) X(const T, in)
@@ -32,10 +34,7 @@ ELEMENT {
             T distance = (T)(row * row + column * column) * NAME(parameter)(p->per_distance);
             EACH_LANE (k, count) {
                 T difference = pixels[k] - centre[k];
-                T exponent = distance + difference * difference * per_difference;
-                // Weights that would underflow send a vectorised exp down its slow path.
-                T weight = MATH(exp)(exponent < -60 ? -60 : exponent);
-                weight = exponent < -60 ? 0 : weight;
+                T weight = NAME(decay)(distance + difference * difference * per_difference);
                 weights[k] += weight;
                 total[k] += weight * difference;
             }

@@ -17,6 +17,8 @@ KERNEL(diffuse);
 
 #else
 
+#include "backend/kernels/decay.h"
+
 #define PARAMETERS DiffuseParameters
 // `contrast` is one number: the squared gradient at which the conductance falls off.
 #define BUFFERS(X) X(T, out) X(const T, in) X(const T, contrast)
@@ -27,12 +29,11 @@ OUT_OF_LINE void NAME(fluxes)(T *flux, const T *across, const T *along, int coun
     EACH_LANE (k, count) flux[k] = across[k] * across[k] + along[k] * along[k] * (T)0.0625F;
     if (flow == FLOW_QUADRATIC) {
         EACH_LANE (k, count) flux[k] = across[k] / (1 + flux[k] * scale);
-        return;
-    }
-    EACH_LANE (k, count) {
-        T exponent = flux[k] * scale;
-        T length = flow == FLOW_CURVATURE ? MATH(sqrt)(flux[k] + (T)1e-10F) : 1;
-        flux[k] = across[k] / length * MATH(exp)(exponent > 60 ? -60 : -exponent);
+    } else if (flow == FLOW_EXPONENTIAL) {
+        EACH_LANE (k, count) flux[k] = across[k] * NAME(decay)(flux[k] * scale);
+    } else {
+        EACH_LANE (k, count)
+            flux[k] = across[k] / MATH(sqrt)(flux[k] + (T)1e-10F) * NAME(decay)(flux[k] * scale);
     }
 }
 

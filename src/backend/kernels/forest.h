@@ -1,9 +1,13 @@
 // The forest in which connected pixels share a root. Each pixel holds the position of an earlier
-// one of its region, or its own if it is the region's first or in the background.
+// one of its region, or its own if it is the region's first. The background's entries are not set.
 #ifndef KERNELS_FOREST_H
 #define KERNELS_FOREST_H
 
 #include "backend/kernels/strip.h"
+
+#if !defined(DEVICE_CODE) && defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
 typedef struct {
     dim_t rows, columns;           // of a contiguous image
@@ -18,16 +22,13 @@ typedef struct {
 // A bit for each of `count` pixels, up to WORD, that are `step` apart.
 INLINE uint32_t mask_bits(GLOBAL const uint8_t *mask, int count, dim_t step) {
     uint32_t bits = 0;
-#if !defined(DEVICE_CODE) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#if !defined(DEVICE_CODE) && defined(__SSE2__)
     if (step == 1 && count == WORD) {
-        for (int k = 0; k < WORD; k += 8) {
-            uint64_t bytes, low = 0x7F7F7F7F7F7F7F7FU;
-            memcpy(&bytes, mask + k, sizeof bytes);
-            // Marks each byte that is not zero in its top bit. The product gathers those.
-            bits |= (uint32_t)(((((bytes & low) + low) | bytes) & ~low) * 0x2040810204081U >> 56)
-                    << k;
+        for (int k = 0; k < WORD; k += 16) {
+            __m128i bytes = _mm_loadu_si128((const __m128i *)(mask + k));
+            bits |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128())) << k;
         }
-        return bits;
+        return ~bits;
     }
 #endif
     for (int k = 0; k < count; k++) bits |= (uint32_t)(mask[k * step] != 0) << k;

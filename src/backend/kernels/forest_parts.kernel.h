@@ -18,21 +18,28 @@ ELEMENT {
     dim_t left = y * p->part_columns, columns = within(p->columns - left, 0, p->part_columns);
     for (dim_t column = 0; column < columns; column++) {
         dim_t first = top + (left + column) * p->rows;
-        for (dim_t at = first; at < first + rows; at++) parents[at] = (uint32_t)at;
-        uint32_t set = 0;
+        uint32_t set = 0, run = 0;
         for (dim_t at = first; at < first + rows; at += WORD) {
             uint32_t carry = set >> (WORD - 1);
             set = mask_bits(mask + at, strip_count(WORD, at, first + rows), 1);
-            for (uint32_t continuing = set & (set << 1 | carry); continuing;) {
-                GLOBAL uint32_t *parent = parents + at + take_bit(&continuing);
-                *parent = parent[-1];
+            uint32_t continuing = set << 1 | carry;
+            for (uint32_t rest = set; rest;) {
+                int k = take_bit(&rest);
+                uint32_t start = ((uint32_t)at + k) & ((continuing >> k & 1) - 1);
+                parents[at + k] = run = start > run ? start : run;
             }
         }
         if (column) forest_stitch(parents, mask, first, rows, 1, p->rows, p->diagonal, 0);
     }
     for (dim_t column = 0; column < columns; column++) {
         dim_t first = top + (left + column) * p->rows;
-        for (dim_t at = first; at < first + rows; at++) parents[at] = parents[parents[at]];
+        for (dim_t at = first; at < first + rows; at += WORD) {
+            uint32_t set = mask_bits(mask + at, strip_count(WORD, at, first + rows), 1);
+            while (set) {
+                GLOBAL uint32_t *parent = parents + at + take_bit(&set);
+                *parent = parents[*parent];
+            }
+        }
     }
 }
 

@@ -37,19 +37,28 @@ INLINE void find_gradients(Gradients *to, GLOBAL const T *in, const PARAMETERS *
     }
 }
 
+// By the bits: the compiler would turn several choices into branches, which do not vectorise.
+INLINE T pick(int32_t mask, T if_set, T if_clear) {
+    union {
+        T value;
+        int32_t bits;
+    } a = {if_set}, b = {if_clear};
+    b.bits ^= (a.bits ^ b.bits) & mask;
+    return b.value;
+}
+
+// The gradient's line leaves the pixel between a straight and a diagonal neighbour.
 INLINE T crest(const T *left, const Gradients *middle, const T *right, int k) {
     T above = middle->strength[k], here = middle->strength[k + 1], below = middle->strength[k + 2];
-    T left_above = left[k], before = left[k + 1], left_below = left[k + 2];
-    T right_above = right[k], after = right[k + 1], right_below = right[k + 2];
-    T dx = middle->dx[k + 1], dy = middle->dy[k + 1], down = MATH(fabs)(dx),
-      across = MATH(fabs)(dy);
-    // The gradient's line leaves the pixel between a straight and a diagonal neighbour.
-    T turn = dx * dy, share = (down < across ? down : across) / (down < across ? across : down);
-    T one_straight = down >= across ? (turn >= 0 ? below : above) : after;
-    T other_straight = down >= across ? (turn >= 0 ? above : below) : before;
-    T one = (1 - share) * one_straight + share * (turn >= 0 ? right_below : right_above);
-    T other = (1 - share) * other_straight + share * (turn >= 0 ? left_above : left_below);
-    return (here > one) & (here > other) ? here : 0;
+    T dx = middle->dx[k + 1], dy = middle->dy[k + 1];
+    T down = MATH(fabs)(dx), across = MATH(fabs)(dy);
+    int32_t falling = -(dx * dy >= 0), steep = -(down >= across);
+    T share = pick(steep, across, down) / pick(steep, down, across);
+    T one = (1 - share) * pick(steep, pick(falling, below, above), right[k + 1]) +
+            share * pick(falling, right[k + 2], right[k]);
+    T other = (1 - share) * pick(steep, pick(falling, above, below), left[k + 1]) +
+              share * pick(falling, left[k], left[k + 2]);
+    return pick(-(here > one) & -(here > other), here, 0);
 }
 
 ELEMENT {

@@ -43,8 +43,8 @@ OUT_OF_LINE void warp_positions(float *xs, float *ys, int32_t *inside, GLOBAL co
     }
     EACH_LANE (k, count) {
         inside[k] = (xs[k] >= least) & (xs[k] < rows) & (ys[k] >= least) & (ys[k] < columns);
-        xs[k] = inside[k] & (xs[k] > 0) ? xs[k] : 0;
-        ys[k] = inside[k] & (ys[k] > 0) ? ys[k] : 0;
+        xs[k] = (inside[k] & (xs[k] > 0)) ? xs[k] : 0;
+        ys[k] = (inside[k] & (ys[k] > 0)) ? ys[k] : 0;
     }
 }
 

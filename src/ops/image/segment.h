@@ -1,10 +1,13 @@
-// Histograms, edges and connected regions. Images are real, and fill dimensions 0 and 1.
+// Histograms, sums, edges and connected regions. Images are real, and fill dimensions 0 and 1.
 #pragma once
 
 #include "backend/common/array.h"
 
 // A u32 column for each image. Values beyond the range count in the outer bins, and NaN in none.
 Array *histogram(Call *call, Array *a, dim_t bins, double least, double most);
+
+// Each pixel plus all those above it and to its left, in the type of a sum.
+Array *summed_areas(Call *call, Array *a);
 
 // Numbers the regions of non-zero pixels in one image from 1, in the order of their first pixels,
 // as u32. *count receives how many there are. With `diagonal`, corners connect.

@@ -22,8 +22,8 @@ Array *bilateral(Call *call, Array *a, double spatial_sigma, double chromatic_si
     Array *out = array_allocate(call, type, a->dims);
     dim_t radius = radius_for(a, spatial_sigma), side = MINIMUM(2 * radius + 1, 1024);
     BilateralParameters parameters = {frame_of(a), radius,
-                                      parameter_of(type, exponent_per_square(spatial_sigma)),
-                                      parameter_of(type, exponent_per_square(chromatic_sigma))};
+                                      parameter_of(type, -exponent_per_square(spatial_sigma)),
+                                      parameter_of(type, -exponent_per_square(chromatic_sigma))};
     LAUNCH(call, launch_strips(&kernel_bilateral, type, a->dims, LONG_STRIP, 2 * side * side),
            parameters, out, a);
     return out;

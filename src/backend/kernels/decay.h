@@ -1,0 +1,25 @@
+// Template, for f32 and f64: the exponential function for weights that fall off.
+// Included with TYPE, after strip.h.
+
+// e to the power -x, for x of 0 or more. It is 0 from 60, which keeps its products from underflow.
+#if IS_SINGLE && !defined(DEVICE_CODE)
+// In line, since a call would spill the vectors of the loop around it. The error is below 1e-6.
+INLINE T NAME(decay)(T x) {
+    const T rounder = 0x1.8p23F;
+    T power = x * -1.44269504F;
+    union {
+        T value;
+        uint32_t bits;
+    } whole = {power + rounder}, result;
+    T r = power - (whole.value - rounder), square = r * r;
+    result.value = (1 + 0.693146978F * r) + square * ((0.240222421F + 0.0555073374F * r) +
+                                                      square * (0.00967151263F + 0.00132647272F * r));
+    result.bits = (result.bits + (whole.bits << 23)) & -(uint32_t)(x < 60);
+    return result.value;
+}
+#else
+INLINE T NAME(decay)(T x) {
+    T weight = MATH(exp)(x < 60 ? -x : -60);
+    return x < 60 ? weight : 0;
+}
+#endif
