@@ -173,8 +173,8 @@ AFAPI af_err af_ifft3_inplace(af_array in, double norm_factor);
 AFAPI af_err af_ifft_inplace(af_array in, double norm_factor);
 
 /**
- * Filters along dimension 0, from rest, so that the sum of `a[k] * y[n - k]` is that of `b[k] * x[n
- * - k]`. All three have one floating-point type. Along other dimensions each is a batch, or 1.
+ * Filters along dimension 0, from rest: the sum of `a[k] * y[n-k]` is that of `b[k] * x[n-k]`. All
+ * three have one floating-point type. Along other dimensions each is a batch, or 1.
  */
 AFAPI af_err af_iir(af_array *y, af_array b, af_array a, af_array x);
 

@@ -43,6 +43,7 @@ typedef struct {
     Use use;
     MemoryKind kind;
     const char *scope;
+    bool unlisted; // not to be found by its pointer
 } Request;
 
 // A buffer with a reference if it is for an array or a workspace, and else with the user's lock.

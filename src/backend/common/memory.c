@@ -142,7 +142,7 @@ Buffer *ledger_enter(const Call *call, const Request *request, void *memory, siz
                        .origin = call->name,
                        .scope = request->scope};
     ring_append(&ledger.live, &buffer->ring);
-    if (!internal) ledger_publish(buffer);
+    if (!internal && !request->unlisted) ledger_publish(buffer);
     Account *account = &ledger.accounts[call->device];
     account->bytes[column_of(request->use)] += bytes;
     account->buffers[column_of(request->use)]++;
@@ -212,12 +212,17 @@ __attribute__((noinline)) static void let_go_elsewhere(Buffer *buffer, Holder ho
     void *memory = buffer->memory;
     int device = buffer->device;
     bool owned = last && !buffer->borrowed;
+    bool unlocked = holder == HOLDER_USER || (holder == HOLDER_ARRAY && !buffer->array_locks);
+    void (*give_back)(void *) = last ? buffer->give_back : NULL;
+    void *owner = buffer->owner;
     if (last) strike_off(buffer);
     else if (manager) manager_retain(manager);
     lock_release(&ledger.lock);
     if (manager) {
-        if (holder != HOLDER_VISIT) manager_unlock(manager, device, memory, holder == HOLDER_USER);
+        if (unlocked) manager_unlock(manager, device, memory, holder == HOLDER_USER);
         manager_release(manager);
+    } else if (give_back) {
+        give_back(owner);
     } else if (owned && free_anywhere(memory, FREE_HOST, NULL) != POINTER_FREED) {
         backend_free_adopted(device, memory);
     }

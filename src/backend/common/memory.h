@@ -34,7 +34,11 @@ typedef struct Buffer {
     // Times that `references` has left 0, less those that it is known to have got back. Adoption
     // can add a reference just as another thread drops the last.
     int array_locks;
-    int visits; // calls that are using the user's pointer
+    int visits;  // calls that are using the user's pointer
+    int sharers; // other libraries that use the memory, and keep it exposed: see sharing.h
+    // For wrapped memory, which is never looked up, locked or freed: tells its owner of the end.
+    void (*give_back)(void *owner);
+    void *owner;
     Use use;
     size_t requested;
     const char *origin; // the call that made it

@@ -16,7 +16,7 @@ Buffer *pointer_allocate(Call *call, dim_t bytes, Use use, MemoryKind kind, cons
 
 // Needs the lock, and releases it.
 static void end_user_lock(Buffer *buffer) {
-    atomic_store_explicit(&buffer->exposed, false, memory_order_release);
+    atomic_store_explicit(&buffer->exposed, buffer->sharers > 0, memory_order_release);
     buffer->scope = NULL;
     ledger_let_go(buffer, HOLDER_USER);
 }
@@ -43,7 +43,9 @@ static Buffer *containing(const void *pointer) {
     bool addresses = backend_placement(false).splits;
     RING_EACH(Buffer, buffer, &ledger.live) {
         size_t reach = addresses || buffer->use == USE_PINNED ? buffer->bytes : 1;
-        if (offset_in(buffer, pointer) < reach && !is_dormant(buffer)) return buffer;
+        if (offset_in(buffer, pointer) < reach && !is_dormant(buffer) && !buffer->give_back) {
+            return buffer;
+        }
     }
     return NULL;
 }
@@ -169,6 +171,7 @@ Buffer *pointer_visit(Call *call, const void *pointer, const char *name) {
 // Locking
 
 void pointer_grant(Call *call, Buffer *buffer, Grant grant) {
+    if (buffer->give_back) return;
     if (grant != GRANT_ADDRESS && buffer->manager) manager_lock(call, buffer, true);
     if (call->error) return;
     lock_acquire(&ledger.lock);
@@ -191,7 +194,7 @@ void pointer_unlock(Call *call, Buffer *buffer) {
     if (kept || call->error) return;
     lock_acquire(&ledger.lock);
     buffer->user_locked = false;
-    atomic_store(&buffer->exposed, false);
+    atomic_store(&buffer->exposed, buffer->sharers > 0);
     lock_release(&ledger.lock);
 }
 
