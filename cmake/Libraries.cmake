@@ -32,7 +32,11 @@ function(af_library name)
     endif()
     target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${name} PROPERTIES VERSION 3.10.0 SOVERSION 3)
-    install(TARGETS ${name} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+    # Dependencies outside the system's folders stay in reach once installed. CUDA's stub driver
+    # must not.
+    if(NOT name STREQUAL afcuda)
+        set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    endif()
     if(NOT name STREQUAL af)
         add_dependencies(af ${name})
     endif()
