@@ -1,0 +1,10 @@
+if(NOT TARGET heat_mpi OR AF_SANITIZE)
+    return()
+endif()
+
+set(command ${CMAKE_CURRENT_SOURCE_DIR}/heat.sh ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:heat_mpi>)
+foreach(backend ${backends})
+    if(NOT backend STREQUAL cuda)
+        af_test(mpi.${backend} COMMAND ${command} ENVIRONMENT AF_BACKEND=${backend})
+    endif()
+endforeach()
