@@ -67,7 +67,8 @@ static void free_shed(Ring *shed) {
         Range *range = range_around(block), whole = *range;
         uintptr_t start = (uintptr_t)block->memory, end = start + block->size;
         size_t page = model.rules.page;
-        require(page ? start % page == 0 && end % page == 0 : start == whole.start && end == whole.end,
+        require(page ? start % page == 0 && end % page == 0
+                     : start == whole.start && end == whole.end,
                 "the driver cannot free such a part");
         *range = model.held[--model.range_count];
         if (whole.start < start) model.held[model.range_count++] = (Range){whole.start, start};
@@ -94,7 +95,8 @@ static void take(int slot, double amount, MemoryKind kind) {
         free_shed(&shed);
         if (!size) return;
         require(model.range_count < MOST_RANGES / 2, "there are too many segments");
-        model.held[model.range_count++] = (Range){model.next_address, model.next_address + size, kind};
+        model.held[model.range_count++] =
+            (Range){model.next_address, model.next_address + size, kind};
         block = placement_grow(model.pool, (void *)model.next_address, size, bytes, kind);
         model.next_address += (size / MIB + 1) * MIB;
         model.reserved += size;
@@ -129,8 +131,9 @@ static double finish(void) {
 }
 
 #define EACH_RULES_AND_SEED(seed)                                                                  \
-    for (int run = 0, seed; run < 3 * SEEDS &&                                                     \
-                            (start((PlacementRules[]){cpu, cuda, opencl}[run % 3], seed = run + 1), true); \
+    for (int run = 0, seed;                                                                        \
+         run < 3 * SEEDS &&                                                                        \
+         (start((PlacementRules[]){cpu, cuda, opencl}[run % 3], seed = run + 1), true);            \
          run++)
 
 static int random_slot(int count) { return (int)(uniform() * count); }
@@ -162,32 +165,51 @@ Test(placement, random_sizes_keep_a_small_footprint) {
     }
 }
 
-// A network's forward and backward passes.
-Test(placement, varying_batches_keep_a_small_footprint) {
+// A network's forward and backward passes, on batches that recur after `period` steps.
+static void train(int steps, int period) {
     const int widths[] = {1024, 4096, 2048, 512, 3072, 1000}, layers = 6;
-    EACH_RULES_AND_SEED(seed) {
-        for (int i = 0; i < layers; i++) take(10 + i, 4096.0 * widths[i], 0);
-        for (int step = 0; step < 200; step++) {
-            double rows = 128 * (8 + random_slot(25));
-            for (int i = 0; i < layers; i++) take(i, 4 * rows * widths[i], 0);
-            for (int i = layers - 1; i >= 0; i--) {
-                take(20 + i % 2, 4 * rows * widths[i], 0);
-                give(i);
-            }
-            give(20);
-            give(21);
+    uint64_t first = model.random;
+    for (int i = 0; i < layers; i++) take(10 + i, 4096.0 * widths[i], 0);
+    for (int step = 0; step < steps; step++) {
+        if (step % period == 0) model.random = first;
+        double rows = 128 * (8 + random_slot(25));
+        for (int i = 0; i < layers; i++) take(i, 4 * rows * widths[i], 0);
+        for (int i = layers - 1; i >= 0; i--) {
+            take(20 + i % 2, 4 * rows * widths[i], 0);
+            give(i);
         }
+        give(20);
+        give(21);
+    }
+}
+
+Test(placement, varying_batches_keep_a_small_footprint_and_seldom_call_the_driver) {
+    EACH_RULES_AND_SEED(seed) {
+        train(300, (int[]){300, 7, 40, 3}[seed % 4]);
+        cr_expect_lt(model.driver_calls, 300, "of 3,600 requests");
         expect_small_footprint("varying batches");
     }
 }
 
-Test(placement, any_loop_stops_calling_the_driver) {
+Test(placement, fixed_shapes_stop_calling_the_driver) {
+    EACH_RULES_AND_SEED(seed) {
+        uint64_t first = model.random;
+        train(3, 1);
+        int calls = model.driver_calls;
+        model.random = first;
+        train(20, 1);
+        cr_expect_eq(model.driver_calls, calls, "seed %d", seed);
+        finish();
+    }
+}
+
+Test(placement, any_short_loop_stops_calling_the_driver) {
     EACH_RULES_AND_SEED(seed) {
         uint64_t first = model.random;
         int calls = 0;
         for (int round = 0; round < 20; round++) {
             model.random = first;
-            for (int i = 0; i < 40; i++) take(random_slot(10), 64.0 * MIB * uniform(), 0);
+            for (int i = 0; i < 30; i++) take(random_slot(10), 64.0 * MIB * uniform(), 0);
             for (int i = 0; i < 10; i++) give(i);
             if (round == 5) calls = model.driver_calls;
         }

@@ -20,10 +20,18 @@ enum {
     SMALLEST_TRIM = 64 << 10, // each trim costs the system a mapping
     ALWAYS_KEPT = 64 << 20,
     // Allowances, in hundredths of the most that has been in use.
-    KEEP_SEGMENTS = 118,
+    KEEP_RIGID_SEGMENTS = 118, // a hole in these cannot be freed
+    KEEP_SEGMENTS = 122,
+    HEADROOM = 120,
     KEEP_HOLES = 125,
     KEEP_WHOLE = 150,
-    KEEP_FOR_LOOP = 250,
+    MOST_SLACK = 55,
+    KEEP_SEGMENTS_FOR_LOOP = 129,
+    KEEP_WHOLE_FOR_LOOP = 159,
+    // A loop of up to so many requests has fixed shapes, and nothing should send it to the driver.
+    // A longer one may be an epoch of varying sizes, which must keep to the footprint.
+    SHORT_LOOP = 32,
+    KEEP_FOR_SHORT_LOOP = 250,
     BIN_BITS = 5,
     BINS = 56 << BIN_BITS,
     SHORT_SEARCH = 12,
@@ -54,6 +62,7 @@ struct Placement {
     PlacementFigures figures;
     PlacementRules rules;
     size_t largest_small, waiting_bytes;
+    size_t slack;         // what the large blocks in use have beyond what was asked
     size_t high_water;    // of figures.used, since the last collection
     size_t loop_needs;    // what a loop has shown that it keeps coming back for
     Tally requests, loop; // all so far, and one time round the loop
@@ -212,9 +221,8 @@ static Block *best_fit(const Placement *self, size_t size, int zone) {
     uint64_t bits = bins->occupied[word] & ~0ULL << (bin + 1) % 64;
     while (!bits && ++word < BINS / 64) bits = bins->occupied[word];
     if (bits) best = best_of(bins->first[64 * word + __builtin_ctzll(bits)], size, SHORT_SEARCH);
-    if (best && (self->rules.splits || best->size <= size + size / 2)) return best;
     // A long search still costs less than the driver would.
-    return best_of(bins->first[bin], size, SIZE_MAX);
+    return best ? best : best_of(bins->first[bin], size, SIZE_MAX);
 }
 
 static inline Block *use(Placement *self, Block *block, size_t bytes, MemoryKind kind) {
@@ -237,12 +245,31 @@ static Block *cut(Placement *self, Block *block, size_t bytes, MemoryKind kind) 
         split(block, size, rest);
         put_in_bin(self, rest);
     }
+    if (block->zone != ZONE_SMALL) self->slack += block->size - bytes;
     return use(self, block, bytes, kind);
 }
 
+static size_t peak_with(const Placement *self, size_t bytes) {
+    return MAXIMUM(self->high_water, self->figures.used + bytes);
+}
+
 static size_t allowance(const Placement *self, size_t bytes, int hundredths) {
-    size_t peak = MAXIMUM(self->high_water, self->figures.used + bytes);
-    return MAXIMUM(MAXIMUM(peak / 100 * (size_t)hundredths, ALWAYS_KEPT), self->loop_needs);
+    size_t share = peak_with(self, bytes) / 100 * (size_t)hundredths;
+    return MAXIMUM(MAXIMUM(share, ALWAYS_KEPT), self->loop_needs);
+}
+
+static size_t usual_allowance(const Placement *self, size_t bytes) {
+    int segments = self->rules.page ? KEEP_SEGMENTS : KEEP_RIGID_SEGMENTS;
+    return allowance(self, bytes, self->rules.splits ? segments : KEEP_WHOLE);
+}
+
+// Whether a whole block should serve a smaller request. One that is far too large does so only to
+// save an eviction, and the slack of them all is bounded, so the footprint is too.
+static bool is_worth_its_slack(const Placement *self, const Block *block, size_t bytes) {
+    size_t slack = block->size - bytes;
+    if (block->size == size_for(self, bytes)) return true;
+    if (self->slack + slack > peak_with(self, bytes) / 100 * MOST_SLACK) return false;
+    return slack <= bytes / 2 || self->figures.reserved + bytes > usual_allowance(self, bytes);
 }
 
 __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes, MemoryKind kind) {
@@ -251,11 +278,12 @@ __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes,
     Block *block = best_fit(self, size, zone);
     if (!block && zone == ZONE_SMALL && !ring_is_empty(&self->waiting) &&
         (self->waiting_bytes > MOST_WAITING ||
-         self->figures.reserved + LATER_SEGMENT > allowance(self, bytes, KEEP_SEGMENTS))) {
+         self->figures.reserved + LATER_SEGMENT > usual_allowance(self, bytes))) {
         merge_waiting(self);
         block = best_fit(self, size, zone);
     }
-    return block ? cut(self, block, bytes, kind) : NULL;
+    if (!block || !(self->rules.splits || is_worth_its_slack(self, block, bytes))) return NULL;
+    return cut(self, block, bytes, kind);
 }
 
 Block *placement_take(Placement *self, size_t bytes, MemoryKind kind) {
@@ -272,6 +300,7 @@ Block *placement_take(Placement *self, size_t bytes, MemoryKind kind) {
 void placement_give(Placement *self, Block *block) {
     self->figures.used -= block->asked;
     if (block->zone != ZONE_SMALL) {
+        self->slack -= block->size - block->asked;
         merge(self, block);
         return;
     }
@@ -347,7 +376,8 @@ static bool growth_recurs(Placement *self, size_t bytes) {
     Growth *growth = &self->growths[found];
     Tally lap = {self->requests.count - growth->at.count, self->requests.sum - growth->at.sum};
     bool recurs = lap.count && (same_mix(lap, growth->lap) || same_mix(lap, self->loop));
-    if (recurs) self->loop = lap;
+    // Growth may skip a lap.
+    if (recurs && (!same_mix(lap, self->loop) || lap.count < self->loop.count)) self->loop = lap;
     *growth = (Growth){point, self->requests, lap};
     return recurs;
 }
@@ -360,19 +390,26 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
     size_t size = !roomy || !small            ? least
                   : *reserved < LATER_SEGMENT ? FIRST_SEGMENT
                                               : LATER_SEGMENT;
-    size_t peak = MAXIMUM(self->high_water, self->figures.used + bytes), before = *reserved;
+    size_t peak = peak_with(self, bytes), before = *reserved;
     if (!tight && growth_recurs(self, bytes)) {
-        self->loop_needs = MINIMUM(before + size, peak / 100 * KEEP_FOR_LOOP);
+        size_t hundredths = self->loop.count <= SHORT_LOOP ? KEEP_FOR_SHORT_LOOP
+                            : self->rules.splits           ? KEEP_SEGMENTS_FOR_LOOP
+                                                           : KEEP_WHOLE_FOR_LOOP;
+        self->loop_needs = MINIMUM(before + size, peak / 100 * hundredths);
     }
 
-    size_t most = allowance(self, bytes, self->rules.splits ? KEEP_SEGMENTS : KEEP_WHOLE);
-    shed_for(self, size, MINIMUM(most, limit), false, shed);
+    shed_for(self, size, MINIMUM(usual_allowance(self, bytes), limit), false, shed);
     if (self->rules.page) {
         shed_for(self, size, MINIMUM(allowance(self, bytes, KEEP_HOLES), limit), true, shed);
     }
     // One segment in place of several can serve all that they did, and larger requests too.
-    if (roomy && !small && peak > *reserved) {
-        size = MAXIMUM(size, MINIMUM(before, peak) - *reserved);
+    size_t aim = MINIMUM(before, peak);
+    // Where any part of it can be freed again, headroom is safe, and a loop settles sooner with it.
+    if (self->rules.page) {
+        aim = MINIMUM(peak / 100 * HEADROOM, peak > self->high_water ? before : SIZE_MAX);
+    }
+    if (roomy && !small && aim > *reserved) {
+        size = MAXIMUM(size, aim - *reserved);
         size = ROUND_UP(size, MAXIMUM(page, LARGE_GRAIN));
     }
     if (*reserved + size > limit) size = least;
