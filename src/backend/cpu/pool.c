@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,17 +17,26 @@
 enum {
     OPEN = 1 << 30,            // in `attendance`: workers may still join the job
     SPIN_NANOSECONDS = 200000, // an idle worker stays awake this long for the next job
-    PIECES_PER_THREAD = 16,
+    PIECES_PER_SHARE = 16,
     MAX_THREADS = 1024,
 };
+
+// Each thread starts on its own share of a job and only then helps with the others. So from one
+// job to the next it meets the same part of each array, which its cache may still hold.
+typedef struct {
+    alignas(128) atomic_llong next;
+    dim_t end;
+} Share;
+
+static Share shares[MAX_THREADS];
 
 typedef struct {
     atomic_bool busy;
     int workers; // running; this and the job belong to whoever set `busy`
     PoolTask *task;
     void *context;
-    dim_t count, piece;
-    atomic_llong next;
+    dim_t piece;
+    int share_count;
     atomic_int attendance; // OPEN, plus the workers that are in the job
     atomic_uint jobs;
     atomic_int sleepers;
@@ -70,9 +80,14 @@ static int64_t nanoseconds(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static void take_pieces(void) {
-    for (dim_t begin; (begin = atomic_fetch_add(&pool.next, pool.piece)) < pool.count;) {
-        pool.task(pool.context, begin, MINIMUM(begin + pool.piece, pool.count));
+static void take_pieces(int thread) {
+    for (int i = 0; i < pool.share_count; i++) {
+        Share *share = &shares[(thread + i) % pool.share_count];
+        while (atomic_load(&share->next) < share->end) {
+            dim_t begin = atomic_fetch_add(&share->next, pool.piece);
+            if (begin >= share->end) break;
+            pool.task(pool.context, begin, MINIMUM(begin + pool.piece, share->end));
+        }
     }
 }
 
@@ -88,17 +103,17 @@ static unsigned await_job(unsigned last) {
     return atomic_load(&pool.jobs);
 }
 
-static void *work(void *unused) {
+static void *work(void *number) {
     for (unsigned job = 0;;) {
         job = await_job(job);
         int attendance = atomic_load(&pool.attendance);
         while ((attendance & OPEN) &&
                !atomic_compare_exchange_weak(&pool.attendance, &attendance, attendance + 1)) {}
         if (!(attendance & OPEN)) continue;
-        take_pieces();
+        take_pieces((int)(intptr_t)number);
         atomic_fetch_sub(&pool.attendance, 1);
     }
-    return unused;
+    return NULL;
 }
 
 // Workers take no signals: those are for the program's own threads.
@@ -107,8 +122,8 @@ static void start_workers(void) {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t thread;
-    for (; pool.workers < thread_count - 1 && pthread_create(&thread, NULL, work, NULL) == 0;
-         pool.workers++) {
+    for (; pool.workers < thread_count - 1; pool.workers++) {
+        if (pthread_create(&thread, NULL, work, (void *)(intptr_t)(pool.workers + 1))) break;
         pthread_detach(thread);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -122,9 +137,15 @@ void parallel_for(dim_t count, dim_t grain, PoolTask *task, void *context) {
     if (pool.workers < thread_count - 1) start_workers();
     pool.task = task;
     pool.context = context;
-    pool.count = count;
-    pool.piece = grain * MAXIMUM(count / grain / ((dim_t)thread_count * PIECES_PER_THREAD), 1);
-    atomic_store(&pool.next, 0);
+    dim_t grains = DIVIDE_UP(count, grain), begin = 0;
+    pool.share_count = (int)MINIMUM(grains, thread_count);
+    pool.piece = grain * MAXIMUM(grains / pool.share_count / PIECES_PER_SHARE, 1);
+    for (int i = 0; i < pool.share_count; begin = shares[i++].end) {
+        dim_t taken = DIVIDE_UP(grains, pool.share_count - i);
+        grains -= taken;
+        atomic_store_explicit(&shares[i].next, begin, memory_order_relaxed);
+        shares[i].end = MINIMUM(begin + taken * grain, count);
+    }
     atomic_store(&pool.attendance, OPEN);
     atomic_fetch_add(&pool.jobs, 1);
     if (atomic_load(&pool.sleepers)) {
@@ -132,7 +153,7 @@ void parallel_for(dim_t count, dim_t grain, PoolTask *task, void *context) {
         pthread_cond_broadcast(&pool.wake);
         pthread_mutex_unlock(&pool.mutex);
     }
-    take_pieces();
+    take_pieces(0);
     // Only workers that joined in time are waited for, never one that is still waking.
     atomic_fetch_sub(&pool.attendance, OPEN);
     while (atomic_load(&pool.attendance)) sched_yield();
