@@ -76,6 +76,15 @@ Test(products, gemm_writes_through_a_view_but_not_into_pending_results) {
     EXPECT_ARRAY(pending, f32, DIMS(3, 2), NUMBERS(2, 2, 2, 2, 2, 2), 0);
 }
 
+Test(products, gemm_into_a_reshaped_array_leaves_the_original_alone) {
+    af_array original = VECTOR(f32, 1, 1, 1, 1);
+    af_array square = CALL(af_moddims, original, 2, DIMS(2, 2).n);
+    af_array a = make(f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4));
+    OK(af_gemm(&square, AF_MAT_NONE, AF_MAT_NONE, &(float){1}, a, a, &(float){1}));
+    EXPECT_ARRAY(square, f32, DIMS(2, 2), NUMBERS(8, 11, 16, 23), 0);
+    EXPECT_VECTOR(original, f32, 1, 1, 1, 1);
+}
+
 Test(products, sums_of_no_terms_are_zero) {
     af_array product = CALL(af_matmul, make(f32, DIMS(2, 0), NULL), make(f32, DIMS(0, 1), NULL),
                             AF_MAT_NONE, AF_MAT_NONE);

@@ -59,8 +59,9 @@ static af_err return_indexed(Call *call, af_array *out, Array *a, Indices indice
     if (indices.count == 1) a = flatten(call, a);
     Picks picks = arg_picks(call, indices, a->dims);
     Array *result = gather(call, a, &picks);
-    return call_return(call, out,
-                       array_is_stored(result) ? with_unit_stride(call, result) : result);
+    result = with_unit_stride(call, result);
+    if (!call->error) result->is_window = result->is_view;
+    return call_return(call, out, result);
 }
 
 af_err af_index(af_array *out, af_array in, unsigned int ndims, const af_seq *index) {

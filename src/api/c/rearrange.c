@@ -56,7 +56,8 @@ af_err af_shift(af_array *out, af_array in, int x, int y, int z, int w) {
 af_err af_flip(af_array *out, af_array in, unsigned int dim) {
     Call call = call_begin(__func__);
     Array *a = arg_array(&call, in, "in");
-    if (dim < (unsigned)shape_rank(a->dims)) a = copy(&call, flip(&call, a, (int)dim));
+    int along = arg_dim(&call, dim, "dim");
+    if (along < shape_rank(a->dims)) a = copy(&call, flip(&call, a, along));
     return call_return(&call, out, a);
 }
 

@@ -68,7 +68,7 @@ af_err call_return_into(Call *call, af_array *out, Array *result) {
           array_phrase(target).text, array_phrase(result).text);
     result = evaluate(call, result);
     if (call->error || target == result) return call_end(call);
-    if (target->is_view || array_is_exposed(target)) {
+    if (target->is_window || array_is_exposed(target)) {
         if (result->layout.buffer == target->layout.buffer) result = copy(call, result);
         evaluate_readers(call, target->layout.buffer);
         write_into(call, target, result);

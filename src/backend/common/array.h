@@ -17,6 +17,7 @@ typedef struct Array {
     _Atomic(Operation) op; // OP_LOAD once stored
     Layout layout;         // when stored; an empty array has no buffer
     bool is_view;
+    bool is_window; // a view from af_index: an output written to it reaches the parent
 
     // Anything but dense makes this a sparse matrix: stored, without a buffer, and with its values,
     // row indices and column indices as `inputs`. Only ops/linalg/sparse.h can compute with one.
