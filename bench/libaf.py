@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import ctypes
 import os
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,18 +27,28 @@ class Seq(ctypes.Structure):
     _fields_ = [("begin", ctypes.c_double), ("end", ctypes.c_double), ("step", ctypes.c_double)]
 
 
+@cache
+def function(name: str) -> Any:
+    return getattr(library, name if name.startswith("afx_") else "af_" + name)
+
+
+def last_error() -> RuntimeError:
+    message = ctypes.c_char_p()
+    library.af_get_last_error(ctypes.byref(message), None)
+    return RuntimeError(message.value)
+
+
 def run(name: str, *arguments: Any) -> None:
     """Calls af_<name>. A float goes as a double, and a tuple as its length and its dim_t values."""
     converted: list[Any] = []
     for argument in arguments:
-        if isinstance(argument, tuple):
+        kind = type(argument)
+        if kind is tuple:
             converted += [len(argument), (Dim * len(argument))(*argument)]
         else:
             converted.append(ctypes.c_double(argument) if isinstance(argument, float) else argument)
-    if getattr(library, name if name.startswith("afx_") else "af_" + name)(*converted):
-        message = ctypes.c_char_p()
-        library.af_get_last_error(ctypes.byref(message), None)
-        raise RuntimeError(message.value)
+    if function(name)(*converted):
+        raise last_error()
 
 
 def call_many(name: str, outputs: int, *arguments: Any) -> list[Array]:
@@ -47,7 +59,9 @@ def call_many(name: str, outputs: int, *arguments: Any) -> list[Array]:
 
 
 def call(name: str, *arguments: Any) -> Array:
-    return call_many(name, 1, *arguments)[0]
+    result = Array()
+    run(name, ctypes.byref(result._as_parameter_), *arguments)
+    return result
 
 
 def upload(values: NDArray[Any]) -> Array:
@@ -63,6 +77,29 @@ def finish(arrays: list[Array]) -> None:
     run("sync", -1)
 
 
+def operator(name: str) -> Callable[[Array, Array | float], Array]:
+    entry = function(name)
+
+    def apply(self: Array, other: Array | float) -> Array:
+        result = Array()
+        if entry(ctypes.byref(result._as_parameter_), self, self.like(other), False):
+            raise last_error()
+        return result
+
+    return apply
+
+
+@cache
+def number(value: float, type: int) -> Array:
+    return call("constant", float(value), (1,), type)
+
+
+def sequences(slices: tuple[slice, ...]) -> Any:
+    """Takes slices in NumPy's order of axes."""
+    each = [Seq(s.start or 0, (s.stop or 0) - 1, s.step or 1) for s in reversed(slices)]
+    return (Seq * len(slices))(*each)
+
+
 class Array:
     def __init__(self) -> None:
         self._as_parameter_ = ctypes.c_void_p()
@@ -73,7 +110,7 @@ class Array:
     @property
     def type(self) -> int:
         result = ctypes.c_int()
-        run("get_type", ctypes.byref(result), self)
+        library.af_get_type(ctypes.byref(result), self)
         return result.value
 
     def download(self) -> NDArray[Any]:
@@ -85,23 +122,17 @@ class Array:
 
     def like(self, other: Array | float) -> Array:
         """A number as an array of this type."""
-        return (
-            other if isinstance(other, Array) else call("constant", float(other), (1,), self.type)
-        )
+        return other if isinstance(other, Array) else number(other, self.type)
 
     def __getitem__(self, slices: tuple[slice, ...]) -> Array:
-        """Takes slices in NumPy's order of axes."""
-        sequences = [Seq(s.start or 0, (s.stop or 0) - 1, s.step or 1) for s in reversed(slices)]
-        return call("index", self, len(slices), (Seq * len(slices))(*sequences))
+        return call("index", self, len(slices), sequences(slices))
 
-    def __add__(self, other: Array | float) -> Array:
-        return call("add", self, self.like(other), False)
+    def __setitem__(self, slices: tuple[slice, ...], values: Array) -> None:
+        handle = ctypes.byref(self._as_parameter_)
+        run("assign_seq", handle, self, len(slices), sequences(slices), values)
 
-    def __sub__(self, other: Array | float) -> Array:
-        return call("sub", self, self.like(other), False)
-
-    def __mul__(self, other: Array | float) -> Array:
-        return call("mul", self, self.like(other), False)
-
-    def __truediv__(self, other: Array | float) -> Array:
-        return call("div", self, self.like(other), False)
+    __add__ = operator("add")
+    __sub__ = operator("sub")
+    __mul__ = operator("mul")
+    __truediv__ = operator("div")
+    __gt__ = operator("gt")

@@ -49,6 +49,26 @@ def uniform(*shapes: tuple[int, ...], dtype: DTypeLike = np.float32) -> Callable
 
     def make() -> Inputs:
         generator = np.random.default_rng(0)
-        return [generator.random(shape).astype(dtype) for shape in shapes]
+        drawn = np.float32 if dtype == np.float32 else np.float64
+        return [generator.random(shape, drawn).astype(dtype, copy=False) for shape in shapes]
 
     return make
+
+
+def integers(*shapes: tuple[int, ...], dtype: type, below: int) -> Callable[[], Inputs]:
+    """The same for whole numbers from 0."""
+
+    def make() -> Inputs:
+        generator = np.random.default_rng(0)
+        return [generator.integers(below, size=shape).astype(dtype) for shape in shapes]
+
+    return make
+
+
+def everywhere(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+    """The implementations of a formula that reads the same in each library."""
+    return dict.fromkeys(["libaf", "numpy", "torch"], function)
+
+
+def count_phrase(count: int) -> str:
+    return f"{count / 1e6:.0f}M" if count >= 1e6 else f"{count / 1e3:.0f}k"

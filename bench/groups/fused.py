@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af, torch, uniform
+from workload import Inputs, Lazy, Workload, af, count_phrase, everywhere, integers, torch, uniform
 
-TARGET = 1.8
+TARGET = 2.5
 
 special = Lazy("scipy.special")
 Function = Callable[[Any], Any]
@@ -60,8 +60,15 @@ def rectify_in_numpy(x: Any, bias: Any) -> Any:
     return np.maximum(total, 0, out=total)
 
 
-def everywhere(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
-    return dict.fromkeys(["libaf", "numpy", "torch"], function)
+def softmax(x: Any) -> Any:
+    powers = af.call("exp", x - af.call("max", x, 0))
+    return powers / af.call("sum", powers, 0)
+
+
+def softmax_in_numpy(x: Any) -> Any:
+    powers = x - x.max(1, keepdims=True)
+    np.exp(powers, out=powers)
+    return np.divide(powers, powers.sum(1, keepdims=True), out=powers)
 
 
 def workloads(
@@ -116,4 +123,40 @@ def workloads(
 WORKLOADS = [
     *workloads(np.float32, 15_000_000, 4_000_000, (2500, 3000), 3000),
     *workloads(np.float64, 7_000_003, 2_000_001, (1931, 2047), 2039),
+    *(
+        Workload(
+            f"a*b + c*a - b, {count_phrase(count)} f32",
+            uniform(*[(count,)] * 3),
+            everywhere(polynomial),
+        )
+        for count in (200_003, 1_000_003, 100_000_000)
+    ),
+    *(
+        Workload(
+            f"a*b + c*a - b, 15M {name}",
+            integers(*[(15_000_001,)] * 3, dtype=dtype, below=100),
+            everywhere(polynomial),
+            tolerance=0,
+        )
+        for name, dtype in [("s32", np.int32), ("u8", np.uint8)]
+    ),
+    Workload(
+        "scale and shift points, 3x3M f32",
+        uniform((3_000_001, 3), (3,), (3,)),
+        everywhere(lambda points, scale, shift: points * scale + shift),
+    ),
+    Workload(
+        "select(a > b, a - b, 2b), 7M f32",
+        uniform((7_000_003,), (7_000_003,)),
+        {
+            "libaf": lambda a, b: af.call("select", a > b, a - b, b * 2),
+            "numpy": lambda a, b: np.where(a > b, a - b, b * 2),
+            "torch": lambda a, b: torch.where(a > b, a - b, b * 2),
+        },
+    ),
+    Workload(
+        "softmax of columns, 1001x4001 f32",
+        uniform((4001, 1001)),
+        {"libaf": softmax, "numpy": softmax_in_numpy, "torch": lambda x: x.softmax(1)},
+    ),
 ]
