@@ -39,26 +39,36 @@ static Array *apply_sequences(Call *call, Array *a, const Picks *picks, bool *ha
 }
 
 static void move_listed(Call *call, Array *plain, Array *picked, const Picks *picks, bool scatter) {
-    GatherParameters parameters = {plain->layout.strides, picked->layout.strides,
-                                   .scatter = scatter};
-    Launch launch = launch_of(&kernel_gather, type_mover(plain->type), picks_shape(picks), 2);
-    if (call->error || !shape_elements(launch.range)) return;
+    enum { CPU_RUN = 8192 };
+    Shape dims = picks_shape(picks);
+    if (call->error || !shape_elements(dims)) return;
+    GatherParameters parameters = {.scatter = scatter};
+    Launch launch = launch_of(&kernel_gather, type_mover(plain->type), shape_column(1), 0);
     Array *lists[AF_MAX_DIMS] = {NULL};
-    for (int d = 0; d < AF_MAX_DIMS; d++) {
-        if (plain->dims.n[d] == 1) parameters.plain_strides.n[d] = 0;
-        if (!picks->along[d].list) continue;
-        CHECK(call, picked->dims.n[d], AF_ERR_SIZE,
-              "dimension %d is empty, so it has no positions to pick", d);
-        Array *list = cast(call, picks->along[d].list, s64);
-        lists[d] = binary(call, OP_MIRROR, list, integer(call, picked->dims.n[d]));
-        parameters.listed[d] = true;
-        // Writes that may meet stay in order, on one thread.
-        if (scatter) launch.grain = shape_below(launch.range, d + 1);
+    // Dimensions of one element and no list are left out, so that a row has runs as a column does.
+    for (int d = 0, kept = 0; d < AF_MAX_DIMS; d++) {
+        Array *list = picks->along[d].list;
+        if (!list && dims.n[d] == 1) continue;
+        launch.range.n[kept] = dims.n[d];
+        parameters.plain_strides.n[kept] = plain->dims.n[d] == 1 ? 0 : plain->layout.strides.n[d];
+        parameters.picked_strides.n[kept] = picked->layout.strides.n[d];
+        parameters.extents.n[kept] = picked->dims.n[d];
+        if (list) {
+            CHECK(call, picked->dims.n[d], AF_ERR_SIZE,
+                  "dimension %d is empty, so it has no positions to pick", d);
+            ListType type = list->type == s32 ? LIST_S32 : list->type == u32 ? LIST_U32 : LIST_S64;
+            lists[kept] = contiguous(call, type == LIST_S64 ? cast(call, list, s64) : list);
+            parameters.lists[kept] = type;
+        }
+        kept++;
     }
-    if (backend_id == AF_BACKEND_CPU && !scatter && !lists[0] && picked->layout.strides.n[0] == 1 &&
-        launch.range.n[0] >= 32) {
-        launch.cost = parameters.run = launch.range.n[0];
-        launch.range.n[0] = 1;
+    parameters.width = launch.range.n[0];
+    parameters.run = backend_id == AF_BACKEND_CPU ? MINIMUM(parameters.width, CPU_RUN) : 1;
+    launch.range.n[0] = DIVIDE_UP(parameters.width, parameters.run);
+    launch.cost = 4 + parameters.run * (lists[0] ? 4 : 1);
+    // Writes that may meet stay in order, on one thread.
+    for (int d = 0; d < AF_MAX_DIMS && scatter; d++) {
+        if (lists[d]) launch.grain = shape_below(launch.range, d + 1);
     }
     LAUNCH(call, launch, parameters, plain, picked, lists[0], lists[1], lists[2], lists[3]);
 }

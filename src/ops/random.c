@@ -44,7 +44,13 @@ static void fill(Call *call, Stream *stream, Array *out, af_dtype drawn) {
 }
 
 Array *uniform(Call *call, Stream *stream, af_dtype type, Shape dims) {
-    Array *result = array_allocate(call, type, dims);
+    if (!shape_elements(dims)) return array_allocate(call, type, dims);
+    // Philox writes exactly its elements; the other kernels may finish their last draw.
+    dim_t unit = stream->type == AF_RANDOM_ENGINE_PHILOX ? 1 : DRAW_BYTES / type_size(type);
+    Array *result = array_allocate(call, type, shape_column(ROUND_UP(shape_elements(dims), unit)));
+    if (call->error) return result;
+    result->dims = dims;
+    result->layout.strides = shape_strides(dims);
     af_dtype drawn = type_is(type, KIND_FLOATING) ? type_real(type) : type_mover(type);
     fill(call, stream, result, drawn);
     stream->counter += array_bytes(result) / (size_t)type_size(drawn);

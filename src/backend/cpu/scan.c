@@ -20,6 +20,7 @@ typedef struct {
     const Scanner *loops;
     dim_t width, parts; // a strip's lines; the strips side by side, or the chunks of a line
     Chunk *chunks;
+    dim_t first; // the chunk that a wave starts with
 } Job;
 
 static void *element_of(const Array *array, dim_t position) {
@@ -40,6 +41,7 @@ static Run run_at(const Scan *scan, dim_t position, dim_t width, dim_t length) {
                  width,
                  length,
                  scan->inner,
+                 1,
                  scan->inclusive,
                  streams(scan, scan->inner > 1 ? width : length)};
 }
@@ -47,11 +49,13 @@ static Run run_at(const Scan *scan, dim_t position, dim_t width, dim_t length) {
 static void scan_strips(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
     const Scan *scan = job->scan;
-    for (dim_t i = begin; i < end; i++) {
+    for (dim_t i = begin; i < end;) {
         dim_t x = i % job->parts * job->width, z = i / job->parts;
         Run run = run_at(scan, x + z * scan->inner * scan->length,
                          MINIMUM(job->width, scan->inner - x), scan->length);
+        if (job->parts == 1) run.layers = end - begin;
         job->loops->scan(scan->reducer, &run, NULL, NULL);
+        i += run.layers;
     }
     ISA_CHOSEN(Moves, moves)->fence();
 }
@@ -64,7 +68,7 @@ static Run chunk_at(const Job *job, dim_t i) {
 // A chunk's total counts from its last head.
 static void total_chunks(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
-    for (dim_t i = begin; i < end; i++) {
+    for (dim_t i = job->first + begin; i < job->first + end; i++) {
         Run run = chunk_at(job, i);
         const uint8_t *head = run.heads ? memrchr(run.heads, 1, (size_t)run.length) : NULL;
         dim_t skipped = head ? head - run.heads : 0;
@@ -77,7 +81,7 @@ static void total_chunks(void *context, dim_t begin, dim_t end) {
 
 static void scan_chunks(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
-    for (dim_t i = begin; i < end; i++) {
+    for (dim_t i = job->first + begin; i < job->first + end; i++) {
         Run run = chunk_at(job, i);
         const Scalar *before = i % job->parts ? &job->chunks[i - 1].total : NULL;
         job->loops->scan(job->scan->reducer, &run, before, NULL);
@@ -103,10 +107,14 @@ void backend_scan(Call *call, const Scan *scan) {
     dim_t count = job.parts * scan->outer;
     job.chunks = call_scratch(call, (size_t)count * sizeof *job.chunks);
     if (!job.chunks) return;
-    parallel_for(count, 1, total_chunks, &job);
-    for (dim_t i = 1; i < count; i++) {
-        if (job.chunks[i].has_head) continue;
-        job.loops->combine(scan->reducer, &job.chunks[i - 1].total, &job.chunks[i].total);
+    // A wave is still in the cache when it is read the second time.
+    for (dim_t wave = 8 * (dim_t)pool_threads(); job.first < count; job.first += wave) {
+        wave = MINIMUM(wave, count - job.first);
+        parallel_for(wave, 1, total_chunks, &job);
+        for (dim_t i = job.first; i < job.first + wave; i++) {
+            if (job.chunks[i].has_head) continue;
+            job.loops->combine(scan->reducer, &job.chunks[i - 1].total, &job.chunks[i].total);
+        }
+        parallel_for(wave, 1, scan_chunks, &job);
     }
-    parallel_for(count, 1, scan_chunks, &job);
 }

@@ -115,7 +115,8 @@ static void tag_range(void *context, dim_t begin, dim_t end) {
 
 static void untag_range(void *context, dim_t begin, dim_t end) {
     const Line *line = context;
-    line->sorter->untag(line->values, line->positions, line->keys, line->in, begin, end, &line->sort->order, line->mask);
+    line->sorter->untag(line->values, line->positions, line->keys, line->in, begin, end,
+                        &line->sort->order, line->mask);
 }
 
 static void sort_values(Line line) {
@@ -171,17 +172,27 @@ typedef struct {
     atomic_llong next;
 } Job;
 
+static Line line_at(const Job *job, dim_t i) {
+    Line line = job->first;
+    line.in += i * line.sort->length * line.size;
+    line.values += i * line.sort->count * line.size;
+    if (line.positions) line.positions += i * line.sort->count;
+    return line;
+}
+
+static void sort_short_lines(void *context, dim_t begin, dim_t end) {
+    Line line = line_at(context, begin);
+    line.sorter->sort_short(line.values, line.positions, line.in, end - begin, line.sort);
+}
+
 static void work(void *context, dim_t worker, dim_t end) {
     Job *job = context;
     const Sort *sort = job->first.sort;
     for (dim_t begin; (begin = atomic_fetch_add(&job->next, job->batch)) < sort->lines;) {
         for (dim_t i = begin; i < MINIMUM(begin + job->batch, sort->lines); i++) {
-            Line line = job->first;
-            line.in += i * sort->length * line.size;
-            line.values += i * sort->count * line.size;
+            Line line = line_at(job, i);
             line.keys = (char *)line.keys + worker * job->room;
             line.spare = (char *)line.spare + worker * job->room;
-            if (line.positions) line.positions += i * sort->count;
             (line.positions ? sort_tagged : sort_values)(line);
         }
     }
@@ -189,7 +200,21 @@ static void work(void *context, dim_t worker, dim_t end) {
 
 void backend_sort(Call *call, const Sort *sort) {
     int size = type_size(sort->in->type), threads = pool_threads();
+    const Sorters *sorters = ISA_CHOSEN(Sorters, sorters);
     Job job = {.batch = grain_for(8 * sort->length)};
+    job.first = (Line){
+        .sort = sort,
+        .sorter = size == 4 ? &sorters->narrow : &sorters->wide,
+        .size = size,
+        .mask = (1LL << bits_of(sort->length)) - 1,
+        .in = layout_address(&sort->in->layout, (Shape){{0}}, size),
+        .values = sort->values->layout.buffer->memory,
+        .positions = sort->positions ? sort->positions->layout.buffer->memory : NULL,
+    };
+    if (sort->length <= SHORT_LINE) {
+        parallel_for(sort->lines, job.batch, sort_short_lines, &job);
+        return;
+    }
     bool in_pieces = sort->count >= 4 * LONG_LINE && sort->lines < 4 * threads;
     dim_t workers = in_pieces ? 1 : MINIMUM(threads, DIVIDE_UP(sort->lines, job.batch));
     // A whole sort of values uses its result as one of the two arrays.
@@ -199,17 +224,7 @@ void backend_sort(Call *call, const Sort *sort) {
     // An array's memory is cached, which spares the next sort from touching fresh pages.
     Buffer *workspace = array_allocate(call, u8, shape_column(workers * job.room))->layout.buffer;
     if (!workspace) return;
-    const Sorters *sorters = ISA_CHOSEN(Sorters, sorters);
-    job.first = (Line){
-        .sort = sort,
-        .sorter = size == 4 ? &sorters->narrow : &sorters->wide,
-        .size = size,
-        .mask = (1LL << bits_of(sort->length)) - 1,
-        .in = layout_address(&sort->in->layout, (Shape){{0}}, size),
-        .values = sort->values->layout.buffer->memory,
-        .positions = sort->positions ? sort->positions->layout.buffer->memory : NULL,
-        .keys = workspace->memory,
-        .spare = (char *)workspace->memory + second,
-    };
+    job.first.keys = workspace->memory;
+    job.first.spare = (char *)workspace->memory + second;
     parallel_for(workers, 1, work, &job);
 }

@@ -5,12 +5,25 @@
 
 #ifndef TYPE
 
+typedef enum { LIST_NONE, LIST_S32, LIST_U32, LIST_S64 } ListType;
+
 typedef struct {
     Shape plain_strides, picked_strides;
-    dim_t run;         // if not 0, a point on the CPU copies this many neighbours along dimension 0
-    int32_t listed[4]; // whether the dimension has a list; without one, each position is its own
+    Shape extents;    // of the picked array
+    dim_t width, run; // the points along dimension 0 share `width` elements, `run` to a point
+    int32_t lists[4]; // each a ListType
     int32_t scatter;
 } GatherParameters;
+
+// The k-th position of a list, folded back into the extent. Without a list, it is k.
+INLINE dim_t list_position(GLOBAL const uint32_t *list, int type, dim_t k, dim_t extent) {
+    if (type == LIST_NONE) return k;
+    dim_t at = type == LIST_U32   ? (dim_t)list[k]
+               : type == LIST_S32 ? (dim_t)(int32_t)list[k]
+                                  : ((GLOBAL const int64_t *)list)[k];
+    if ((uint64_t)at < (uint64_t)extent) return at;
+    return at < 0 ? ~at % extent : extent - 1 - at % extent;
+}
 
 KERNEL(gather);
 
@@ -20,19 +33,41 @@ KERNEL(gather);
 #define BUFFERS(X)                                                                                 \
     X(T, plain)                                                                                    \
     X(T, picked)                                                                                   \
-    X(const int64_t, xs) X(const int64_t, ys) X(const int64_t, zs) X(const int64_t, ws)
+    X(const uint32_t, xs) X(const uint32_t, ys) X(const uint32_t, zs) X(const uint32_t, ws)
 
-ELEMENT {
-    dim_t place = OFFSET(p->picked_strides, p->listed[0] ? xs[x] : x, p->listed[1] ? ys[y] : y,
-                         p->listed[2] ? zs[z] : z, p->listed[3] ? ws[w] : w);
-#ifndef DEVICE_CODE
-    if (p->run) {
-        __builtin_memcpy(plain + i * p->run, picked + place, (size_t)p->run * sizeof(T));
+INLINE void NAME(move)(GLOBAL T *plain, GLOBAL T *picked, GLOBAL const uint32_t *xs, int type,
+                       const PARAMETERS *p, dim_t begin, dim_t end) {
+    dim_t extent = p->extents.n[0], stride = p->picked_strides.n[0], step = p->plain_strides.n[0];
+    if (p->scatter) {
+        for (dim_t k = begin; k < end; k++) {
+            picked[list_position(xs, type, k, extent) * stride] = plain[k * step];
+        }
         return;
     }
+    for (dim_t k = begin; k < end; k++)
+        plain[k] = picked[list_position(xs, type, k, extent) * stride];
+}
+
+ELEMENT {
+    dim_t begin = x * p->run, end = begin + p->run < p->width ? begin + p->run : p->width;
+    plain += OFFSET(p->plain_strides, 0, y, z, w);
+    picked += OFFSET(p->picked_strides, 0, list_position(ys, p->lists[1], y, p->extents.n[1]),
+                     list_position(zs, p->lists[2], z, p->extents.n[2]),
+                     list_position(ws, p->lists[3], w, p->extents.n[3]));
+#ifdef DEVICE_CODE
+    NAME(move)(plain, picked, xs, p->lists[0], p, begin, end);
+#else
+    // The shorter its loop, the more reads a processor has under way at once.
+    if (p->lists[0] == LIST_S32) NAME(move)(plain, picked, xs, LIST_S32, p, begin, end);
+    else if (p->lists[0] == LIST_U32) NAME(move)(plain, picked, xs, LIST_U32, p, begin, end);
+    else if (p->lists[0] == LIST_S64) NAME(move)(plain, picked, xs, LIST_S64, p, begin, end);
+    else if (end - begin < 16 || p->plain_strides.n[0] != 1 || p->picked_strides.n[0] != 1) {
+        NAME(move)(plain, picked, xs, LIST_NONE, p, begin, end);
+    } else {
+        __builtin_memmove((p->scatter ? picked : plain) + begin,
+                          (p->scatter ? plain : picked) + begin, (size_t)(end - begin) * sizeof(T));
+    }
 #endif
-    if (p->scatter) picked[place] = plain[OFFSET(p->plain_strides, x, y, z, w)];
-    else plain[i] = picked[place];
 }
 
 #endif

@@ -111,8 +111,6 @@ BINARY(SHIFT_RIGHT, T, b < 8 * sizeof(T) ? a >> b : 0)
 BINARY(DIVIDE, T, b == -1 ? (T)(0 - (WRAPPING)a) : b ? a / b : 0)
 BINARY(MODULO, T, b && b != -1 ? a % b : 0)
 BINARY(SHIFT_RIGHT, T, a >> ((WRAPPING)b < 8 * sizeof(T) ? (int)b : 8 * (int)sizeof(T) - 1))
-// Folds the position a into the range from 0 to b - 1, where b is positive.
-BINARY(MIRROR, T, (WRAPPING)a < (WRAPPING)b ? a : a < 0 ? ~a % b : b - 1 - a % b)
 #endif
 
 #if IS_FLOAT

@@ -54,6 +54,8 @@
 #define IS_INTEGER (IS_SIGNED || IS_UNSIGNED)
 #define SINGLE_f32 1
 #define SINGLE_c32 1
+#define SINGLE_f64 0
+#define SINGLE_c64 0
 #define IS_SINGLE JOIN(SINGLE_, TYPE)
 
 // MATH(exp) is the exponential function for PART.

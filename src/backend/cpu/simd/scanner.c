@@ -6,21 +6,28 @@
 #ifdef __AVX2__
 #include <immintrin.h>
 
-// The running sums of four floats, from the total in every lane of *total, which moves on.
-INLINE __m128 sum_four(const float *in, __m256d *total) {
-    __m256d sums = _mm256_cvtps_pd(_mm_loadu_ps(in)), before = *total;
+// The running sums of four numbers, from the total in every lane of *total, which moves on.
+INLINE __m256d sum_four(__m256d sums, __m256d *total) {
+    __m256d before = *total;
     sums += (__m256d)_mm256_bslli_epi128((__m256i)sums, 8);
     __m256d pairs = _mm256_permute_pd(sums, 0xF), swapped = _mm256_permute2f128_pd(pairs, pairs, 1);
     sums += _mm256_blend_pd(_mm256_setzero_pd(), swapped, 0xC);
     *total += pairs + swapped;
-    return _mm256_cvtpd_ps(before + sums);
+    return before + sums;
 }
 
-// Sums most of a line, four at a time so as not to wait for each addition, and says how much.
-static dim_t sum_floats(float *out, const float *in, dim_t length, double *total) {
+// Sums most of a line of floats or doubles, four at a time so as not to wait for each addition, and
+// says how much.
+INLINE dim_t sum_floats(void *out, const void *in, dim_t length, double *total, bool single) {
     __m256d totals = _mm256_set1_pd(*total);
     dim_t k = 0;
-    for (; k + 4 <= length; k += 4) _mm_storeu_ps(out + k, sum_four(in + k, &totals));
+    for (; k + 4 <= length; k += 4) {
+        __m256d sums = sum_four(single ? _mm256_cvtps_pd(_mm_loadu_ps((const float *)in + k))
+                                       : _mm256_loadu_pd((const double *)in + k),
+                                &totals);
+        if (single) _mm_storeu_ps((float *)out + k, _mm256_cvtpd_ps(sums));
+        else _mm256_storeu_pd((double *)out + k, sums);
+    }
     *total = totals[0];
     return k;
 }

@@ -5,14 +5,15 @@
 #include "backend/cpu/isa.h"
 #include "base/type.h"
 
-enum { STRIP = 2048 };
+enum { STRIP = 2048, NARROW = 8 };
 
-// Up to STRIP neighbouring lines, whose elements are `stride` apart.
+// Up to STRIP neighbouring lines, whose elements are `stride` apart; and that in each of `layers`,
+// which follow one another.
 typedef struct {
     void *out;
     const void *in;
     const uint8_t *heads;
-    dim_t width, length, stride;
+    dim_t width, length, stride, layers;
     bool inclusive, streaming;
 } Run;
 

@@ -34,17 +34,20 @@ INLINE T NAME(advance)(int reducer, const Run *run, dim_t k, W *total) {
     return NAME(narrow)(run->inclusive ? *total : before);
 }
 
-INLINE void NAME(scan_line)(int reducer, const Run *run, W total) {
+// `first` is where a layer starts.
+
+INLINE void NAME(scan_line)(int reducer, const Run *run, dim_t first, W total) {
     enum { TILE = 1024 / sizeof(T) };
-    for (dim_t start = 0, count; start < run->length; start += count) {
+    for (dim_t start = first, end = first + run->length, count; start < end; start += count) {
         T tile[TILE], *out = (T *)run->out + start, *to = run->streaming ? tile : out;
-        count =
-            MINIMUM(TILE - (dim_t)((uintptr_t)out % CACHE_LINE / sizeof(T)), run->length - start);
+        // Whole cache lines stream best. The cut goes by position, so that no rounding depends on
+        // where the memory lies.
+        count = MINIMUM(TILE - start % (dim_t)(CACHE_LINE / sizeof(T)), end - start);
         dim_t k = 0;
-#if defined(__AVX2__) && IS_FLOAT && IS_SINGLE
+#if defined(__AVX2__) && IS_FLOAT
         if (reducer == REDUCE_SUM && run->inclusive && !run->heads) {
             W sum = total;
-            k = sum_floats(to, (const T *)run->in + start, count, &sum);
+            k = sum_floats(to, (const T *)run->in + start, count, &sum, IS_SINGLE);
             total = sum;
         }
 #endif
@@ -53,10 +56,25 @@ INLINE void NAME(scan_line)(int reducer, const Run *run, W total) {
     }
 }
 
-INLINE void NAME(scan_strip)(int reducer, const Run *run) {
+// Too few lines to fill a vector take turns, so that a total stays in a register for some rows.
+INLINE void NAME(scan_narrow)(int reducer, const Run *run, dim_t first) {
+    W totals[NARROW];
+    dim_t end = first + run->length * run->stride, step = 16 * run->stride;
+    for (dim_t start = first; start < end; start += step) {
+        for (dim_t x = 0; x < run->width; x++) {
+            W total = start == first ? START : totals[x];
+            for (dim_t k = start + x; k < MINIMUM(start + step, end); k += run->stride) {
+                ((T *)run->out)[k] = NAME(advance)(reducer, run, k, &total);
+            }
+            totals[x] = total;
+        }
+    }
+}
+
+INLINE void NAME(scan_strip)(int reducer, const Run *run, dim_t first) {
     W totals[STRIP];
     for (dim_t x = 0; x < run->width; x++) totals[x] = START;
-    for (dim_t k = 0; k < run->length * run->stride; k += run->stride) {
+    for (dim_t k = first; k < first + run->length * run->stride; k += run->stride) {
         T row[STRIP], *out = (T *)run->out + k, *to = run->streaming ? row : out;
         INDEPENDENT for (dim_t x = 0; x < run->width; x++) {
             to[x] = NAME(advance)(reducer, run, k + x, &totals[x]);
@@ -68,9 +86,15 @@ INLINE void NAME(scan_strip)(int reducer, const Run *run) {
 INLINE void NAME(scan_with)(int reducer, const Run *shared, const Scalar *before, Scalar *after) {
     const Run run = *shared; // a copy, so that the compiler knows that no store changes it
     W total = before ? before->WIDE : START;
+    dim_t layer = run.length * run.stride, end = run.layers * layer;
     if (after) after->WIDE = NAME(total)(reducer, run.in, run.length, total);
-    else if (run.stride == 1) NAME(scan_line)(reducer, &run, total);
-    else NAME(scan_strip)(reducer, &run);
+    else if (run.stride == 1 && (before || run.length > 2 * NARROW)) {
+        for (dim_t k = 0; k < end; k += layer) NAME(scan_line)(reducer, &run, k, total);
+    } else if (run.width < NARROW) {
+        for (dim_t k = 0; k < end; k += layer) NAME(scan_narrow)(reducer, &run, k);
+    } else {
+        for (dim_t k = 0; k < end; k += layer) NAME(scan_strip)(reducer, &run, k);
+    }
 }
 
 static void NAME(scan)(Reducer reducer, const Run *run, const Scalar *before, Scalar *after) {

@@ -1,8 +1,8 @@
 // The loops of a quicksort of ordinals, for keys of 4 and of 8 bytes.
 #pragma once
 
+#include "backend/common/sort.h"
 #include "backend/cpu/isa.h"
-#include "backend/kernels/order.h"
 
 // Keys that belong at the ranks from `begin` up to `end`. Splitting moves them to the same ranks of
 // the spare array, so the two trade places. All three arrays are indexed by rank.
@@ -37,6 +37,10 @@ typedef struct {
     // Tags the elements below `limit` and the first `ties` that equal it, and counts them.
     dim_t (*collect)(int64_t *tagged, const void *line, dim_t length, const Order *order,
                      int64_t mask, const void *limit, dim_t ties);
+
+    // Does the whole job for lines of at most SHORT_LINE elements. `positions` may be null.
+    void (*sort_short)(void *values, uint32_t *positions, const void *in, dim_t lines,
+                       const Sort *sort);
 } Sorter;
 
 typedef struct {
@@ -45,7 +49,7 @@ typedef struct {
 
 ISA_DECLARE(Sorters, sorters);
 
-enum { LONGEST_LEAF = 128 };
+enum { LONGEST_LEAF = 128, SHORT_LINE = 24 };
 
 // For each mask of eight lanes, a byte a lane: those that are clear, then those that are set.
 extern uint64_t partition_orders[256];

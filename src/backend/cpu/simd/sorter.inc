@@ -212,6 +212,49 @@ static dim_t NAME(collect)(int64_t *tagged, const void *line, dim_t length, cons
     return count;
 }
 
+#define WAYS (128 / SIZE)
+
+// Each lane holds a line. An element's rank is the number of those that go before it.
+INLINE void NAME(count_ranks)(T ranks[WAYS], T keys[][WAYS], int own, int length) {
+    for (int way = 0; way < WAYS; way++) ranks[way] = own;
+    for (int k = 0; k < own; k++) {
+#pragma GCC unroll 4
+        for (int way = 0; way < WAYS; way++) ranks[way] -= keys[k][way] > keys[own][way];
+    }
+    for (int k = own + 1; k < length; k++) {
+#pragma GCC unroll 4
+        for (int way = 0; way < WAYS; way++) ranks[way] += keys[k][way] < keys[own][way];
+    }
+}
+
+static void NAME(sort_short)(void *values, uint32_t *positions, const void *lines_in, dim_t lines,
+                             const Sort *shared) {
+    const Sort sort = *shared;
+    for (dim_t start = 0; start < lines; start += WAYS) {
+        const T *in = (const T *)lines_in + start * sort.length;
+        dim_t ways = MINIMUM(lines - start, WAYS);
+        T keys[SHORT_LINE][WAYS], ranks[WAYS];
+        uint32_t ranked[SHORT_LINE][WAYS];
+        if (ways < WAYS) memset(keys, 0, (size_t)sort.length * sizeof *keys);
+        for (dim_t k = 0; k < sort.length; k++) {
+            for (dim_t way = 0; way < ways; way++) keys[k][way] = in[way * sort.length + k];
+        }
+        NAME(encode)(keys, keys, sort.length * WAYS, &sort.order);
+        for (int k = 0; k < sort.length; k++) {
+            NAME(count_ranks)(ranks, keys, k, (int)sort.length);
+            for (dim_t way = 0; way < ways; way++) ranked[ranks[way]][way] = (uint32_t)k;
+        }
+        for (dim_t k = 0; k < sort.count; k++) {
+            for (dim_t way = 0, at = start * sort.count + k; way < ways; way++, at += sort.count) {
+                uint32_t position = ranked[sort.first + k][way];
+                ((T *)values)[at] = in[way * sort.length + position];
+                if (positions) positions[at] = position;
+            }
+        }
+    }
+}
+
+#undef WAYS
 #undef SIZE
 #undef LANES
 #undef LEAF
