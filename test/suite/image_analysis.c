@@ -195,6 +195,27 @@ Test(image_analysis, canny_finds_a_threshold_at_any_scale) {
                  b8, dims, blank(dims), 0);
 }
 
+// The pixels on its two sides are equally strong. The long side crosses several strips and bands.
+Test(image_analysis, canny_draws_a_clean_step_as_one_line) {
+    for (int dim = 0; dim < 2; dim++) {
+        Dims dims = dim ? DIMS(1100, 24) : DIMS(24, 150);
+        Number *values = blank(dims);
+        for (dim_t i = 0; i < count_of(dims); i++)
+            values[i] = (dim ? i / dims.n[0] : i % dims.n[0]) >= 12 ? 200 : 0;
+        const Number *edges = values_of(CALL(af_canny, make(dim ? u8 : f32, dims, values),
+                                             AF_CANNY_THRESHOLD_MANUAL, 0.2F, 0.5F, 3, false));
+        for (dim_t along = 5; along < dims.n[1 - dim] - 5; along++) {
+            int marked = 0;
+            for (dim_t at = 0; at < 19; at++) {
+                bool is_edge = edges[dim ? along + at * dims.n[0] : at + along * dims.n[0]] != 0;
+                cr_assert(!is_edge || at == 11 || at == 12, "pixel %lld of line %lld", at, along);
+                marked += is_edge;
+            }
+            cr_assert_eq(marked, 1, "line %lld", along);
+        }
+    }
+}
+
 Test(image_analysis, a_confident_region_stops_at_unlike_pixels) {
     Dims dims = DIMS(14, 20);
     Number *values = blank(dims), *expected = blank(dims);

@@ -1,7 +1,6 @@
 // Sobel's derivatives and Canny's edge detector.
 #include "backend/kernels/ridge.kernel.h"
 #include "backend/kernels/sobel.kernel.h"
-#include "ops/convolve.h"
 #include "ops/image/filters.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
@@ -35,20 +34,20 @@ void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
     sobel_pass(call, a, *dx, *dy);
 }
 
-// The gradient's strength on the crests of edges, and 0 elsewhere.
-static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast) {
-    static const float blur[] = {0.11021F, 0.23691F, 0.30576F, 0.23691F, 0.11021F};
-    int mark = call_mark(call);
-    Array *weights = upload(call, f32, shape_column(COUNT_OF(blur)), blur);
-    a = convolve_separable(call, cast(call, a, f32), weights, weights, CONVOLVE_SAME);
-    a = smoothed_for(call, with_unit_stride(call, a), f32, sobel_size);
-    array_unwind(call, mark, &a, 1);
-    Array *out = array_allocate(call, f32, a->dims);
-    RidgeParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 32 : 8, fast};
+// The gradient's strength on the crests of edges, and 0 elsewhere. *strongest receives each
+// image's.
+static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast, Array **strongest) {
+    a = with_unit_stride(call, a->type == u8 && sobel_size == 3 ? a : cast(call, a, f32));
+    a = smoothed_for(call, a, f32, sobel_size);
+    RidgeParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 64 : 16, fast};
     Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], parameters.band));
-    LAUNCH(call, launch_strips(&kernel_ridge, f32, bands, LONG_STRIP, 8 * parameters.band),
-           parameters, out, a);
-    array_unwind(call, mark, &out, 1);
+    Launch launch = launch_strips(&kernel_ridge, a->type, bands, RIDGE_PIXELS * type_size(a->type),
+                                  8 * parameters.band);
+    Array *out = array_allocate(call, f32, a->dims);
+    Array *peaks = array_allocate(
+        call, f32, shape_of(shape_below(launch.range, 2), 1, bands.n[2], bands.n[3]));
+    LAUNCH(call, launch, parameters, out, peaks, a);
+    *strongest = maximum(call, peaks, 0, NULL);
     return out;
 }
 
@@ -74,9 +73,9 @@ static dim_t otsu_bin(const uint32_t *counts, dim_t bins) {
 
 // One for each image. Bins are about one unit wide where that suits the range, as it does for
 // pixels of 8 bits.
-static Array *otsu_thresholds(Call *call, Array *strength) {
+static Array *otsu_thresholds(Call *call, Array *strength, Array *strongest) {
     enum { FEWEST_UNITS = 32, MOST_UNITS = 1 << 16, BINS = 256 };
-    double most = first_element(call, maximum(call, strength, EVERY_DIM, NULL)).f32;
+    double most = first_element(call, maximum(call, strongest, EVERY_DIM, NULL)).f32;
     bool units = most >= FEWEST_UNITS && most <= MOST_UNITS;
     dim_t bins = units ? (dim_t)most : BINS, images = shape_above(strength->dims, 1);
     const uint32_t *counts = download_scratch(call, histogram(call, strength, bins, 0, most));
@@ -88,12 +87,6 @@ static Array *otsu_thresholds(Call *call, Array *strength) {
     return upload(call, f32, shape_of(1, 1, strength->dims.n[2], strength->dims.n[3]), thresholds);
 }
 
-static Array *strongest(Call *call, Array *strength) {
-    Shape dims = strength->dims;
-    dims = shape_of(dims.n[0] * dims.n[1], 1, dims.n[2], dims.n[3]);
-    return maximum(call, reshape(call, strength, dims), 0, NULL);
-}
-
 // Keeps a threshold above zero, which is the strength of all that is not an edge.
 static Array *reaches(Call *call, Array *strength, Array *threshold) {
     return binary(call, OP_LESS_EQUAL,
@@ -103,8 +96,8 @@ static Array *reaches(Call *call, Array *strength, Array *threshold) {
 Array *canny(Call *call, Array *a, bool otsu, double low, double high, unsigned sobel_size,
              bool fast) {
     if (!array_elements(a)) return array_allocate(call, b8, a->dims);
-    Array *strength = ridges(call, a, sobel_size, fast);
-    Array *unit = otsu ? otsu_thresholds(call, strength) : strongest(call, strength);
+    Array *strongest, *strength = ridges(call, a, sobel_size, fast, &strongest);
+    Array *unit = otsu ? otsu_thresholds(call, strength, strongest) : strongest;
     if (otsu) high = 1;
     Array *masks[] = {reaches(call, strength, scale(call, unit, fmin(low, high))),
                       reaches(call, strength, scale(call, unit, high))};
