@@ -5,6 +5,7 @@
 #pragma once
 
 #include "backend/common/array.h"
+#include "backend/common/fft.h"
 
 // Complex results, from real or complex arrays.
 Array *fft(Call *call, Array *a, int rank, Shape dims, double factor);
@@ -15,6 +16,3 @@ Array *real_fft(Call *call, Array *a, int rank, Shape dims, double factor);
 
 // The real array, `length` long in dimension 0, that has such a half spectrum.
 Array *inverse_real_fft(Call *call, Array *half, int rank, dim_t length, double factor);
-
-// A length from `length` up that transforms quickly.
-dim_t fft_fast_length(dim_t length);

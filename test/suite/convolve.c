@@ -77,6 +77,9 @@ Test(convolve, direct_sums_in_every_shape) {
             check(s % 2 ? f64 : f32, shapes[s].rank, shapes[s].dims, shapes[s].taps, mode,
                   AF_CONV_SPATIAL);
         }
+        if (on_cpu())
+            check(s % 2 ? c32 : c64, shapes[s].rank, shapes[s].dims, shapes[s].taps,
+                  AF_CONV_DEFAULT, AF_CONV_SPATIAL);
     }
 }
 

@@ -113,6 +113,19 @@ Test(factorisations, qr_is_unitary_times_triangular) {
     }
 }
 
+// Columns that are already reduced, or are zero, need no reflector.
+Test(factorisations, qr_takes_several_blocks_and_idle_columns) {
+    EACH_MATRIX_TYPE(type) {
+        Matrix a = random_matrix(type, 83, 70);
+        for (dim_t i = 0; i < a.rows; i++) AT(a, i, 0) = i == 0, AT(a, i, 1) = AT(a, i, 50) = 0;
+        af_array q, r, tau;
+        OK(af_qr(&q, &r, &tau, array_of(type, a)));
+        keep(q), keep(r), keep(tau);
+        expect_unitary(matrix_of(q, 0), 100 * epsilon_of(type));
+        EXPECT_CLOSE(matrix_product(matrix_of(q, 0), matrix_of(r, 0)), a, 100 * epsilon_of(type));
+    }
+}
+
 Test(factorisations, cholesky_reads_one_triangle) {
     EACH_MATRIX_TYPE(type) for (int upper = 0; upper < 2; upper++) {
         Matrix wholes[2];

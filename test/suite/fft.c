@@ -62,7 +62,7 @@ Test(fft, matches_the_definition) {
         {c64, 3, 1, DIMS(5, 4, 3, 2)},   {f32, 3, -1, DIMS(1, 12, 1, 3)},
         {c32, 1, -1, DIMS(1, 5)},        {b8, 2, -1, DIMS(67, 20)},
         {b8, 3, -1, DIMS(34, 9, 19)},    {b8, 1, -1, DIMS(2, 20000)},
-        {b8, 2, -1, DIMS(16, 8, 3, 70)},
+        {b8, 2, -1, DIMS(16, 8, 3, 70)}, {b8, 2, 1, DIMS(74, 41)},
     };
     for (int c = 0; c < LENGTH(cases); c++) {
         EACH_TYPE (type) {
@@ -108,6 +108,7 @@ Test(fft, real_transforms_keep_half_and_invert) {
     check_real(f64, 1, DIMS(2, 5));
     check_real(f32, 2, DIMS(41, 6, 2));
     check_real(f64, 2, DIMS(40, 7));
+    check_real(f64, 2, DIMS(86, 37));
 }
 
 // One impulse has a spectrum that is known in closed form.
@@ -134,6 +135,27 @@ Test(fft, long_lines) {
     check_long_line(c64, 525 * 507);
     check_long_line(c32, 40009);
     check_long_line(f32, 1 << 16);
+}
+
+Test(fft, long_real_lines) {
+    if (!on_cpu()) cr_skip_test("only the CPU treats them apart");
+    for (int wide = 0; wide < 2; wide++) {
+        af_dtype type = wide ? f64 : f32;
+        dim_t length = wide ? 2 * 525 * 507 : 1 << 19, kept = length / 2 + 1;
+        Number *values = scratch(2 * length * sizeof(Number));
+        Number *expected = scratch(2 * kept * sizeof(Number));
+        for (dim_t line = 0, at = 12345; line < 2; line++, at++) {
+            values[line * length + at] = 1;
+            for (dim_t k = 0; k < kept; k++) {
+                double turns = (double)(at * k % length) / (double)length;
+                expected[line * kept + k] = 2 * cexp(-2 * M_PI * I * turns);
+            }
+        }
+        af_array half = CALL(af_fft_r2c, make(type, DIMS(length, 2), values), 2, 0);
+        EXPECT_ARRAY(half, complex_of(type), DIMS(kept, 2), expected, 30 * epsilon_of(type));
+        EXPECT_ARRAY(CALL(af_fft_c2r, half, 0.5 / (double)length, false), type, DIMS(length, 2),
+                     values, 30 * epsilon_of(type));
+    }
 }
 
 Test(fft, in_place_leaves_pending_results_alone) {

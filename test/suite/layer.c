@@ -72,8 +72,10 @@ Test(layer, result_and_gradients) {
         {DIMS(5, 4, 2), DIMS(1, 2, 2, 9), {1, 1}, {3, 4}, {1, 2}}, // windows wholly in the padding
         {DIMS(20, 3, 2, 2), DIMS(20, 3, 2, 3), {1, 1}, {0, 0}, {1, 1}}, // one window
         {DIMS(40, 61, 2), DIMS(3, 3, 2, 2), {1, 1}, {1, 1}, {1, 1}},    // several bands
+        {DIMS(7, 5, 23), DIMS(3, 3, 23, 38), {1, 1}, {1, 1}, {1, 1}},   // several panels of terms
+        {DIMS(530, 4), DIMS(5, 2), {3, 1}, {2, 0}, {2, 1}},             // several runs of pixels
     };
-    int count = LENGTH(settings) - (active_backend() != AF_BACKEND_CPU);
+    int count = LENGTH(settings) - (active_backend() == AF_BACKEND_CPU ? 0 : 3);
     EACH_TESTED_TYPE (type, f32) {
         if (!is_floating_type(type) || is_complex_type(type)) continue;
         for (int s = 0; s < count; s++) check_layer(type, &settings[s]);

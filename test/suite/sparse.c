@@ -175,6 +175,14 @@ Test(sparse, sums_of_two_have_one_entry_for_each_place) {
     EXPECT_VECTOR(CALL(af_sparse_get_values, twice), f32, 10, 14, 18);
 }
 
+Test(sparse, with_few_entries_in_many_lines_are_put_in_order) {
+    af_array a = CALL(af_create_sparse_array_from_ptr, 100, 200, 3, (float[]){1, 2, 4},
+                      (int[]){99, 3, 3}, (int[]){0, 150, 7}, f32, AF_STORAGE_COO, afHost);
+    af_array by_rows = CALL(af_sparse_convert_to, a, AF_STORAGE_CSR);
+    EXPECT_VECTOR(CALL(af_sparse_get_col_idx, by_rows), s32, 7, 150, 0);
+    EXPECT_VECTOR(CALL(af_sparse_get_values, CALL(af_add, a, by_rows, false)), f32, 2, 8, 4);
+}
+
 Test(sparse, may_have_no_entries) {
     EACH_STORAGE(storage) for (dim_t rows = 0; rows < 4; rows += 3) {
         af_array none = CALL(af_create_sparse_array_from_ptr, rows, 4, 0, NULL, NULL, NULL, f32,

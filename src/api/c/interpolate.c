@@ -1,6 +1,9 @@
 // Values between the points of a grid, and slopes at them.
+#include <stdlib.h>
+
 #include "api/c/results.h"
 #include "backend/kernels/interpolate.kernel.h"
+#include "backend/kernels/interpolate_linear.kernel.h"
 #include "ops/elementwise.h"
 #include "ops/launch.h"
 #include "ops/layout.h"
@@ -42,6 +45,18 @@ static void check_method(Call *call, af_interp_type method, int rank) {
           method);
 }
 
+static bool suits_linear_kernel(const InterpolateParameters *p, af_dtype type) {
+    bool suits = backend_id == AF_BACKEND_CPU && type_is(type, KIND_FLOAT) &&
+                 (p->method == AF_INTERP_LINEAR || p->method == AF_INTERP_BILINEAR) &&
+                 !p->batch_strides.n[0];
+    dim_t span = 0;
+    for (int k = 0; k < p->rank; k++) {
+        suits &= p->position_strides[k].n[0] == 1;
+        span += p->lengths[k] * MAXIMUM(llabs(p->strides[k]), 1);
+    }
+    return suits && span <= INT32_MAX / 2; // a position may round up to the next power of two
+}
+
 static Array *interpolate(Call *call, af_array in, int rank, const Axis *axes,
                           af_interp_type method, float off_grid) {
     Array *grid = evaluate(call, arg_floating(call, in, "in")), *at[2];
@@ -78,8 +93,14 @@ static Array *interpolate(Call *call, af_array in, int rank, const Axis *axes,
               axes[0].name);
     }
     Array *out = array_allocate(call, grid->type, dims);
-    LAUNCH(call, launch_of(&kernel_interpolate, grid->type, dims, 16 * rank), parameters, out, grid,
-           at[0], at[1]);
+    Launch launch = launch_of(&kernel_interpolate, grid->type, dims, 16 * rank);
+    if (suits_linear_kernel(&parameters, grid->type)) {
+        parameters.dims = dims;
+        launch = launch_of(&kernel_interpolate_linear, grid->type,
+                           shape_with(dims, 0, DIVIDE_UP(dims.n[0], INTERPOLATION_STRIP)),
+                           4 * rank * MINIMUM(dims.n[0], INTERPOLATION_STRIP));
+    }
+    LAUNCH(call, launch, parameters, out, grid, at[0], at[1]);
     return cast(call, out, type);
 }
 

@@ -17,11 +17,19 @@ typedef struct {
 
 static inline bool fft_is_real(FftKind kind) { return kind >= FFT_REAL_FORWARD; }
 
+// The complex transform in the same direction.
+static inline FftKind complex_kind(FftKind kind) {
+    return kind == FFT_FORWARD || kind == FFT_REAL_FORWARD ? FFT_FORWARD : FFT_INVERSE;
+}
+
 // The complex elements of one transform.
 static inline dim_t fft_elements(const FftShape *shape) {
     dim_t first = fft_is_real(shape->kind) ? shape->lengths[0] / 2 + 1 : shape->lengths[0];
     return first * shape->lengths[1] * shape->lengths[2];
 }
+
+// A length from `length` up that transforms quickly.
+dim_t fft_fast_length(dim_t length);
 
 // What a backend lacks is composed above it.
 typedef struct {

@@ -93,3 +93,15 @@ void fft_plans_limit(size_t count) {
 }
 
 bool fft_plans_collect(int device) { return evict(device); }
+
+// Lengths with more odd factors are nearer, but FFTW takes up to three times as long over them.
+dim_t fft_fast_length(dim_t length) {
+    static const dim_t starts[] = {1, 6, 10, 30};
+    dim_t best = 2 * length;
+    for (int i = 0; i < COUNT_OF(starts); i++) {
+        dim_t candidate = starts[i];
+        while (candidate < length) candidate *= 2;
+        best = MINIMUM(best, candidate);
+    }
+    return best;
+}

@@ -1,4 +1,4 @@
-// Direct real convolutions, a tile at a time. What a tile reads is first copied, with its border of
+// Direct convolutions, a tile at a time. What a tile reads is first copied, with its border of
 // zeros, to memory that stays in the cache, so the inner loop has no edges to deal with.
 #include <string.h>
 
@@ -76,8 +76,8 @@ static void convolve_tile(const void *context, dim_t item, void *scratch) {
 }
 
 bool backend_convolve(Call *call, const Convolution *c) {
-    const TapLoops *loops = tap_loops(c->type);
-    if (!loops) return false;
+    if (!type_is(c->type, KIND_FLOATING)) return false;
+    TileLoop *loop = ISA_CHOSEN(TapLoops, tap_loops)->tile[c->type];
     const dim_t *taps = c->geometry.taps.n, size = type_size(c->type);
     // A tile has one filter.
     dim_t height = c->geometry.batch_strides.n[1] ? 1 : MINIMUM(c->dims.n[1], TILE_HEIGHT);
@@ -88,7 +88,7 @@ bool backend_convolve(Call *call, const Convolution *c) {
     Shape counts = shape_with(c->dims, 0, DIVIDE_UP(c->dims.n[0], width));
     counts.n[1] = DIVIDE_UP(c->dims.n[1], height);
     Shape staged = shape_of(pitch, height + taps[1] - 1, taps[2], c->second_filter.buffer ? 2 : 1);
-    Job job = {c, loops->tile, size, shape_of(width, height, 1, 1), counts, shape_strides(staged)};
+    Job job = {c, loop, size, shape_of(width, height, 1, 1), counts, shape_strides(staged)};
     dim_t terms = c->second_filter.buffer ? taps[0] + taps[1] : shape_elements(c->geometry.taps);
     parallel_with_scratch(call, shape_elements(counts), width * height * (terms / 4 + 1),
                           (size_t)(shape_elements(staged) * size) + TAPS_SLACK, convolve_tile,
@@ -97,4 +97,4 @@ bool backend_convolve(Call *call, const Convolution *c) {
 }
 
 // Measured on AVX2: see docs/signal.md.
-double backend_tap_cost(af_dtype type) { return tap_loops(type) ? 0.17 : 4; }
+double backend_tap_cost(af_dtype type) { return type_is(type, KIND_COMPLEX) ? 0.3 : 0.17; }

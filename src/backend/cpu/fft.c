@@ -7,16 +7,18 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "backend/cpu/fftw.h"
+#include "backend/cpu/line.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
+#include "backend/cpu/untangle.h"
 #include "base/type.h"
 
 enum {
     BLOCK_BYTES = 128,    // of neighbouring lines that are gathered together
     PREFETCH_STEPS = 8,   // few, since strides that are powers of two share a cache set
-    LONG_LINE = 1 << 15,  // from here one line repays several threads
-    SPLIT_LINE = 1 << 18, // and from here it is better done as a matrix
+    LONG_LINE = 1 << 15,  // from here one line repays several threads,
+    FEW_LINES = 4,        // unless there are so many to share out
+    SPLIT_LINE = 1 << 18, // from here it is better done as a matrix
     ROTATION_RUN = 32,
     OPERATIONS_PER_POINT = 8,
 };
@@ -24,7 +26,7 @@ enum {
 const FftAbilities backend_fft_abilities = {.real = true, .scaling = true};
 
 typedef struct {
-    void *plan;
+    const LinePlan *plan;
     FftKind kind;
     af_dtype type;
     char *in, *out;
@@ -58,11 +60,10 @@ static void transform_line(const void *context, dim_t line, void *scratch) {
     const Pass *pass = context;
     char *in = pass->in + (size_t)line * pass->in_bytes;
     char *out = pass->out + (size_t)line * pass->out_bytes;
-    char *result = pass->stage_out ? scratch : out;
-    if (pass->stage_in) {
-        in = memcpy((char *)scratch + pass->stage_out * pass->pitch, in, pass->in_bytes);
-    }
-    line_transform(pass->plan, pass->kind, pass->type, in, result);
+    char *staged = (char *)scratch + pass->plan->scratch_bytes;
+    char *result = pass->stage_out ? staged : out;
+    if (pass->stage_in) in = memcpy(staged + pass->stage_out * pass->pitch, in, pass->in_bytes);
+    line_transform(pass->plan, in, result, scratch);
     if (pass->factor != 1) scale_line(pass, out, result);
     else if (pass->stage_out) memcpy(out, result, pass->out_bytes);
 }
@@ -80,7 +81,7 @@ static void pass_along_0(Call *call, const FftShape *shape, char *in, char *out,
     dim_t length = shape->lengths[0], lines = shape->lengths[1] * shape->lengths[2] * shape->batch;
     size_t size = (size_t)type_size(shape->type), whole = (size_t)length * size;
     size_t spectrum = fft_is_real(shape->kind) ? (size_t)(length / 2 + 1) * size : whole;
-    bool threaded = length >= LONG_LINE && lines < pool_threads();
+    bool threaded = length >= LONG_LINE && lines < FEW_LINES;
     int mark = call_mark(call);
     Pass pass = {line_plan(call, shape->kind, shape->type, length, threaded),
                  shape->kind,
@@ -89,12 +90,14 @@ static void pass_along_0(Call *call, const FftShape *shape, char *in, char *out,
                  out,
                  scratch_pitch(spectrum),
                  .factor = factor};
+    if (!pass.plan) return;
     pass.in_bytes = shape->kind == FFT_REAL_FORWARD ? whole / 2 : spectrum;
     pass.out_bytes = shape->kind == FFT_REAL_INVERSE ? whole / 2 : spectrum;
     pass.stage_in = !lines_are_aligned(in, pass.in_bytes, lines);
     pass.stage_out = in == out || !lines_are_aligned(out, pass.out_bytes, lines);
     parallel_with_scratch(call, lines, threaded ? 0 : length * OPERATIONS_PER_POINT,
-                          (pass.stage_in + pass.stage_out) * pass.pitch, transform_line, &pass);
+                          pass.plan->scratch_bytes + (pass.stage_in + pass.stage_out) * pass.pitch,
+                          transform_line, &pass);
     call_unwind(call, mark);
 }
 
@@ -150,13 +153,13 @@ static void transform_block(const void *context, dim_t item, void *scratch) {
     dim_t count = MINIMUM(pass->block, pass->stride - first);
     dim_t offset = (item / blocks * pass->length * pass->stride + first) * type_size(pass->type);
     // Each line's result takes the place of the line before it.
-    char *results = scratch, *lines = results + pass->pitch;
+    char *results = (char *)scratch + pass->plan->scratch_bytes, *lines = results + pass->pitch;
     if (pass->type == c32)
         move_lines(pass, pass->in + offset, lines, count, sizeof(af_cfloat), true);
     else move_lines(pass, pass->in + offset, lines, count, sizeof(af_cdouble), true);
     for (dim_t j = 0; j < count; j++) {
         char *result = results + (size_t)j * pass->pitch;
-        line_transform(pass->plan, pass->kind, pass->type, result + pass->pitch, result);
+        line_transform(pass->plan, result + pass->pitch, result, scratch);
         if (pass->angle == 0) continue;
         rotate_line(pass, result, pass->angle * (long double)(first + j));
         scale_line(pass, pass->out + (size_t)(first + j) * pass->out_bytes, result);
@@ -172,20 +175,21 @@ static void pass_across(Call *call, Pass pass, dim_t count) {
     int mark = call_mark(call);
     dim_t size = type_size(pass.type);
     pass.plan = line_plan(call, pass.kind, pass.type, pass.length, false);
+    if (!pass.plan) return;
     pass.out_bytes = (size_t)(pass.length * size);
     pass.pitch = scratch_pitch(pass.out_bytes);
     pass.block = MINIMUM(pass.stride, BLOCK_BYTES / size);
     parallel_with_scratch(call, count * DIVIDE_UP(pass.stride, pass.block),
                           pass.block * pass.length * OPERATIONS_PER_POINT,
-                          (size_t)(pass.block + 1) * pass.pitch, transform_block, &pass);
+                          pass.plan->scratch_bytes + (size_t)(pass.block + 1) * pass.pitch,
+                          transform_block, &pass);
     call_unwind(call, mark);
 }
 
 // The complex transforms along dimensions 1 and 2, in place.
 static void passes_across(Call *call, const FftShape *shape, char *data) {
-    bool forward = shape->kind == FFT_FORWARD || shape->kind == FFT_REAL_FORWARD;
     dim_t elements = fft_elements(shape);
-    Pass pass = {NULL,        forward ? FFT_FORWARD : FFT_INVERSE,
+    Pass pass = {NULL,        complex_kind(shape->kind),
                  shape->type, data,
                  data,        .stride = elements / (shape->lengths[1] * shape->lengths[2])};
     for (int d = 1; d < shape->rank; pass.stride *= shape->lengths[d++]) {
@@ -194,10 +198,13 @@ static void passes_across(Call *call, const FftShape *shape, char *data) {
     }
 }
 
-// A factor near the square root of a complex line that is too long for the cache; otherwise 0.
+// A factor near the square root of the complex length of a line that is too long for the cache;
+// otherwise 0.
 static dim_t split_of(const FftShape *shape) {
-    dim_t length = shape->lengths[0], root = (dim_t)sqrt((double)length);
-    if (fft_is_real(shape->kind) || length < SPLIT_LINE) return 0;
+    dim_t length = shape->lengths[0];
+    if (fft_is_real(shape->kind)) length = length % 2 ? 0 : length / 2;
+    if (length < SPLIT_LINE) return 0;
+    dim_t root = (dim_t)sqrt((double)length);
     for (dim_t factor = root; factor > root / 8; factor--) {
         if (length % factor == 0) return factor;
     }
@@ -207,20 +214,26 @@ static dim_t split_of(const FftShape *shape) {
 // Cooley and Tukey's step: each line is a matrix, which takes two passes of short transforms.
 static void passes_split(Call *call, const FftShape *shape, char *in, char *out, double factor,
                          dim_t split) {
-    dim_t length = shape->lengths[0], lines = shape->lengths[1] * shape->lengths[2] * shape->batch;
-    size_t bytes = (size_t)(length * type_size(shape->type));
+    dim_t length = shape->lengths[0] / (fft_is_real(shape->kind) ? 2 : 1);
+    dim_t lines = shape->lengths[1] * shape->lengths[2] * shape->batch;
+    size_t size = (size_t)type_size(shape->type), bytes = (size_t)length * size;
     const Buffer *spare = in == out ? buffer_workspace(call, bytes) : NULL;
-    long double angle = (shape->kind == FFT_FORWARD ? -2 : 2) * M_PIl / (long double)length;
-    for (dim_t line = 0; line < lines && !call->error; line++, in += bytes, out += bytes) {
+    FftKind kind = complex_kind(shape->kind);
+    long double angle = (kind == FFT_FORWARD ? -2 : 2) * M_PIl / (long double)length;
+    for (dim_t line = 0; line < lines && !call->error; line++) {
         char *halfway = spare ? spare->memory : out;
+        if (shape->kind == FFT_REAL_INVERSE) untangle(shape, in);
         pass_across(call,
-                    (Pass){NULL, shape->kind, shape->type, in, halfway, .factor = factor,
-                           .length = split, .stride = length / split, .angle = angle},
+                    (Pass){NULL, kind, shape->type, in, halfway, .factor = factor, .length = split,
+                           .stride = length / split, .angle = angle},
                     1);
         pass_across(call,
-                    (Pass){NULL, shape->kind, shape->type, halfway, out, .length = length / split,
+                    (Pass){NULL, kind, shape->type, halfway, out, .length = length / split,
                            .stride = split},
                     1);
+        if (shape->kind == FFT_REAL_FORWARD && !call->error) untangle(shape, out);
+        in += bytes + (shape->kind == FFT_REAL_INVERSE) * size;
+        out += bytes + (shape->kind == FFT_REAL_FORWARD) * size;
     }
 }
 

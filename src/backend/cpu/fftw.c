@@ -66,25 +66,26 @@ static void *estimate_plan(FftKind kind, bool single, dim_t length) {
     }
 }
 
-void *backend_fft_plan(Call *call, const FftShape *shape) {
-    bool single = shape->type == c32;
+void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, int pieces) {
+    if (call->error) return NULL;
+    bool single = type == c32;
     lock_acquire(&lock);
-    int before = plan_with_threads(single, (int)shape->batch);
-    void *plan = estimate_plan(shape->kind, single, shape->lengths[0]);
+    int before = plan_with_threads(single, pieces);
+    void *plan = estimate_plan(kind, single, length);
     plan_with_threads(single, before);
     lock_release(&lock);
-    CHECK(call, plan, AF_ERR_RUNTIME, "FFTW has no plan for length %lld", shape->lengths[0]);
+    CHECK(call, plan, AF_ERR_RUNTIME, "FFTW has no plan for length %lld", length);
     return plan;
 }
 
-void backend_fft_destroy(int device, const FftShape *shape, void *plan) {
+void destroy_fftw(void *plan, af_dtype type) {
     lock_acquire(&lock);
-    if (shape->type == c32) fftwf_destroy_plan(plan);
+    if (type == c32) fftwf_destroy_plan(plan);
     else fftw_destroy_plan(plan);
     lock_release(&lock);
 }
 
-void line_transform(void *plan, FftKind kind, af_dtype type, void *in, void *out) {
+void run_fftw(void *plan, FftKind kind, af_dtype type, void *in, void *out) {
 #define EXECUTE(name)                                                                              \
     (type == c32 ? fftwf_execute_##name(plan, in, out) : fftw_execute_##name(plan, in, out))
     switch (kind) {
@@ -96,18 +97,12 @@ void line_transform(void *plan, FftKind kind, af_dtype type, void *in, void *out
 
 #else
 
-void *backend_fft_plan(Call *call, const FftShape *shape) {
+void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, int pieces) {
     call_fail(call, AF_ERR_NOT_CONFIGURED, "the CPU backend was built without FFTW");
     return NULL;
 }
 
-void backend_fft_destroy(int device, const FftShape *shape, void *plan) {}
-void line_transform(void *plan, FftKind kind, af_dtype type, void *in, void *out) {}
+void destroy_fftw(void *plan, af_dtype type) {}
+void run_fftw(void *plan, FftKind kind, af_dtype type, void *in, void *out) {}
 
 #endif
-
-// A plan is always for one line, so `batch` is free to tell the cache how many threads it uses.
-void *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length, bool threaded) {
-    FftShape shape = {kind, type, 1, {length, 1, 1}, threaded ? pool_threads() : 1};
-    return fft_plan_borrow(call, &shape);
-}

@@ -1,13 +1,11 @@
-// Transforms of one contiguous line, through the FFTW interface.
+// FFTW's plans for one contiguous line.
 #pragma once
 
 #include "backend/common/fft.h"
 
-enum { LINE_ALIGNMENT = 16 };
+// Null on failure. With more than one piece, the pool's threads share the line.
+void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, int pieces);
+void destroy_fftw(void *plan, af_dtype type);
 
-// A plan for one line, which any number of threads may run at once; null on failure. A `threaded`
-// one spreads that line over the pool.
-void *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length, bool threaded);
-
-// `in` and `out` are distinct and aligned. Only FFT_REAL_INVERSE overwrites `in`.
-void line_transform(void *plan, FftKind kind, af_dtype type, void *in, void *out);
+// `in` and `out` are distinct, and aligned to 16 bytes. Only FFT_REAL_INVERSE overwrites `in`.
+void run_fftw(void *plan, FftKind kind, af_dtype type, void *in, void *out);

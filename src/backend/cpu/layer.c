@@ -94,20 +94,15 @@ static void convolve_band(const void *context, dim_t item, void *scratch) {
 
     const char *weights = (char *)layer->filter.buffer->memory + layer->filter.offset * size;
     char *out = (char *)layer->out.buffer->memory + layer->out.offset * size;
-    dim_t begin = item % job->shares * job->share,
-          end = MINIMUM(begin + job->share, layer->filters);
-    for (dim_t f = begin; f < end; f += LAYER_FILTERS) {
-        const void *filters[LAYER_FILTERS];
-        for (int k = 0; k < LAYER_FILTERS; k++) {
-            filters[k] = weights + MINIMUM(f + k, end - 1) * job->terms * size;
-        }
-        job->loop(results, length, staged, job->offsets, job->terms, filters);
-        for (dim_t k = 0; k < MINIMUM(end - f, LAYER_FILTERS); k++) {
-            char *to = out + ((image * layer->filters + f + k) * height + first) * width * size;
-            for (dim_t y = 0; y < columns; y++) {
-                memcpy(to + y * width * size, results + (k * length + y * job->pitch) * size,
-                       (size_t)(width * size));
-            }
+    dim_t begin = item % job->shares * job->share;
+    Band band = {length, job->terms, MINIMUM(job->share, layer->filters - begin), job->offsets,
+                 weights + begin * job->terms * size};
+    job->loop(&band, results, staged);
+    for (dim_t f = 0; f < band.filters; f++) {
+        char *to = out + ((image * layer->filters + begin + f) * height + first) * width * size;
+        for (dim_t y = 0; y < columns; y++) {
+            memcpy(to + y * width * size, results + (f * length + y * job->pitch) * size,
+                   (size_t)(width * size));
         }
     }
 }
@@ -131,7 +126,7 @@ static void list_offsets(const Job *job) {
 bool backend_convolve_layer(Call *call, const Layer *layer) {
     dim_t size = type_size(layer->type), height = layer->along[1].count;
     Job job = {layer,
-               tap_loops(layer->type)->layer,
+               ISA_CHOSEN(TapLoops, tap_loops)->layer[layer->type],
                size,
                {split_of(&layer->along[0]), split_of(&layer->along[1])}};
     // Where a filter is large beside the result, most of the work would be thrown away.
@@ -149,10 +144,11 @@ bool backend_convolve_layer(Call *call, const Layer *layer) {
                 size;
     dim_t bands = job.bands * layer->images;
     dim_t shares = DIVIDE_UP((dim_t)pool_threads() * TASKS_PER_THREAD, bands);
+    dim_t line_bytes = job.band * job.pitch * size + LAYER_BLOCK_BYTES;
+    shares = MAXIMUM(shares, DIVIDE_UP(layer->filters * line_bytes, BAND_BYTES));
     job.share = ROUND_UP(DIVIDE_UP(layer->filters, shares), LAYER_FILTERS);
     job.shares = DIVIDE_UP(layer->filters, job.share);
-    job.result_bytes = ROUND_UP(LAYER_FILTERS * (job.band * job.pitch * size + LAYER_BLOCK_BYTES),
-                                SCRATCH_ALIGNMENT);
+    job.result_bytes = ROUND_UP(job.share * line_bytes, SCRATCH_ALIGNMENT);
     job.terms = layer->along[0].taps * layer->along[1].taps * layer->channels;
     job.offsets = call_scratch(call, (size_t)job.terms * sizeof(dim_t));
     if (!job.offsets) return true;

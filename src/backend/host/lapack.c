@@ -1,22 +1,13 @@
-// A LapackJob with LAPACKE. Its _work functions neither allocate nor print, given valid sizes.
+// A LapackJob with LAPACKE.
 #include "backend/host/lapack.h"
 
-#include <cblas.h>
-#include <lapacke.h>
 #include <limits.h>
+
+#include "backend/host/blas.h"
+#include "backend/host/reflectors.h"
 
 // Beyond this side, the workspace of a divide-and-conquer routine overflows LAPACK's integers.
 enum { LARGEST_SPECTRAL_SIDE = 20000 };
-
-#define REAL(type, name, ...)                                                                      \
-    ((type) == f32 ? LAPACKE_s##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__)                         \
-                   : LAPACKE_d##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__))
-#define COMPLEX(type, name, ...)                                                                   \
-    ((type) == c32 ? LAPACKE_c##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__)                         \
-                   : LAPACKE_z##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__))
-#define EITHER(type, real_name, complex_name, ...)                                                 \
-    (type_is(type, KIND_COMPLEX) ? COMPLEX(type, complex_name, __VA_ARGS__)                        \
-                                 : REAL(type, real_name, __VA_ARGS__))
 
 // A length of -1 asks the routine to store the one it wants in the first element.
 typedef struct {
@@ -27,23 +18,9 @@ typedef struct {
 
 bool backend_has_lapack(void) { return true; }
 
-static void solve_triangular(const LapackJob *job, const void *a, void *b) {
-    int n = (int)job->b->dims.n[0], columns = (int)job->b->dims.n[1];
-    CBLAS_UPLO triangle = job->upper ? CblasUpper : CblasLower;
-    CBLAS_DIAG diagonal = job->unit ? CblasUnit : CblasNonUnit;
-    Scalar one = scalar_from_double(job->a->type, 1);
-    // For one column, trsm would spend most of its time copying the matrix.
-#define SOLVE(prefix, alpha)                                                                       \
-    (columns == 1                                                                                  \
-         ? cblas_##prefix##trsv(CblasColMajor, triangle, CblasNoTrans, diagonal, n, a, n, b, 1)    \
-         : cblas_##prefix##trsm(CblasColMajor, CblasLeft, triangle, CblasNoTrans, diagonal, n,     \
-                                columns, alpha, a, n, b, n))
-    switch (job->a->type) {
-    case f32: SOLVE(s, 1); break;
-    case f64: SOLVE(d, 1); break;
-    case c32: SOLVE(c, &one); break;
-    default: SOLVE(z, &one);
-    }
+static Submatrix whole(const Array *operand, void *at) {
+    int rows = (int)operand->dims.n[0];
+    return (Submatrix){operand->type, rows, (int)operand->dims.n[1], rows, at};
 }
 
 static int decompose_singular(const LapackJob *job, HostMatrices at, Work work) {
@@ -77,18 +54,17 @@ static int run(const LapackJob *job, HostMatrices at, Work work) {
     switch (job->routine) {
     case ROUTINE_LU: (void)EITHER(type, getrf, getrf, m, n, at.a, m, at.vector); return 0;
     case ROUTINE_CHOLESKY: return EITHER(type, potrf, potrf, job->upper ? 'U' : 'L', n, at.a, n);
-    case ROUTINE_QR:
-        return EITHER(type, geqrf, geqrf, m, n, at.a, m, at.vector, work.elements,
-                      work.element_count);
+    case ROUTINE_QR: reflectors_factor(whole(job->a, at.a), at.vector, work.elements); return 0;
     case ROUTINE_FORM_Q:
-        return EITHER(type, orgqr, ungqr, m, n, (int)job->vector->dims.n[0], at.a, m, at.vector,
-                      work.elements, work.element_count);
-    case ROUTINE_APPLY_Q: {
-        char op = !job->adjoint ? 'N' : type_is(type, KIND_COMPLEX) ? 'C' : 'T';
-        return EITHER(type, ormqr, unmqr, 'L', op, m, (int)job->b->dims.n[1], n, at.a, m, at.vector,
-                      at.b, m, work.elements, work.element_count);
-    }
-    case ROUTINE_TRIANGULAR: solve_triangular(job, at.a, at.b); return 0;
+        reflectors_form(whole(job->a, at.a), (int)job->vector->dims.n[0], at.vector, work.elements);
+        return 0;
+    case ROUTINE_APPLY_Q:
+        reflectors_apply(whole(job->a, at.a), at.vector, job->adjoint, whole(job->b, at.b),
+                         work.elements);
+        return 0;
+    case ROUTINE_TRIANGULAR:
+        blas_solve(type, (Triangle){job->upper, job->unit}, n, (int)job->b->dims.n[1], at.a, at.b);
+        return 0;
     case ROUTINE_SVD: return decompose_singular(job, at, work);
     default: return decompose_hermitian(job, at, work);
     }
@@ -106,6 +82,11 @@ HostWorkspace host_lapack_workspace(Call *call, const LapackJob *job) {
     if (routine == ROUTINE_LU || routine == ROUTINE_CHOLESKY || routine == ROUTINE_TRIANGULAR)
         return (HostWorkspace){0};
     af_dtype type = job->a->type;
+    if (routine != ROUTINE_SVD && routine != ROUTINE_EIGH) {
+        const dim_t *sides = (job->b ? job->b : job->a)->dims.n;
+        size_t count = reflectors_workspace(sides[0], sides[1], job->vector->dims.n[0]);
+        return (HostWorkspace){.bytes = ROUND_UP(count * (size_t)type_size(type), 64)};
+    }
     double m = (double)job->a->dims.n[0], n = (double)job->a->dims.n[1];
     bool fits = !job->vectors || n <= LARGEST_SPECTRAL_SIDE;
     Scalar elements = {{0, 0}}, reals = {{0, 0}}, unused = {{0, 0}};
@@ -114,8 +95,7 @@ HostWorkspace host_lapack_workspace(Call *call, const LapackJob *job) {
         run(job, (HostMatrices){&unused, &unused, &unused, &unused},
             (Work){&elements, &reals, &integers, -1, -1, -1});
     }
-    double element_count = length_wanted(type, elements);
-    if (routine == ROUTINE_SVD || routine == ROUTINE_EIGH) element_count += m; // a spare column
+    double element_count = length_wanted(type, elements) + m; // a spare column
     double real_count = length_wanted(type_real(type), reals);
     if (routine == ROUTINE_SVD) {
         // gesdd does not say how long these must be. Where it starts with a QR, m has no part.

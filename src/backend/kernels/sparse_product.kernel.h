@@ -1,5 +1,4 @@
-// One element of the product of a CSR matrix and a dense one. Without `weighted`, the sparse
-// matrix is all ones and has no values.
+// One element of the product of a CSR matrix and a dense one.
 // Types: f32 f64 c32 c64
 #include "backend/kernels/element.h"
 
@@ -7,7 +6,6 @@
 
 typedef struct {
     dim_t terms; // the dense matrix's rows
-    int32_t weighted;
 } SparseProductParameters;
 
 KERNEL(sparse_product);
@@ -47,9 +45,7 @@ ELEMENT {
     GLOBAL const T *b = dense + y * p->terms;
     dim_t k = offsets[x], end = offsets[x + 1], run = 1024;
     T total = NAME(from_real)(0);
-    if (!p->weighted) {
-        for (; k < end; k++) total = NAME(ADD)(total, b[columns[k]]);
-    } else if (end - k <= run) {
+    if (end - k <= run) {
         total = NAME(run_sum)(values, columns, b, k, end);
     } else {
         // In runs, so that a large total does not swallow the later terms.

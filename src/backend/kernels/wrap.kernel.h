@@ -1,4 +1,5 @@
-// One pixel as the sum of the taps that lie on it, among sliding windows.
+// A run of pixels along dimension 0, each the sum of the taps that lie on it
+// among sliding windows.
 // Types: f32 f64 c32 c64 u32 u64
 #include "backend/kernels/element.h"
 
@@ -12,6 +13,7 @@ typedef struct {
 typedef struct {
     WrapAxis along[2];
     dim_t image_step;
+    dim_t rows, columns, run; // of an image, and the pixels in a run
 } WrapParameters;
 
 KERNEL(wrap);
@@ -19,17 +21,16 @@ KERNEL(wrap);
 // A division is slow, and the divisor is mostly 1.
 INLINE dim_t wrap_quotient(dim_t a, dim_t b) { return b == 1 ? a : b == 2 ? a >> 1 : a / b; }
 
-// The windows from *first to *last span the pixel, which is `at` in the padded image.
-INLINE void wrap_span(const WrapAxis *axis, dim_t at, dim_t *first, dim_t *last) {
-    dim_t beyond = at - (axis->taps - 1) * axis->dilation, latest = wrap_quotient(at, axis->stride);
-    *first = beyond > 0 ? wrap_quotient(beyond + axis->stride - 1, axis->stride) : 0;
-    *last = latest < axis->count ? latest : axis->count - 1;
+// Of `count` things that lie `step` apart from 0, the first at `at` or beyond, or else `count`.
+INLINE dim_t wrap_first_from(dim_t at, dim_t step, dim_t count) {
+    dim_t first = at > 0 ? wrap_quotient(at + step - 1, step) : 0;
+    return first < count ? first : count;
 }
 
-// Where the window has its tap for that pixel; -1 if the pixel falls between two.
-INLINE dim_t wrap_offset(const WrapAxis *axis, dim_t at, dim_t window) {
-    dim_t inside = at - window * axis->stride, tap = wrap_quotient(inside, axis->dilation);
-    return tap * axis->dilation == inside ? tap * axis->tap_step + window * axis->window_step : -1;
+// The windows from *first up to *end reach the pixels from `low` up to `high` of the padded image.
+INLINE void wrap_span(const WrapAxis *axis, dim_t low, dim_t high, dim_t *first, dim_t *end) {
+    *first = wrap_first_from(low - (axis->taps - 1) * axis->dilation, axis->stride, axis->count);
+    *end = wrap_first_from(high, axis->stride, axis->count);
 }
 
 #else
@@ -40,18 +41,28 @@ INLINE dim_t wrap_offset(const WrapAxis *axis, dim_t at, dim_t window) {
 #define BUFFERS(X) X(T, images) X(const T, windows)
 
 ELEMENT {
-    dim_t row = x + p->along[0].padding, column = y + p->along[1].padding, first[2], last[2];
-    wrap_span(&p->along[0], row, &first[0], &last[0]);
-    wrap_span(&p->along[1], column, &first[1], &last[1]);
-    T sum = {0};
-    for (dim_t b = first[1]; b <= last[1]; b++) {
-        dim_t across = wrap_offset(&p->along[1], column, b);
-        for (dim_t a = first[0]; a <= last[0] && across >= 0; a++) {
-            dim_t down = wrap_offset(&p->along[0], row, a);
-            if (down >= 0) sum = NAME(ADD)(sum, windows[z * p->image_step + across + down]);
+    const WrapAxis *down = &p->along[0], *across = &p->along[1];
+    dim_t row = x * p->run, count = p->rows - row < p->run ? p->rows - row : p->run;
+    GLOBAL T *sums = images + (z * p->columns + y) * p->rows + row;
+    T zero = {0};
+    for (dim_t k = 0; k < count; k++) sums[k] = zero;
+    dim_t low = row + down->padding, column = y + across->padding, first[2], end[2];
+    wrap_span(down, low, low + count, &first[0], &end[0]);
+    wrap_span(across, column, column + 1, &first[1], &end[1]);
+    for (dim_t b = first[1]; b < end[1]; b++) {
+        dim_t inside = column - b * across->stride, tap = wrap_quotient(inside, across->dilation);
+        if (tap * across->dilation != inside) continue;
+        GLOBAL const T *line =
+            windows + z * p->image_step + tap * across->tap_step + b * across->window_step;
+        for (dim_t a = first[0]; a < end[0]; a++) {
+            dim_t start = a * down->stride - low;
+            for (dim_t k = wrap_first_from(-start, down->dilation, down->taps);
+                 k < down->taps && start + k * down->dilation < count; k++) {
+                GLOBAL T *sum = sums + start + k * down->dilation;
+                *sum = NAME(ADD)(*sum, line[k * down->tap_step + a * down->window_step]);
+            }
         }
     }
-    images[i] = sum;
 }
 
 #endif

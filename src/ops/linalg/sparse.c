@@ -5,7 +5,7 @@
 
 #include "backend/kernels/sparse_fill.kernel.h"
 #include "backend/kernels/sparse_lines.kernel.h"
-#include "backend/kernels/sparse_product.kernel.h"
+#include "backend/kernels/sparse_regroup.kernel.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
 #include "ops/launch.h"
@@ -33,7 +33,7 @@ Sparse sparse_transposed(Sparse matrix) {
                     matrix.rows};
 }
 
-static void check_entries(Call *call, dim_t entries) {
+void sparse_check_entries(Call *call, dim_t entries) {
     CHECK(call, entries <= INT_MAX, AF_ERR_SIZE,
           "%lld entries are more than the s32 offsets of a sparse array can count", entries);
 }
@@ -75,7 +75,7 @@ static Sparse from_places(Call *call, af_storage storage, Shape dims, Array *val
         return sparse_transposed(
             from_places(call, AF_STORAGE_CSC, shape_swapped(dims, 0, 1), values, places));
     }
-    check_entries(call, array_elements(values));
+    sparse_check_entries(call, array_elements(values));
     Array *height = integer(call, dims.n[0]);
     Array *columns = evaluate(call, cast(call, divide(call, places, height), s32));
     Array *rows = cast(call, subtract(call, places, multiply(call, columns, height)), s32);
@@ -89,35 +89,39 @@ Sparse sparse_from_dense(Call *call, Array *dense, af_storage storage) {
     return from_places(call, storage, dense->dims, take(call, elements, 0, places), places);
 }
 
-// The places of the entries, ascending, and in *order the entry that each came from.
-static Array *sorted_places(Call *call, Sparse matrix, af_storage storage, Array **order) {
-    check_entries(call, array_elements(matrix.values));
-    return sort(call, places_of(call, sparse_listed(call, matrix), storage), 0, true, order);
+// As CSC, with each column's entries in the order that they had.
+static Sparse regrouped(Call *call, Sparse matrix) {
+    matrix = sparse_listed(call, matrix);
+    Shape entries = matrix.values->dims;
+    SparseRegroupParameters parameters = {shape_elements(entries), matrix.dims.n[1]};
+    Sparse result = {AF_STORAGE_CSC, matrix.dims,
+                     array_allocate(call, matrix.values->type, entries),
+                     array_allocate(call, s32, entries),
+                     copy(call, constant(call, s32, shape_column(parameters.columns + 1), 0))};
+    LAUNCH(call, launch_of(&kernel_sparse_regroup, matrix.values->type, shape_column(1), 1),
+           parameters, result.values, result.rows, result.columns, matrix.values, matrix.rows,
+           matrix.columns);
+    return result;
+}
+
+Sparse sparse_sorted(Call *call, Sparse matrix, af_storage storage) {
+    enum { LINES_PER_ENTRY = 8 }; // beyond which counting them costs more than sorting
+    if (backend_id != AF_BACKEND_CPU || MAXIMUM(matrix.dims.n[0], matrix.dims.n[1]) >
+                                            LINES_PER_ENTRY * array_elements(matrix.values)) {
+        Array *order, *places = places_of(call, sparse_listed(call, matrix), storage);
+        places = sort(call, places, 0, true, &order);
+        return from_places(call, storage, matrix.dims, take(call, matrix.values, 0, order), places);
+    }
+    if (storage == AF_STORAGE_CSR)
+        return sparse_transposed(sparse_sorted(call, sparse_transposed(matrix), AF_STORAGE_CSC));
+    if (matrix.storage != AF_STORAGE_CSR)
+        matrix = sparse_transposed(regrouped(call, sparse_transposed(matrix)));
+    matrix = regrouped(call, matrix);
+    return storage == AF_STORAGE_COO ? sparse_listed(call, matrix) : matrix;
 }
 
 Sparse sparse_convert(Call *call, Sparse matrix, af_storage storage) {
-    if (matrix.storage == storage) return matrix;
-    Array *order, *places = sorted_places(call, matrix, storage, &order);
-    return from_places(call, storage, matrix.dims, take(call, matrix.values, 0, order), places);
-}
-
-// Each run of equal places is summed as a row of ones times the values.
-Sparse sparse_merged(Call *call, Sparse matrix, af_storage storage) {
-    dim_t entries = array_elements(matrix.values);
-    if (!entries) return sparse_convert(call, matrix, storage);
-    Array *order, *places = sorted_places(call, matrix, storage, &order);
-    Array *is_edge = copy(call, constant(call, b8, shape_column(entries + 1), 1));
-    write_into(call, slice(call, is_edge, 0, 1, entries - 1, 1),
-               binary(call, OP_UNEQUAL, slice(call, places, 0, 1, entries - 1, 1),
-                      slice(call, places, 0, 0, entries - 1, 1)));
-    Array *edges = where(call, is_edge);
-    Array *sums =
-        array_allocate(call, matrix.values->type, shape_column(array_elements(edges) - 1));
-    SparseProductParameters parameters = {entries, false};
-    LAUNCH(call, launch_of(&kernel_sparse_product, sums->type, sums->dims, 8), parameters, sums,
-           NULL, edges, order, matrix.values);
-    places = take(call, places, 0, slice(call, edges, 0, 0, array_elements(sums), 1));
-    return from_places(call, storage, matrix.dims, sums, places);
+    return matrix.storage == storage ? matrix : sparse_sorted(call, matrix, storage);
 }
 
 Array *sparse_to_dense(Call *call, Sparse matrix) {

@@ -22,7 +22,9 @@ Sparse sparse_from_dense(Call *call, Array *dense, af_storage storage);
 
 Array *sparse_to_dense(Call *call, Sparse matrix);
 
-// Another storage has its entries in the order that sparse_from_dense gives.
+// The entries in the order that sparse_from_dense gives. sparse_convert leaves a matrix as it is if
+// it already has the storage.
+Sparse sparse_sorted(Call *call, Sparse matrix, af_storage storage);
 Sparse sparse_convert(Call *call, Sparse matrix, af_storage storage);
 
 // The entries as COO, in the order that they have.
@@ -31,8 +33,8 @@ Sparse sparse_listed(Call *call, Sparse matrix);
 // The same parts seen the other way round, so that CSR becomes CSC.
 Sparse sparse_transposed(Sparse matrix);
 
-// The same matrix with one entry for each place.
-Sparse sparse_merged(Call *call, Sparse matrix, af_storage storage);
+// Fails unless s32 offsets can count so many.
+void sparse_check_entries(Call *call, dim_t entries);
 
 // cast and copy, for a dense or a sparse array.
 Array *cast_either(Call *call, Array *a, af_dtype type);

@@ -1,6 +1,7 @@
 // Arithmetic and products with sparse matrices.
 #include "backend/kernels/sparse_product.kernel.h"
 #include "backend/kernels/sparse_spread.kernel.h"
+#include "backend/kernels/sparse_sum.kernel.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
 #include "ops/launch.h"
@@ -8,6 +9,34 @@
 #include "ops/linalg/sparse.h"
 #include "ops/matmul.h"
 #include "ops/rearrange.h"
+#include "ops/reduce.h"
+#include "ops/scan.h"
+
+// The sum of CSR matrices of one type, with one entry for each place.
+static Sparse add_rows(Call *call, Sparse x, Sparse y) {
+    dim_t rows = x.dims.n[0];
+    af_dtype type = x.values->type;
+    SparseSumParameters parameters = {array_elements(x.values), rows, false};
+    sparse_check_entries(call, array_elements(x.values) + array_elements(y.values));
+    Array *starts = join_two(call, 0, x.rows, y.rows);
+    Array *columns = join_two(call, 0, x.columns, y.columns);
+    Array *counts = copy(call, constant(call, s32, shape_column(rows + 1), 0));
+    Launch launch = launch_of(&kernel_sparse_sum, type, shape_column(rows),
+                              8 + 8 * array_elements(columns) / (rows + 1));
+    LAUNCH(call, launch, parameters, NULL, counts, NULL, NULL, starts, columns);
+    if (first_element(call, minimum(call, counts, EVERY_DIM, NULL)).s32 < 0) {
+        return add_rows(call, sparse_sorted(call, x, AF_STORAGE_CSR),
+                        sparse_sorted(call, y, AF_STORAGE_CSR));
+    }
+    Array *offsets = scan(call, REDUCE_SUM, counts, 0, false);
+    Shape entries = shape_column(first_element(call, slice(call, offsets, 0, rows, 1, 1)).s32);
+    Sparse total = {AF_STORAGE_CSR, x.dims, array_allocate(call, type, entries), offsets,
+                    array_allocate(call, s32, entries)};
+    parameters.writing = true;
+    LAUNCH(call, launch, parameters, total.values, offsets, total.columns,
+           join_two(call, 0, x.values, y.values), starts, columns);
+    return total;
+}
 
 static Array *add_sparse(Call *call, Operation op, Array *a, Array *b) {
     CHECK(call, op == OP_ADD || op == OP_SUBTRACT, AF_ERR_NOT_SUPPORTED,
@@ -15,13 +44,20 @@ static Array *add_sparse(Call *call, Operation op, Array *a, Array *b) {
     CHECK(call, shape_equal(a->dims, b->dims), AF_ERR_SIZE,
           "lhs is %s and rhs is %s; two sparse arrays must have one shape",
           shape_phrase(a->dims).text, shape_phrase(b->dims).text);
-    Sparse x = sparse_listed(call, sparse_parts(a)), y = sparse_listed(call, sparse_parts(b));
-    if (op == OP_SUBTRACT) y.values = subtract(call, number(call, y.values, 0), y.values);
+    Sparse x = sparse_parts(a), y = sparse_parts(b);
     af_dtype type = type_common(a->type, b->type);
-    Sparse both = {AF_STORAGE_COO, a->dims,
-                   join_two(call, 0, cast(call, x.values, type), cast(call, y.values, type)),
-                   join_two(call, 0, x.rows, y.rows), join_two(call, 0, x.columns, y.columns)};
-    return sparse_array(call, sparse_merged(call, both, a->storage));
+    x.values = cast(call, x.values, type);
+    y.values = cast(call, y.values, type);
+    if (op == OP_SUBTRACT) y.values = subtract(call, number(call, y.values, 0), y.values);
+    bool by_columns = a->storage != AF_STORAGE_CSR;
+    if (by_columns) {
+        x = sparse_transposed(x);
+        y = sparse_transposed(y);
+    }
+    Sparse total = add_rows(call, sparse_convert(call, x, AF_STORAGE_CSR),
+                            sparse_convert(call, y, AF_STORAGE_CSR));
+    if (by_columns) total = sparse_transposed(total);
+    return sparse_array(call, a->storage == AF_STORAGE_COO ? sparse_listed(call, total) : total);
 }
 
 // Multiplies or divides each entry by the dense element at its place.
@@ -78,7 +114,7 @@ static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
         return multiply_listed(call, sparse_listed(call, matrix), dense, dims, columns);
     matrix = sparse_convert(call, matrix, AF_STORAGE_CSR);
     Array *result = array_allocate(call, dense->type, dims);
-    SparseProductParameters parameters = {dense->dims.n[0], true};
+    SparseProductParameters parameters = {dense->dims.n[0]};
     dim_t cost = 4 + 2 * array_elements(matrix.values) / (rows + 1);
     LAUNCH(call,
            launch_of(&kernel_sparse_product, dense->type, shape_of(rows, columns, 1, 1), cost),

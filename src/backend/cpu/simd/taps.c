@@ -1,7 +1,9 @@
-// The inner loops of real convolutions. Like products, these may fuse multiplies with adds.
+// The inner loops of convolutions. Like products, these may fuse multiplies with adds.
 #include "backend/cpu/simd/taps.h"
 
 #include <string.h>
+
+#include "base/macros.h"
 
 #ifndef __clang__
 #pragma GCC optimize("fp-contract=fast")
@@ -16,6 +18,9 @@
 // Enough independent sums to hide the latency of a multiply-add, and few enough for 16 registers.
 enum { TILE_VECTORS = 8, LAYER_VECTORS = 3 };
 
+// So much of the signal stays in the first-level cache while every filter is applied to it.
+enum { PANEL_TERMS = 192 };
+
 #define TYPE f32
 #include "backend/cpu/simd/taps.inc"
 #undef TYPE
@@ -23,4 +28,10 @@ enum { TILE_VECTORS = 8, LAYER_VECTORS = 3 };
 #include "backend/cpu/simd/taps.inc"
 #undef TYPE
 
-const TapLoopsByType ISA_NAME(tap_loops) = {{tile_f32, layer_f32}, {tile_f64, layer_f64}};
+const TapLoops ISA_NAME(tap_loops) = {
+    {[f32] = real_tile_f32,
+     [c32] = complex_tile_f32,
+     [f64] = real_tile_f64,
+     [c64] = complex_tile_f64},
+    {[f32] = layer_f32, [f64] = layer_f64},
+};

@@ -1,4 +1,4 @@
-// The inner loops of real convolutions. They work in whole blocks, and so read up to TAPS_SLACK
+// The inner loops of convolutions. They work in whole blocks, and so read up to TAPS_SLACK
 // bytes past the last element that counts.
 #pragma once
 
@@ -7,7 +7,7 @@
 
 enum {
     TAPS_SLACK = 256,
-    LAYER_FILTERS = 4,      // that one LayerLoop applies
+    LAYER_FILTERS = 4,      // that a LayerLoop applies together
     LAYER_BLOCK_BYTES = 96, // of results; a multiple of its block on every instruction set
 };
 
@@ -20,23 +20,20 @@ typedef struct {
 
 typedef void TileLoop(const Tile *tile, void *out, const void *in, const void *filter);
 
-// out[f * pitch + x] is the sum, over k below `terms`, of in[offsets[k] + x] * filters[f][k], for x
-// below `pitch`, which is whole blocks.
-typedef void LayerLoop(void *out, dim_t pitch, const void *in, const dim_t *offsets, dim_t terms,
-                       const void *const filters[LAYER_FILTERS]);
-
+// out[f * length + x] is the sum, over k below `terms`, of in[offsets[k] + x] * weights[k, f]. The
+// length is whole blocks, and `out` has room for a multiple of LAYER_FILTERS filters.
 typedef struct {
-    TileLoop *tile;
-    LayerLoop *layer;
+    dim_t length, terms, filters;
+    const dim_t *offsets;
+    const void *weights;
+} Band;
+
+typedef void LayerLoop(const Band *band, void *out, const void *in);
+
+// By type. A layer is real.
+typedef struct {
+    TileLoop *tile[c64 + 1];
+    LayerLoop *layer[c64 + 1];
 } TapLoops;
 
-typedef struct {
-    TapLoops in_single, in_double;
-} TapLoopsByType;
-
-ISA_DECLARE(TapLoopsByType, tap_loops);
-
-static inline const TapLoops *tap_loops(af_dtype type) {
-    const TapLoopsByType *all = ISA_CHOSEN(TapLoopsByType, tap_loops);
-    return type == f32 ? &all->in_single : type == f64 ? &all->in_double : NULL;
-}
+ISA_DECLARE(TapLoops, tap_loops);

@@ -3,58 +3,104 @@
 typedef T NAME(Vector) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(T)), may_alias));
 #define LANES ((dim_t)(VECTOR_BYTES / sizeof(T)))
 
-INLINE void NAME(tile_block)(const Tile *tile, T *out, const T *in, const T *filter, int vectors) {
-    NAME(Vector) sums[TILE_VECTORS] = {{0}};
+// Complex numbers are `parts` = 2 reals. They are summed once with the real and once with the
+// imaginary parts of the taps, and the second sum is then turned by a right angle.
+INLINE void NAME(tile_block)(const Tile *tile, T *out, const T *in, const T *filter, int vectors,
+                             int parts) {
+    NAME(Vector) sums[2][TILE_VECTORS] = {{{0}}};
     for (dim_t z = 0; z < tile->taps.n[2]; z++) {
         for (dim_t y = 0; y < tile->taps.n[1]; y++) {
-            const T *taps = filter + y * tile->tap_strides.n[1] + z * tile->tap_strides.n[2];
-            const T *line = in - y * tile->in_strides.n[1] - z * tile->in_strides.n[2];
-            for (dim_t x = 0; x < tile->taps.n[0]; x++) {
+            const T *taps =
+                filter + (y * tile->tap_strides.n[1] + z * tile->tap_strides.n[2]) * parts;
+            const T *line = in - (y * tile->in_strides.n[1] + z * tile->in_strides.n[2]) * parts;
+            for (dim_t x = 0; x < tile->taps.n[0] * parts; x += parts) {
                 const NAME(Vector) *values = (const NAME(Vector) *)(line - x);
-                for (int v = 0; v < vectors; v++) sums[v] += values[v] * taps[x];
+                for (int v = 0; v < vectors; v++) {
+                    for (int p = 0; p < parts; p++) sums[p][v] += values[v] * taps[x + p];
+                }
             }
         }
     }
 #pragma GCC unroll 8
-    for (int v = 0; v < vectors; v++) ((NAME(Vector) *)out)[v] = sums[v];
+    for (int v = 0; v < vectors; v++) {
+        NAME(Vector) turned = {0}, signs = {0};
+        for (int k = 0; k < LANES; k++) {
+            turned[k] = sums[1][v][k ^ 1];
+            signs[k] = k % 2 ? 1 : -1;
+        }
+        if (parts == 2) sums[0][v] += turned * signs;
+        ((NAME(Vector) *)out)[v] = sums[0][v];
+    }
 }
 
-static void NAME(tile)(const Tile *given, void *out, const void *in, const void *filter) {
+INLINE void NAME(tile)(const Tile *given, T *out, const T *in, const T *filter, int parts) {
     const Tile tile = *given; // no store can change a copy
-    const T *last = in;
-    for (int d = 0; d < 3; d++) last += (tile.taps.n[d] - 1) * tile.in_strides.n[d];
+    for (int d = 0; d < 3; d++) in += (tile.taps.n[d] - 1) * tile.in_strides.n[d] * parts;
+    dim_t width = tile.width * parts, block = TILE_VECTORS / parts * LANES;
     for (dim_t y = 0; y < tile.height; y++) {
-        T *to = (T *)out + y * tile.out_pitch;
-        const T *from = last + y * tile.in_strides.n[1];
+        T *to = out + y * tile.out_pitch * parts;
+        const T *from = in + y * tile.in_strides.n[1] * parts;
         dim_t x = 0;
-        for (; x + TILE_VECTORS * LANES <= tile.width; x += TILE_VECTORS * LANES) {
-            NAME(tile_block)(&tile, to + x, from + x, filter, TILE_VECTORS);
-        }
-        for (; x < tile.width; x += TILE_VECTORS / 2 * LANES) {
+        for (; x + block <= width; x += block)
+            NAME(tile_block)(&tile, to + x, from + x, filter, TILE_VECTORS / parts, parts);
+        for (; x < width; x += TILE_VECTORS / 2 * LANES) {
             T rest[TILE_VECTORS / 2 * LANES];
-            NAME(tile_block)(&tile, rest, from + x, filter, TILE_VECTORS / 2);
-            size_t bytes = (size_t)(tile.width - x) * sizeof(T);
+            NAME(tile_block)(&tile, rest, from + x, filter, TILE_VECTORS / 2, parts);
+            size_t bytes = (size_t)(width - x) * sizeof(T);
             memcpy(to + x, rest, bytes < sizeof rest ? bytes : sizeof rest);
         }
     }
 }
 
-static void NAME(layer)(void *out, dim_t pitch, const void *in, const dim_t *offsets, dim_t terms,
-                        const void *const filters[LAYER_FILTERS]) {
-    for (dim_t x = 0; x < pitch; x += LAYER_VECTORS * LANES) {
-        NAME(Vector) sums[LAYER_FILTERS][LAYER_VECTORS] = {{{0}}};
-        for (dim_t k = 0; k < terms; k++) {
-            const NAME(Vector) *values = (const NAME(Vector) *)((const T *)in + x + offsets[k]);
-            for (int f = 0; f < LAYER_FILTERS; f++) {
-                T weight = ((const T *)filters[f])[k];
-                for (int v = 0; v < LAYER_VECTORS; v++) sums[f][v] += values[v] * weight;
-            }
-        }
-#pragma GCC unroll 4
+static void NAME(real_tile)(const Tile *tile, void *out, const void *in, const void *filter) {
+    NAME(tile)(tile, out, in, filter, 1);
+}
+
+static void NAME(complex_tile)(const Tile *tile, void *out, const void *in, const void *filter) {
+    NAME(tile)(tile, out, in, filter, 2);
+}
+
+// Adds terms `first` to `end` of LAYER_FILTERS filters from `filter` on, for one block. When
+// `packing`, the signal comes from `in` and is left in `panel` for the other filters.
+INLINE void NAME(layer_block)(const Band *band, T *out, const T *in,
+                              NAME(Vector) panel[][LAYER_VECTORS], dim_t filter, dim_t first,
+                              dim_t end, bool packing) {
+    NAME(Vector) sums[LAYER_FILTERS][LAYER_VECTORS] = {{{0}}};
+    const T *weights[LAYER_FILTERS];
+    const dim_t *offsets = band->offsets + first, length = band->length;
+    for (int f = 0; f < LAYER_FILTERS; f++) {
+        dim_t row = MINIMUM(filter + f, band->filters - 1);
+        weights[f] = (const T *)band->weights + row * band->terms + first;
+    }
+    for (dim_t k = 0; k < end - first; k++) {
+        NAME(Vector) values[LAYER_VECTORS];
+        for (int v = 0; v < LAYER_VECTORS; v++)
+            values[v] = packing ? ((const NAME(Vector) *)(in + offsets[k]))[v] : panel[k][v];
         for (int f = 0; f < LAYER_FILTERS; f++) {
-            NAME(Vector) *to = (NAME(Vector) *)((T *)out + f * pitch + x);
+            for (int v = 0; v < LAYER_VECTORS; v++) sums[f][v] += values[v] * weights[f][k];
+        }
+        for (int v = 0; v < LAYER_VECTORS && packing; v++) panel[k][v] = values[v];
+    }
+#pragma GCC unroll 4
+    for (int f = 0; f < LAYER_FILTERS; f++) {
+        NAME(Vector) *to = (NAME(Vector) *)(out + (filter + f) * length);
 #pragma GCC unroll 3
-            for (int v = 0; v < LAYER_VECTORS; v++) to[v] = sums[f][v];
+        for (int v = 0; v < LAYER_VECTORS; v++) {
+            if (first) sums[f][v] += to[v];
+            to[v] = sums[f][v];
+        }
+    }
+}
+
+static void NAME(layer)(const Band *band, void *out, const void *in) {
+    _Alignas(64) NAME(Vector) panel[PANEL_TERMS][LAYER_VECTORS];
+    dim_t step = DIVIDE_UP(band->terms, DIVIDE_UP(band->terms, PANEL_TERMS));
+    for (dim_t first = 0; first < band->terms; first += step) {
+        dim_t end = MINIMUM(first + step, band->terms);
+        for (dim_t x = 0; x < band->length; x += LAYER_VECTORS * LANES) {
+            NAME(layer_block)(band, (T *)out + x, (const T *)in + x, panel, 0, first, end, true);
+            for (dim_t f = LAYER_FILTERS; f < band->filters; f += LAYER_FILTERS)
+                NAME(layer_block)(band, (T *)out + x, NULL, panel, f, first, end, false);
         }
     }
 }
