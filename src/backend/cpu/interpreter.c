@@ -6,100 +6,8 @@
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
 
-enum {
-    TILE_BYTES = 2048,        // of the widest type; longer tiles let memory fall idle between loads
-    WORKING_BYTES = 24 << 10, // all registers together should stay in the first-level cache
-    SHORT_ROW = 3 * BLOCK,
-};
-
-// Gives each value a register, reusing those whose values are dead. Returns how many it took.
-static int assign_registers(Plan *plan) {
-    const Program *program = plan->program;
-    uint8_t last_use[MAX_INSTRUCTIONS];
-    for (int i = 0; i < program->length; i++) {
-        const Instruction *instruction = &program->code[i];
-        for (int k = 0; k < instruction->arity; k++)
-            last_use[instruction->operands[k]] = (uint8_t)i;
-    }
-    for (int r = 0; r < program->result_count; r++) last_use[program->results[r]] = UINT8_MAX;
-
-    int spare[MAX_INSTRUCTIONS], spare_count = 0, count = 0;
-    for (int i = 0; i < program->length; i++) {
-        const Instruction *instruction = &program->code[i];
-        if (instruction->op == OP_CONSTANT && last_use[i] != UINT8_MAX) {
-            plan->steps[i].home = -1;
-            continue;
-        }
-        bool reuses = spare_count && instruction->op != OP_CONSTANT;
-        plan->steps[i].home = reuses ? spare[--spare_count] : count++;
-        for (int k = 0; k < instruction->arity; k++) {
-            int operand = instruction->operands[k];
-            if (last_use[operand] != i || plan->steps[operand].home < 0) continue;
-            last_use[operand] = UINT8_MAX;
-            spare[spare_count++] = plan->steps[operand].home;
-        }
-    }
-    return count;
-}
-
-void plan_make(Plan *plan, const Program *program) {
-    plan->program = program;
-    plan->spans_rows = program->rank > 1 && program->dims.n[0] < SHORT_ROW;
-    int registers = assign_registers(plan), widest = 1;
-    for (int i = 0; i < program->length; i++) {
-        widest = MAXIMUM(widest, type_size(program->code[i].type));
-    }
-    int block_bytes = BLOCK * widest, register_bytes = TILE_BYTES;
-    while (register_bytes > block_bytes && registers * register_bytes > WORKING_BYTES) {
-        register_bytes /= 2;
-    }
-    plan->tile = register_bytes >> __builtin_ctz((unsigned)widest);
-
-    // A constant needs only one block, after the registers.
-    const Loops *loops = ISA_CHOSEN(Loops, loops);
-    int next_block = registers * register_bytes;
-    for (int i = 0; i < program->length; i++) {
-        const Instruction *instruction = &program->code[i];
-        int *home = &plan->steps[i].home;
-        *home = *home >= 0 ? *home * register_bytes : (next_block += block_bytes) - block_bytes;
-        plan->steps[i].output = -1;
-        if (instruction->arity) {
-            af_dtype type = program->code[instruction->operands[0]].type;
-            plan->steps[i].loop = loops->loops[type][instruction->op];
-        }
-    }
-    for (int r = 0; r < program->result_count; r++) plan->steps[program->results[r]].output = r;
-}
-
-const void *plan_stored_elements(const Plan *plan) {
-    const Program *program = plan->program;
-    const Instruction *result = &program->code[program->results[0]];
-    if (result->op != OP_LOAD || program->rank > 1 || program->inputs[0].strides.n[0] != 1)
-        return NULL;
-    return layout_address(&program->inputs[0], (Shape){{0}}, type_size(result->type));
-}
-
 static void fill(void *to, const void *element, int size, dim_t count) {
     mover_for(size)->copy(to, (const dim_t[]){1, 0}, element, (const dim_t[]){0, 0}, count, 1);
-}
-
-void machine_start(Machine *machine, const Plan *plan) {
-    machine->plan = plan;
-    const Program *program = plan->program;
-    for (int i = 0; i < program->length && program->constant_count; i++) {
-        const Instruction *instruction = &program->code[i];
-        if (instruction->op != OP_CONSTANT) continue;
-        char *home = machine->arena + plan->steps[i].home;
-        fill(home, &program->constants[instruction->operands[0]], type_size(instruction->type),
-             BLOCK);
-        machine->values[i] = (Value){home, 0};
-    }
-}
-
-// Whether a tile's elements follow one another in the layout.
-static bool is_in_a_row(const Plan *plan, const Layout *layout) {
-    if (!plan->spans_rows) return layout->strides.n[0] == 1;
-    return shape_is_contiguous(plan->program->dims, layout->strides);
 }
 
 // Copies the tile between a layout and a register, in the direction that `storing` says.
@@ -118,15 +26,33 @@ static void move(const Machine *machine, const Layout *layout, Value value, int 
     }
 }
 
+void machine_start(Machine *machine, const Plan *plan) {
+    machine->plan = plan;
+    machine->position = 0;
+    machine->at = (Shape){{0}};
+    const Program *program = plan->program;
+    for (int i = 0; i < program->length; i++) {
+        const Step *step = &plan->steps[i];
+        int number = program->code[i].operands[0];
+        if (step->kind == STEP_CONSTANT) {
+            fill(machine->arena + step->home, &program->constants[number], step->size, BLOCK);
+            machine->values[i] = (Value){machine->arena + step->home, 0};
+        } else if (step->kind == STEP_PERIODIC) {
+            move(machine, &program->inputs[number], (Value){machine->arena + step->home, BLOCK},
+                 step->size, plan->tile + program->dims.n[0], false);
+        }
+    }
+}
+
 // Reads in place where it can. The last block may then run past the tile, but not past the buffer.
-static Value load(const Machine *machine, const Layout *layout, char *home, int size,
+static Value load(const Machine *machine, const Step *step, const Layout *layout, char *home,
                   dim_t length) {
-    const Plan *plan = machine->plan;
+    int size = step->size;
     const char *first = layout_address(layout, machine->at, size);
     const char *limit = (char *)layout->buffer->memory + layout->buffer->bytes;
     dim_t padded = ROUND_UP(length, BLOCK);
-    if (is_in_a_row(plan, layout) && padded * size <= limit - first) return (Value){first, BLOCK};
-    if (!plan->spans_rows && layout->strides.n[0] == 0) {
+    if (step->in_a_row && padded * size <= limit - first) return (Value){first, BLOCK};
+    if (!machine->plan->spans_rows && layout->strides.n[0] == 0) {
         fill(home, first, size, BLOCK);
         return (Value){home, 0};
     }
@@ -152,37 +78,56 @@ static Value number(const Machine *machine, const Layout *layout, int64_t *home,
 
 static dim_t start_tile(Machine *machine, dim_t position, dim_t end, dim_t most) {
     const Plan *plan = machine->plan;
-    machine->at = walk_locate(plan->program->dims, position);
+    dim_t row = plan->program->dims.n[0], x = machine->at.n[0] + position - machine->position;
+    if (x >= 0 && x < row) machine->at.n[0] = x;
+    else machine->at = walk_locate(plan->program->dims, position);
+    machine->position = position;
     dim_t length = MINIMUM(end - position, most);
-    return plan->spans_rows ? length : MINIMUM(length, plan->program->dims.n[0] - machine->at.n[0]);
+    return plan->spans_rows ? length : MINIMUM(length, row - machine->at.n[0]);
 }
 
-// With `direct`, a result is computed straight into its output where that is in a row.
-static void run(Machine *machine, dim_t length, bool direct) {
-    const Plan *plan = machine->plan;
-    const Program *program = plan->program;
-    Value *values = machine->values;
+// Whether results may be computed straight into their outputs, where those are in a row.
+typedef enum { INDIRECT, DIRECT, DIRECT_IF_STREAMED } Directness;
+
+static Value compute(Machine *machine, const Step *step, char *home, int blocks,
+                     Directness directness) {
+    const Value *values = machine->values;
+    const uint8_t *operands = step->links.operands;
+    size_t moves = 0;
+    for (int k = 0; k < step->links.count; k++) moves |= values[operands[k]].step;
+    bool streaming = false;
+    if (step->output >= 0 && directness && moves) {
+        const Layout *output = &machine->plan->program->outputs[step->output];
+        char *to = layout_address(output, machine->at, step->size);
+        bool can_stream = step->kind == STEP_CHAIN && (uintptr_t)to % CACHE_LINE == 0;
+        if (plan_is_in_a_row(machine->plan, output) && (directness == DIRECT || can_stream)) {
+            home = to;
+            streaming = directness == DIRECT_IF_STREAMED;
+        }
+    }
+    if (!moves) blocks = 1;
+    if (step->kind == STEP_CHAIN) step->chain(home, &step->links, values, blocks, streaming);
+    else step->loop(home, &values[operands[0]], &values[operands[1]], &values[operands[2]], blocks);
+    return (Value){home, moves};
+}
+
+static void run(Machine *machine, dim_t length, Directness directness) {
+    const Program *program = machine->plan->program;
     int blocks = (int)DIVIDE_UP(length, BLOCK);
     for (int i = 0; i < program->length; i++) {
-        const Instruction *instruction = &program->code[i];
-        const uint8_t *operands = instruction->operands;
-        char *home = machine->arena + plan->steps[i].home;
-        int size = type_size(instruction->type), output = plan->steps[i].output;
-        if (instruction->op == OP_LOAD) {
-            values[i] = load(machine, &program->inputs[operands[0]], home, size, length);
-        } else if (instruction->op == OP_POSITION) {
-            values[i] = number(machine, &program->inputs[operands[0]], (int64_t *)home, length);
-        } else if (instruction->op != OP_CONSTANT) {
-            const Value *a = &values[operands[0]];
-            const Value *b = instruction->arity > 1 ? &values[operands[1]] : a;
-            const Value *c = instruction->arity > 2 ? &values[operands[2]] : a;
-            size_t step = a->step | b->step | c->step;
-            if (direct && step && output >= 0 && is_in_a_row(plan, &program->outputs[output])) {
-                home = layout_address(&program->outputs[output], machine->at, size);
-            }
-            plan->steps[i].loop(home, a, b, c, step ? blocks : 1);
-            values[i] = (Value){home, step};
+        const Step *step = &machine->plan->steps[i];
+        if (step->kind == STEP_NONE || step->kind == STEP_CONSTANT) continue;
+        char *home = machine->arena + step->home;
+        Value *value = &machine->values[i];
+        if (step->links.count) {
+            *value = compute(machine, step, home, blocks, directness);
+            continue;
         }
+        const Layout *input = &program->inputs[program->code[i].operands[0]];
+        if (step->kind == STEP_LOAD) *value = load(machine, step, input, home, length);
+        else if (step->kind == STEP_POSITION)
+            *value = number(machine, input, (int64_t *)home, length);
+        else *value = (Value){home + machine->at.n[0] * step->size, BLOCK};
     }
 }
 
@@ -191,26 +136,26 @@ dim_t machine_store(Machine *machine, dim_t position, dim_t end, bool streaming)
     const Program *program = plan->program;
     dim_t length = start_tile(machine, position, end, plan->tile);
     if (streaming && length == plan->tile && !plan->spans_rows &&
-        is_in_a_row(plan, &program->outputs[0])) {
+        plan_is_in_a_row(plan, &program->outputs[0])) {
         // The tiles that follow then start on a cache line, and are streamed whole.
-        int size = type_size(program_result_type(program, 0));
-        dim_t past = (dim_t)((uintptr_t)layout_address(&program->outputs[0], machine->at, size) %
-                             CACHE_LINE) /
-                     size;
-        if (past < length) length -= past;
+        int size = plan->steps[program->results[0]].size;
+        uintptr_t past =
+            (uintptr_t)layout_address(&program->outputs[0], machine->at, size) % CACHE_LINE;
+        if (past && (dim_t)past / size < length) length -= (dim_t)past / size;
     }
-    run(machine, length, !streaming && length % BLOCK == 0);
+    run(machine, length, length % BLOCK ? INDIRECT : streaming ? DIRECT_IF_STREAMED : DIRECT);
     for (int r = 0; r < program->result_count; r++) {
         const Layout *output = &program->outputs[r];
-        Value value = machine->values[program->results[r]];
-        int size = type_size(program_result_type(program, r));
+        const Value *value = &machine->values[program->results[r]];
+        int size = plan->steps[program->results[r]].size;
         char *to = layout_address(output, machine->at, size);
-        if (!value.step || !is_in_a_row(plan, output)) {
-            move(machine, output, value, size, length, true);
+        if (to == value->data) continue;
+        if (!value->step || !plan_is_in_a_row(plan, output)) {
+            move(machine, output, *value, size, length, true);
         } else if (streaming) {
-            ISA_CHOSEN(Moves, moves)->stream(to, value.data, (size_t)(length * size));
-        } else if (to != value.data) {
-            memcpy(to, value.data, (size_t)(length * size));
+            ISA_CHOSEN(Moves, moves)->stream(to, value->data, (size_t)(length * size));
+        } else {
+            memcpy(to, value->data, (size_t)(length * size));
         }
     }
     return length;
@@ -218,17 +163,18 @@ dim_t machine_store(Machine *machine, dim_t position, dim_t end, bool streaming)
 
 dim_t machine_read(Machine *machine, dim_t position, dim_t end, const void **elements) {
     const Plan *plan = machine->plan;
-    const Program *program = plan->program;
-    int result = program->results[0], size = type_size(program->code[result].type);
-    if (program->code[result].op == OP_LOAD && is_in_a_row(plan, &program->inputs[0])) {
+    int result = plan->program->results[0];
+    const Step *step = &plan->steps[result];
+    if (step->kind == STEP_LOAD && step->in_a_row) {
         dim_t length = start_tile(machine, position, end, end - position);
-        *elements = layout_address(&program->inputs[0], machine->at, size);
+        *elements = layout_address(&plan->program->inputs[0], machine->at, step->size);
         return length;
     }
     dim_t length = start_tile(machine, position, end, plan->tile);
-    run(machine, length, false);
-    char *home = machine->arena + plan->steps[result].home;
-    if (!machine->values[result].step && length > 1) fill(home + size, home, size, length - 1);
+    run(machine, length, INDIRECT);
+    char *home = machine->arena + step->home;
+    if (!machine->values[result].step && length > 1)
+        fill(home + step->size, home, step->size, length - 1);
     *elements = machine->values[result].data;
     return length;
 }

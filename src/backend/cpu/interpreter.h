@@ -4,32 +4,13 @@
 
 #include <stdalign.h>
 
-#include "backend/common/program.h"
-#include "backend/cpu/simd/loops.h"
-
-enum { ARENA_BYTES = MAX_INSTRUCTIONS * BLOCK * sizeof(af_cdouble) };
-
-// How a program runs. All threads share it.
-typedef struct {
-    const Program *program;
-    int tile;        // the most elements at a time
-    bool spans_rows; // dimension 0 is so short that a tile takes in several runs of it
-    struct {
-        Loop *loop;
-        int home;   // where in the arena the value is kept
-        int output; // the output that it may be computed straight into, or -1
-    } steps[MAX_INSTRUCTIONS];
-} Plan;
-
-void plan_make(Plan *plan, const Program *program);
-
-// The elements of the first result, where they are simply stored one after another; else null.
-const void *plan_stored_elements(const Plan *plan);
+#include "backend/cpu/plan.h"
 
 // One thread's state.
 typedef struct {
     const Plan *plan;
-    Shape at; // where the current tile starts
+    dim_t position; // where the current tile starts
+    Shape at;       // the same, as coordinates
     Value values[MAX_INSTRUCTIONS];
     alignas(64) char arena[ARENA_BYTES];
 } Machine;

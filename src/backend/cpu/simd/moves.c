@@ -1,10 +1,7 @@
 // Loops that only move elements.
 #include "backend/cpu/simd/moves.h"
 
-#include <string.h>
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
+#include "backend/cpu/simd/vector.h"
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
 
@@ -62,20 +59,14 @@ INLINE void transpose_square(char *to, dim_t to_stride, const char *from, dim_t 
 
 // Only whole lines go past the cache: a line that is written both ways is very slow.
 static void stream(void *to, const void *from, size_t bytes) {
-    size_t done = 0;
-#ifdef __x86_64__
-    done = MINIMUM(-(uintptr_t)to % CACHE_LINE, bytes);
+    size_t done = MINIMUM(-(uintptr_t)to % CACHE_LINE, bytes);
     if (done) memcpy(to, from, done);
     for (; done + CACHE_LINE <= bytes; done += CACHE_LINE) {
-#ifdef __AVX2__
-        const __m256i_u *in = (const void *)((const char *)from + done);
-        for (int i = 0; i < 2; i++) _mm256_stream_si256((__m256i *)((char *)to + done) + i, in[i]);
-#else
-        const __m128i_u *in = (const void *)((const char *)from + done);
-        for (int i = 0; i < 4; i++) _mm_stream_si128((__m128i *)((char *)to + done) + i, in[i]);
-#endif
+        for (size_t i = 0; i < CACHE_LINE; i += VECTOR_BYTES) {
+            stream_vector((char *)to + done + i,
+                          *(const AnyVector *)((const char *)from + done + i));
+        }
     }
-#endif
     if (done < bytes) memcpy((char *)to + done, (const char *)from + done, bytes - done);
 }
 

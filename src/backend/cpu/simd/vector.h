@@ -1,0 +1,34 @@
+// The widest vector of the instruction set that is being compiled for, and storing one past the
+// caches.
+#pragma once
+
+#include <string.h>
+
+#include "backend/cpu/isa.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#ifdef __AVX2__
+#define VECTOR_BYTES 32
+#else
+#define VECTOR_BYTES 16
+#endif
+
+// Declares a vector of elements of the type, which may lie wherever such an element may.
+#define VECTOR_OF(type)                                                                            \
+    type __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(type)), may_alias))
+
+typedef VECTOR_OF(char) AnyVector;
+
+// `to` must be aligned to the vector's size.
+INLINE void stream_vector(void *to, AnyVector value) {
+#if defined(__AVX2__)
+    _mm256_stream_si256(to, (__m256i)value);
+#elif defined(__x86_64__)
+    _mm_stream_si128(to, (__m128i)value);
+#else
+    *(AnyVector *)to = value;
+#endif
+}
