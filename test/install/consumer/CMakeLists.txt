@@ -1,0 +1,23 @@
+# A user's project. It fetches libaf from LIBAF_URL if that is given, and otherwise finds it.
+cmake_minimum_required(VERSION 3.22)
+project(consumer C)
+include(CTest)
+
+if(LIBAF_URL)
+    include(FetchContent)
+    FetchContent_Declare(libaf GIT_REPOSITORY ${LIBAF_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(libaf)
+    if(TARGET suite OR TARGET price_options)
+        message(FATAL_ERROR "libaf has brought its tests or examples along")
+    endif()
+else()
+    find_package(ArrayFire 3.8 REQUIRED COMPONENTS Unified CPU)
+    file(WRITE ${PROJECT_BINARY_DIR}/found "OpenCL=${ArrayFire_OpenCL_FOUND} CUDA=${ArrayFire_CUDA_FOUND}\n")
+endif()
+
+foreach(library af afcpu)
+    add_executable(with_${library} program.c)
+    target_link_libraries(with_${library} PRIVATE ArrayFire::${library})
+    set_target_properties(with_${library} PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+    install(TARGETS with_${library})
+endforeach()
