@@ -1,6 +1,7 @@
 // Runs the trace that the argument names, on the backend that AF_BACKEND names. Prints the peaks of
-// live, reserved and resident bytes, and the driver allocations in the trace's second half. The trace
-// "crowd" prints instead the seconds for an allocation and a free among few buffers, and among many.
+// live, reserved and resident bytes, and the driver allocations in the trace's second half. The
+// trace "crowd" prints instead the seconds for an allocation and a free among few buffers, and
+// among many.
 #include <arrayfire.h>
 #include <math.h>
 #include <stdint.h>
@@ -81,7 +82,8 @@ static double time_among(int live) {
     double best = 1;
     for (int round = 0; round < ROUNDS; round++) {
         double start = seconds();
-        for (int i = 0; i < REPEATS; i++) replace(0, i % 4 ? 1000 * (1 + i % 64) : MIB * (2 + i % 3));
+        for (int i = 0; i < REPEATS; i++)
+            replace(0, i % 4 ? 1000 * (1 + i % 64) : MIB * (2 + i % 3));
         best = fmin(best, (seconds() - start) / REPEATS);
     }
     return best;

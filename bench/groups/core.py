@@ -103,7 +103,9 @@ WORKLOADS = [
             "torch": lambda a: a.min(1).indices,
         },
         # Of equal values, the libraries pick different ones.
-        summary=lambda _, inputs, found: [np.take_along_axis(inputs[0], found[0].reshape(-1, 1), 1)],
+        summary=lambda _, inputs, found: [
+            np.take_along_axis(inputs[0], found[0].reshape(-1, 1), 1)
+        ],
     ),
     Workload(
         "dot, 7M f32",

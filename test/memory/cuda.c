@@ -10,8 +10,9 @@ Test(cuda, pinned_memory_is_page_locked) {
     void *pinned;
     CUmemorytype type;
     OK(af_alloc_pinned(&pinned, 100));
-    cr_expect(!cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)pinned) &&
-              type == CU_MEMORYTYPE_HOST);
+    cr_expect(
+        !cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)pinned) &&
+        type == CU_MEMORYTYPE_HOST);
     OK(af_free_pinned(pinned));
 }
 

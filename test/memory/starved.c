@@ -91,7 +91,8 @@ static af_err program(void) {
     TRY(afx_scope_replicate(&scoped, inner, values, sizeof values));
     TRY(afx_mem_estimate(&peak, NULL, 2, (afx_step[]){{0, 1, 10, f16}, {0, 2, many, f32}}));
     TRY(afx_mem_snapshot(&json));
-    EXPECT(error || (total == 20 && peak == 1024 + 4 * (size_t)many && strstr(json, "outer/inner")));
+    EXPECT(error ||
+           (total == 20 && peak == 1024 + 4 * (size_t)many && strstr(json, "outer/inner")));
 
     if (!adopted) free(foreign);
     const af_array arrays[] = {a, twin, sum, large, adopted};

@@ -54,9 +54,10 @@ static void step(Call *call, unsigned *seed) {
     size_t bytes = 1 + (size_t)rand_r(seed) % ((size_t)1 << rand_r(seed) % 24);
     int shelf = rand_r(seed) % SHELVES, choice = rand_r(seed) % 100;
     call->device = rand_r(seed) % 2;
-    Buffer *buffer = choice < 60   ? buffer_allocate_elements(call, bytes, 1)
-                     : choice < 80 ? buffer_workspace(call, bytes)
-                                   : pointer_allocate(call, (dim_t)bytes, USE_PINNED, MEMORY_PINNED, NULL);
+    Buffer *buffer = choice < 60 ? buffer_allocate_elements(call, bytes, 1)
+                     : choice < 80
+                         ? buffer_workspace(call, bytes)
+                         : pointer_allocate(call, (dim_t)bytes, USE_PINNED, MEMORY_PINNED, NULL);
     if (!buffer) return;
     stamp(buffer);
     if (choice < 40) {

@@ -19,17 +19,17 @@
 enum { TRIES = 20000, LEAST_TRIES = 150, LEADS = 64, SECONDS = 60 };
 
 // These need a GPU backend, or an argument that only the library or a real program can make.
-static const char never_succeed[] =
-    "afcl_* afcu_* afx_program_* af_set_memory_manager* af_load_image_memory af_delete_image_memory "
-    ""
-    "af_memory_manager_set_*_fn af_create_sparse_array_from_ptr";
+static const char never_succeed[] = "afcl_* afcu_* afx_program_* af_set_memory_manager* "
+                                    "af_load_image_memory af_delete_image_memory "
+                                    "afx_get_image_memory afx_from_dlpack "
+                                    "af_memory_manager_set_*_fn af_create_sparse_array_from_ptr";
 
 // As function:parameter, where the API gives null a meaning.
 static const char may_be_null[] =
     "*release*:* af_delete_*:* afx_scope_end:* afx_scope_begin:parent afx_buffer_*:event *:*imag* "
     "af_device_mem_info:* "
     "af_get_kernel_cache_directory:path af_meanvar:* afx_eigh:vectors af_sparse_get_info:*[!n]  "
-    "afx_mem_estimate:peak_*";
+    "afx_mem_estimate:peak_* afx_wrap_array:strides";
 static const char take_any_backend[] = "af_release_array af_get_backend_id";
 
 // Any value of these is a request, if not a wise one.
@@ -127,7 +127,9 @@ static Demand demand_for(const Parameter *p, Badness badness, bool has_other_bac
         return badness >= BAD_KIND ? MUST_FAIL : SKIP;
     case ROLE_OUTPUT:
         return badness != BAD_NULL ? SKIP : matches(place, may_be_null) ? MAY_FAIL : MUST_FAIL;
-    case ROLE_EXTENTS: return is_size || badness == BAD_NULL ? MUST_FAIL : SKIP;
+    case ROLE_EXTENTS:
+        if (!is_size && badness != BAD_NULL) return SKIP;
+        return matches(place, may_be_null) ? MAY_FAIL : MUST_FAIL;
     case ROLE_ENUM:
         return !is_size ? SKIP : matches(p->type, "af_someenum_t") ? MAY_FAIL : MUST_FAIL;
     case ROLE_INTEGER:

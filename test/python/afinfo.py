@@ -10,7 +10,9 @@ from pathlib import Path
 
 
 def run(*arguments, status=0, **variables):
-    done = subprocess.run([sys.argv[1], *arguments], env=os.environ | variables, capture_output=True)
+    done = subprocess.run(
+        [sys.argv[1], *arguments], env=os.environ | variables, capture_output=True
+    )
     assert done.returncode == status, done
     return (done.stdout + done.stderr).decode(errors="replace") if status == 2 else done.stdout
 

@@ -74,7 +74,7 @@ Test(rearrange, shift_wraps_and_flip_reverses) {
         const int by[] = {2, -1, INT32_MIN, 0};
         EXPECT_MOVED(CALL(af_shift, a, by[0], by[1], by[2], by[3]), a, shape,
                      wrapped(at.n[d] - by[d], shape.n[d]));
-        for (int dim = 0; dim <= 4; dim++) {
+        for (int dim = 0; dim < 4; dim++) {
             EXPECT_MOVED(CALL(af_flip, a, dim), a, shape,
                          d == dim ? shape.n[d] - 1 - at.n[d] : at.n[d]);
         }

@@ -12,8 +12,9 @@ INLINE T NAME(decay)(T x) {
         uint32_t bits;
     } whole = {power + rounder}, result;
     T r = power - (whole.value - rounder), square = r * r;
-    result.value = (1 + 0.693146978F * r) + square * ((0.240222421F + 0.0555073374F * r) +
-                                                      square * (0.00967151263F + 0.00132647272F * r));
+    result.value =
+        (1 + 0.693146978F * r) + square * ((0.240222421F + 0.0555073374F * r) +
+                                           square * (0.00967151263F + 0.00132647272F * r));
     result.bits = (result.bits + (whole.bits << 23)) & -(uint32_t)(x < 60);
     return result.value;
 }

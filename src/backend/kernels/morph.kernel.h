@@ -40,8 +40,8 @@ ELEMENT {
     for (dim_t left = p->groups; left; left--, group += 2 + group[0] + 2 * group[1]) {
         GLOBAL const int64_t *rows = group + 2, *lines = rows + group[0];
         for (dim_t l = 0; l < group[1]; l++) {
-            GLOBAL const T *line =
-                NAME(line_at)(in + w * p->in.strides.n[3], p, y + lines[2 * l], z + lines[2 * l + 1]);
+            GLOBAL const T *line = NAME(line_at)(in + w * p->in.strides.n[3], p, y + lines[2 * l],
+                                                 z + lines[2 * l + 1]);
             for (dim_t r = 0; line && r < group[0]; r++) {
                 if (x + rows[r] >= 0 && x + rows[r] < p->in.dims.n[0])
                     best = NAME(better)(line[x + rows[r]], best, p->greatest);

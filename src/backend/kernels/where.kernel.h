@@ -22,9 +22,9 @@ ELEMENT {
 #ifndef DEVICE_CODE
     // A processor takes four flags at a time: they choose a vector of offsets, and a count.
     typedef uint32_t Quad __attribute__((vector_size(16), aligned(4)));
-    static const Quad offsets[16] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const Quad offsets[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                     {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                     {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     for (uint32_t four; next + 4 <= end; k += 4) {
         __builtin_memcpy(&four, flags + k, sizeof four);
         four = (four | ((four & 0x7F7F7F7FU) + 0x7F7F7F7FU)) >> 7 & 0x01010101U;

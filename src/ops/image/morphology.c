@@ -113,7 +113,8 @@ Array *morph_box(Call *call, Array *a, Shape box, bool greatest) {
         growth *= (double)(extent + box.n[d] - 1) / (double)extent;
     }
     Array *result = working_form(call, a);
-    if (growth <= 2) return in_type(call, morph_passes(call, result, box, before, greatest), a->type);
+    if (growth <= 2)
+        return in_type(call, morph_passes(call, result, box, before, greatest), a->type);
     // One side at a time, so that the array grows along only that one.
     for (int mark = call_mark(call), d = 0; d < 3; d++) {
         result = morph_passes(call, result, shape_with(shape_column(1), d, box.n[d]),

@@ -1,4 +1,5 @@
 // Filters that smooth an image, most of them sparing its edges.
+#include "backend/common/backend.h"
 #include "backend/kernels/bilateral.kernel.h"
 #include "backend/kernels/diffuse.kernel.h"
 #include "backend/kernels/mean_shift.kernel.h"
@@ -79,9 +80,11 @@ Array *diffuse(Call *call, Array *a, float timestep, double conductance, unsigne
 }
 
 Array *gaussian(Call *call, af_dtype type, dim_t length, double sigma) {
+    // First, so that the memory limit refuses an absurd length before any host memory is touched.
+    Array *out = array_allocate(call, type, shape_column(length));
     double *weights = call_scratch(call, (size_t)length * sizeof *weights), total = 0;
     char *typed = call_scratch(call, (size_t)(length * type_size(type)));
-    if (call->error) return array_failed();
+    if (call->error || !length) return out;
     double falloff = exponent_per_square(sigma > 0 ? sigma : 0.25 * (double)length);
     // Relative to the greatest weight, so that they cannot all underflow.
     double centre = (double)(length - 1) / 2, nearest = length % 2 ? 0 : 0.25;
@@ -93,5 +96,6 @@ Array *gaussian(Call *call, af_dtype type, dim_t length, double sigma) {
         Scalar weight = scalar_from_double(type, weights[i] / total);
         memcpy(typed + i * type_size(type), &weight, (size_t)type_size(type));
     }
-    return upload(call, type, shape_column(length), typed);
+    backend_write(call, out->layout.buffer->memory, 0, typed, array_bytes(out));
+    return out;
 }
