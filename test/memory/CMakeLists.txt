@@ -38,11 +38,14 @@ if(NOT TARGET afcpu)
     return()
 endif()
 
-# This one replaces malloc, which a sanitizer does too.
+# These replace malloc and fopen, which a sanitizer does too.
 if(NOT AF_SANITIZE)
     add_executable(memory_starved starved.c)
     target_link_libraries(memory_starved PRIVATE ArrayFire::af)
     af_test(memory.starved COMMAND memory_starved ENVIRONMENT AF_BACKEND=cpu AF_NUM_THREADS=1)
+    add_executable(memory_container container.c)
+    target_link_libraries(memory_container PRIVATE ArrayFire::af)
+    af_test(memory.container COMMAND memory_container ENVIRONMENT AF_BACKEND=cpu AF_MEM_LIMIT=50%)
 endif()
 
 add_executable(memory_holder holder.c)

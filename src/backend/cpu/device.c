@@ -45,6 +45,19 @@ static void read_processor_name(void) {
     fclose(file);
 }
 
+// The machine's memory, or its container's limit, beyond which the process would be killed.
+static size_t usable_memory(void) {
+    static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
+                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE), limit;
+    for (int i = 0; i < COUNT_OF(limits); i++) {
+        FILE *file = fopen(limits[i], "re");
+        if (file && fscanf(file, "%zu", &limit) == 1 && limit) bytes = MINIMUM(bytes, limit);
+        if (file) fclose(file);
+    }
+    return bytes;
+}
+
 bool backend_start(Call *call) {
     int threads = 0;
     call->error = environment_integer(call->name, "AF_NUM_THREADS", 1, &threads);
@@ -57,7 +70,7 @@ bool backend_start(Call *call) {
     snprintf(facts.toolkit, sizeof facts.toolkit, "%d thread%s", pool_threads(),
              pool_threads() == 1 ? "" : "s");
     snprintf(facts.compute, sizeof facts.compute, "%s", isa_names[cpu_isa]);
-    facts.memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    facts.memory = usable_memory();
     return true;
 }
 
@@ -88,7 +101,8 @@ size_t backend_available_memory(Call *call, size_t reserved) {
     while (file && fgets(line, sizeof line, file) &&
            sscanf(line, "MemAvailable: %zu", &kibibytes) != 1) {}
     if (file) fclose(file);
-    return kibibytes ? kibibytes * 1024 : (size_t)sysconf(_SC_AVPHYS_PAGES) * page_size();
+    size_t bytes = kibibytes ? kibibytes * 1024 : (size_t)sysconf(_SC_AVPHYS_PAGES) * page_size();
+    return MINIMUM(bytes, facts.memory - MINIMUM(facts.memory, reserved));
 }
 
 PlacementRules backend_placement(bool pinned) { return (PlacementRules){true, page_size()}; }
