@@ -1,5 +1,7 @@
 // What libaf does when the CUDA driver fails, on the stand-in driver.
 #include <cublas_v2.h>
+#include <cufft.h>
+#include <cusolverDn.h>
 #include <pthread.h>
 
 #include "gpu/helpers.h"
@@ -72,6 +74,24 @@ Test(cuda_faults, out_of_memory_leaves_the_output_and_the_device_good) {
     expect_to_work();
 }
 
+Test(cuda_faults, a_full_device_is_reported_in_the_drivers_words) {
+    setenv("STANDIN_MEMORY_MIB", "64", 1);
+    void *held, *more;
+    FAILS(AF_ERR_NO_MEM, af_alloc_device_v2(&more, 1LL << 40), "gave CUDA_ERROR_OUT_OF_MEMORY");
+    OK(af_alloc_device_v2(&held, 40 * MIB));
+    FAILS(AF_ERR_NO_MEM, af_alloc_device_v2(&more, 40 * MIB),
+          "40.0 MiB live in 1 buffer, none cached, limit 64.0 MiB; the driver gave "
+          "CUDA_ERROR_OUT_OF_M");
+    OK(af_free_device_v2(held));
+}
+
+Test(cuda_faults, an_allocation_gets_the_memory_of_idle_plans) {
+    drop(CALL(af_fft, VECTOR(c32, 1, 2), 1, 0));
+    standin_fail("cuMemAlloc", CUDA_ERROR_OUT_OF_MEMORY, 2);
+    cache_memory(40 * MIB);
+    cr_expect_eq(standin_calls("cufftDestroy"), 1);
+}
+
 // Takes all that the driver has left, as another library in the process might.
 static void exhaust_device(void) {
     size_t available, total;
@@ -101,6 +121,34 @@ Test(cuda_faults, failures_inside_cublas) {
         standin_fail(functions[i], 0, 0);
     }
     EXPECT_ARRAY(CALL(af_matmul, a, a, 0, 0), f32, DIMS(2, 2), NUMBERS(7, 10, 15, 22), 0);
+}
+
+static void wander_off(int device, size_t bytes, void *calls) {
+    OK(af_sync(1));
+    ++*(int *)calls;
+}
+
+// These are the statuses that users of NVIDIA's libraries meet on a full device.
+Test(cuda_faults, a_library_that_fails_to_start_is_given_memory_and_its_own_context) {
+    int calls = 0;
+    OK(afx_mem_set_out_of_memory_hook(wander_off, &calls));
+    standin_fail("cublasCreate", CUBLAS_STATUS_NOT_INITIALIZED, 1);
+    standin_fail("cusolverDnCreate", CUSOLVER_STATUS_INTERNAL_ERROR, 1);
+    standin_fail("cufftMakePlanMany64", CUFFT_INTERNAL_ERROR, 1);
+    af_array a = make(f32, DIMS(2, 2), NUMBERS(4, 0, 0, 9)), root;
+    EXPECT_ARRAY(CALL(af_matmul, a, a, 0, 0), f32, DIMS(2, 2), NUMBERS(16, 0, 0, 81), 0);
+    OK(af_cholesky(&root, &(int){0}, a, true));
+    EXPECT_ARRAY(keep(root), f32, DIMS(2, 2), NUMBERS(2, 0, 0, 3), 0);
+    EXPECT_VECTOR(CALL(af_fft, VECTOR(c32, 1, 2), 1, 0), c32, 3, -1);
+    cr_expect_eq(calls, 3);
+}
+
+Test(cuda_faults, each_library_has_its_status_named) {
+    af_array a = make(c32, DIMS(2, 2), NUMBERS(4, 0, 0, 9)), out;
+    standin_fail("cusolverDnCreate", CUSOLVER_STATUS_ALLOC_FAILED, ALWAYS);
+    FAILS(AF_ERR_NO_MEM, af_cholesky(&out, &(int){0}, a, true), "CUSOLVER_STATUS_ALLOC_FAILED");
+    standin_fail("cufftExecC2C", CUFFT_EXEC_FAILED, ALWAYS);
+    FAILS(AF_ERR_RUNTIME, af_fft(&out, a, 1, 0), "CUFFT_EXEC_FAILED");
 }
 
 Test(cuda_faults, loading_and_launching_get_the_memory_that_was_cached) {
@@ -160,6 +208,15 @@ Test(cuda_faults, a_sticky_error_is_latched_on_its_own_device) {
     drop(sum);
     OK(af_set_device(1));
     expect_to_work();
+}
+
+Test(cuda_faults, a_sticky_error_that_a_library_meets_keeps_the_drivers_name) {
+    af_array a = make(f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4)), square;
+    CALL(af_matmul, a, a, 0, 0);
+    cr_assert(!standin_defer(NULL, write_astray, &(char *){NULL}, sizeof(char *)));
+    standin_fail("cublasGemmStridedBatchedEx", CUBLAS_STATUS_EXECUTION_FAILED, 1);
+    FAILS(AF_ERR_RUNTIME, af_matmul(&square, a, a, 0, 0), "CUDA_ERROR_ILLEGAL_ADDRESS");
+    OK(af_set_device(1) || af_set_device(0));
 }
 
 Test(cuda_faults, a_sticky_error_is_not_taken_for_lack_of_memory) {

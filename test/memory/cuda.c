@@ -36,6 +36,17 @@ Test(cuda, the_user_shares_the_stream_and_hands_over_memory) {
     cr_expect_eq(standin_calls("cublasSetMathMode"), 1);
 }
 
+Test(cuda, the_users_own_calls_go_to_the_active_device) {
+    CUdeviceptr address;
+    af_array failed;
+    OK(af_set_device(1));
+    cr_assert(standin_current_device() == 1 && !cuMemAlloc(&address, 8));
+    OK(af_set_device(0));
+    cr_expect_eq(standin_current_device(), 0);
+    FAILS(AF_ERR_DEVICE, af_device_array(&failed, (void *)address, 1, DIMS(2).n, f32),
+          "is on CUDA device 1, but the active device is 0");
+}
+
 Test(cuda, no_event_leaks) {
     af_event event;
     void *buffer = allocated(4);

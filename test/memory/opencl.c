@@ -32,6 +32,11 @@ Test(opencl, buffers_are_whole_objects_with_their_access) {
     cr_expect_eq(statistic(AFX_MEM_DRIVER_ALLOCATIONS), 6);
 }
 
+Test(opencl, too_large_a_buffer_is_refused_in_the_drivers_words) {
+    void *buffer;
+    FAILS(AF_ERR_NO_MEM, af_alloc_device_v2(&buffer, 1LL << 50), "the driver gave CL_");
+}
+
 Test(opencl, the_first_allocator_points_to_its_cl_mem) {
     cl_mem *pointer;
     af_array failed;

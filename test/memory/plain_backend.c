@@ -1,6 +1,7 @@
 // The least that the memory manager needs of a backend: two devices whose memory is from malloc.
 #include <stdlib.h>
 
+#include "backend/common/fft.h"
 #include "backend/common/pointers.h"
 #include "backend/common/services.h"
 #include "backend/common/session.h"
@@ -28,6 +29,8 @@ void *backend_allocate(Call *call, size_t bytes, MemoryKind kind, const char **r
 }
 
 void backend_free(int device, void *block, size_t bytes, bool pinned) { free(block); }
+
+bool fft_plans_collect(int device) { return false; }
 
 void backend_synchronize(Call *call, int device) {}
 

@@ -49,7 +49,11 @@ af_err af_get_device(int *device) {
 
 af_err af_set_device(int device) {
     Call call = call_begin(__func__);
-    if (check_device(&call, device, "device")) thread_session.device = device;
+    if (check_device(&call, device, "device")) {
+        call.device = device;
+        backend_select(&call);
+    }
+    if (!call.error) thread_session.device = device;
     return call_end(&call);
 }
 

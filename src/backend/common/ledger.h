@@ -83,3 +83,4 @@ static inline void *user_pointer(Buffer *buffer) {
 // From memory_trace.c. trace_start reads the environment, and gives whether there is any tracing.
 bool trace_start(Call *call);
 void trace_buffer(const Buffer *buffer, bool allocated);
+void trace_totals(int device);

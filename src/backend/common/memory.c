@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "backend/common/custom_manager.h"
+#include "backend/common/fft.h"
 #include "backend/common/services.h"
 #include "backend/common/session.h"
 
@@ -164,6 +165,7 @@ static Buffer *enter_block(const Call *call, const Request *request, Block *bloc
 static bool free_shed(int device, bool pinned, Ring *shed) {
     bool any = !ring_is_empty(shed);
     RING_EACH(Block, block, shed) ledger.accounts[device].driver_frees++;
+    if (any && ledger.tracing) trace_totals(device);
     lock_release(&ledger.lock);
     RING_EACH(Block, block, shed) {
         SANITIZE(UNPOISON, block->memory, block->size);
@@ -275,8 +277,11 @@ static bool call_hook(int device, size_t bytes) {
 }
 
 bool memory_relieve(int device) {
-    bool hooked = call_hook(device, 0);
-    return memory_collect(device) || hooked;
+    bool any = fft_plans_collect(device);
+    any |= memory_collect(device);
+    if (!call_hook(device, 0)) return any;
+    memory_collect(device);
+    return true;
 }
 
 // `refusal` is the driver's error, where it was the driver that refused.
@@ -352,18 +357,34 @@ static Buffer *retry(Call *call, const Request *request, size_t bytes, const cha
     return buffer;
 }
 
+// Where only the device's size stood in the way, its driver has not been asked. This gives its word
+// for the request. What it grants is returned, since OpenCL's grant more than they have.
+static const char *drivers_refusal(Call *call, size_t bytes) {
+    lock_acquire(&ledger.lock);
+    bool budgeted = ledger_limit(call->device) < backend_device(call->device)->memory;
+    lock_release(&ledger.lock);
+    const char *refusal = NULL;
+    if (budgeted || backend_id == AF_BACKEND_CPU) return NULL;
+    void *memory = backend_allocate(call, bytes, MEMORY_READ_WRITE, &refusal);
+    if (memory) backend_free(call->device, memory, bytes, false);
+    return refusal;
+}
+
 // Needs the lock, and releases it.
 __attribute__((noinline)) static Buffer *allocate_slowly(Call *call, const Request *request,
                                                          size_t bytes) {
     const char *refusal = NULL;
     Buffer *buffer = grow(call, request, bytes, false, &refusal);
     if (!buffer && !call->error) buffer = retry(call, request, bytes, &refusal);
+    // Plans hold memory that only the driver counts.
+    if (refusal && fft_plans_collect(call->device)) buffer = retry(call, request, bytes, &refusal);
     if (!buffer && !call->error &&
         call_hook(call->device, request->count * request->element_size)) {
         buffer = retry(call, request, bytes, &refusal);
     }
-    if (!buffer) fail_for_memory(call, request, refusal);
-    return buffer;
+    if (buffer || call->error) return buffer;
+    fail_for_memory(call, request, refusal ? refusal : drivers_refusal(call, bytes));
+    return NULL;
 }
 
 __attribute__((noinline)) static Buffer *allocate_custom(Call *call, const Request *request,

@@ -76,17 +76,19 @@ static void write_timeline(void) {
     unwritten = (Text){0};
 }
 
-static void add_events(const Buffer *buffer, const char *action) {
+// The device's totals, after what happened to a buffer unless that is null.
+static void add_events(int device, const Buffer *buffer, const char *action) {
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
     long long now = clock.tv_sec * 1000000LL + clock.tv_nsec / 1000,
               fraction = clock.tv_nsec % 1000;
-    int device = buffer->device;
-    text_append(&unwritten,
-                ",\n{\"name\":\"%s %s\",\"ph\":\"i\",\"s\":\"t\",\"ts\":%lld.%03lld,\"pid\":%d,"
-                "\"tid\":%d,\"args\":{\"bytes\":%zu,\"pointer\":\"%p\",\"device\":%d}}",
-                action, buffer->origin, now, fraction, process, gettid(), buffer->bytes,
-                buffer->memory, device);
+    if (buffer) {
+        text_append(&unwritten,
+                    ",\n{\"name\":\"%s %s\",\"ph\":\"i\",\"s\":\"t\",\"ts\":%lld.%03lld,\"pid\":%d,"
+                    "\"tid\":%d,\"args\":{\"bytes\":%zu,\"pointer\":\"%p\",\"device\":%d}}",
+                    action, buffer->origin, now, fraction, process, gettid(), buffer->bytes,
+                    buffer->memory, device);
+    }
     text_append(&unwritten,
                 ",\n{\"name\":\"%s device %d memory\",\"ph\":\"C\",\"ts\":%lld.%03lld,\"pid\":%d,"
                 "\"args\":{\"live_bytes\":%zu,\"reserved_bytes\":%zu}}",
@@ -98,6 +100,10 @@ static void add_events(const Buffer *buffer, const char *action) {
     }
 }
 
+void trace_totals(int device) {
+    if (file >= 0) add_events(device, NULL, NULL);
+}
+
 void trace_buffer(const Buffer *buffer, bool allocated) {
     const char *action = allocated ? "alloc" : "free";
     if (logging) {
@@ -106,7 +112,7 @@ void trace_buffer(const Buffer *buffer, bool allocated) {
                 action, buffer->bytes, buffer->memory, buffer->origin, backend_title(),
                 buffer->device, ledger_live(buffer->device), ledger_reserved(buffer->device));
     }
-    if (file >= 0) add_events(buffer, action);
+    if (file >= 0) add_events(buffer->device, buffer, action);
 }
 
 __attribute__((destructor)) static void finish_timeline(void) {

@@ -15,6 +15,9 @@ long long backend_attribute(Call *call, afx_attribute attribute);
 // `reserved`.
 size_t backend_available_memory(Call *call, size_t reserved);
 
+// Makes call->device the one that the user's own calls to the driver go to, on this thread.
+void backend_select(Call *call);
+
 // Memory that the user allocated
 
 // Fails the call if the driver can tell that the block is not `bytes` of call->device's memory.

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+void backend_select(Call *call) {}
+
 // The C library cannot be asked about a pointer that may not be its own.
 void backend_check_adopted(Call *call, void *block, size_t bytes) {}
 

@@ -15,15 +15,16 @@ static struct {
 static Lock lock = LOCK_INITIALIZER;
 static cublasHandle_t handles[MAX_DEVICES];
 
+// The second is what cublasCreate often gives on a full device.
 bool cublas_should_retry(Call *call, cublasStatus_t status) {
-    return status == CUBLAS_STATUS_ALLOC_FAILED && memory_relieve(call->device);
+    return (status == CUBLAS_STATUS_ALLOC_FAILED || status == CUBLAS_STATUS_NOT_INITIALIZED) &&
+           cuda_relieve(call);
 }
 
-bool cublas_check(Call *call, cublasStatus_t status, const char *what) {
-    return REQUIRE(call, !status,
-                   status == CUBLAS_STATUS_ALLOC_FAILED ? AF_ERR_NO_MEM : AF_ERR_RUNTIME,
-                   "%s failed on CUDA device %d with %s", what, call->device,
-                   cublas.cublasGetStatusName(status));
+void cublas_check(Call *call, cublasStatus_t status, const char *what) {
+    if (!status) return;
+    vendor_fail(call, status == CUBLAS_STATUS_ALLOC_FAILED, what,
+                cublas.cublasGetStatusName(status));
 }
 
 cublasHandle_t cublas_enter(Call *call) {

@@ -15,7 +15,7 @@ void cublas_set_math_mode(Call *call, cublasMath_t mode);
 // Whether a call that gave `status` is worth making again, now that cached memory has been freed.
 bool cublas_should_retry(Call *call, cublasStatus_t status);
 
-bool cublas_check(Call *call, cublasStatus_t status, const char *what);
+void cublas_check(Call *call, cublasStatus_t status, const char *what);
 
 // Calls a function from a table, once more if it ran out of memory, and checks the result.
 #define CUBLAS(call, table, function, ...)                                                         \

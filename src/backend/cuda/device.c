@@ -4,6 +4,7 @@
 #include <nvrtc.h>
 #include <stdio.h>
 
+#include "backend/common/services.h"
 #include "base/environment.h"
 #include "base/lock.h"
 
@@ -22,7 +23,7 @@ static const char *result_name(CUresult result) {
 
 static bool is_sticky(CUresult result) {
     return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
-           result == CUDA_ERROR_ASSERT ||
+           result == CUDA_ERROR_ASSERT || result == CUDA_ERROR_ECC_UNCORRECTABLE ||
            (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
 }
 
@@ -124,6 +125,16 @@ CudaDevice *cuda_device(Call *call, int device) {
 
 bool cuda_enter_quietly(int device) {
     return !forked && cuCtxSetCurrent(devices[device].context) == CUDA_SUCCESS;
+}
+
+bool cuda_relieve(const Call *call) {
+    return memory_relieve(call->device) && cuda_enter_quietly(call->device);
+}
+
+// The CUDA runtime follows the current context, so this stands in for cudaSetDevice. A device that
+// is past use can still be chosen, to ask about it or to release what it holds.
+void backend_select(Call *call) {
+    if (!forked && !atomic_load(&devices[call->device].fault)) cuda_device(call, call->device);
 }
 
 void backend_synchronize(Call *call, int device) {

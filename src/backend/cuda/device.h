@@ -25,6 +25,9 @@ const CudaDevice *cuda_device_at(int device);
 // The same for freeing, which has no one to tell of a failure.
 bool cuda_enter_quietly(int device);
 
+// memory_relieve, after which call->device's context is current, whatever the user's hook did.
+bool cuda_relieve(const Call *call);
+
 // Fails the call unless the result is CUDA_SUCCESS. `what` names the function that gave it.
 bool cuda_check(Call *call, CUresult result, const char *what);
 #define CUDA(call, function, ...) cuda_check(call, function(__VA_ARGS__), #function)

@@ -1,5 +1,6 @@
 // Fourier transforms with cuFFT.
 #include <cufft.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "backend/common/fft.h"
@@ -26,17 +27,33 @@ typedef struct {
     size_t workspace_bytes;
 } Plan;
 
-static bool should_retry(Call *call, cufftResult result) {
-    if (result != CUFFT_ALLOC_FAILED) return false;
-    bool had_plans = fft_plans_collect(call->device);
-    return memory_relieve(call->device) || had_plans;
+// The second is what planning often gives on a full device.
+static bool should_retry(const Call *call, cufftResult result) {
+    return (result == CUFFT_ALLOC_FAILED || result == CUFFT_INTERNAL_ERROR) && cuda_relieve(call);
+}
+
+static const char *result_name(cufftResult result) {
+#define CASE(name)                                                                                 \
+    case CUFFT_##name: return "CUFFT_" #name;
+    // clang-format off
+    switch (result) {
+    CASE(INVALID_PLAN) CASE(ALLOC_FAILED) CASE(INVALID_VALUE) CASE(INTERNAL_ERROR) CASE(EXEC_FAILED)
+    CASE(SETUP_FAILED) CASE(INVALID_SIZE) CASE(INVALID_DEVICE) CASE(NO_WORKSPACE)
+    CASE(NOT_IMPLEMENTED) CASE(NOT_SUPPORTED)
+    default: return "an error";
+    }
+    // clang-format on
 }
 
 static bool check(Call *call, cufftResult result, const FftShape *shape, const char *what) {
+    if (!result) return true;
     const dim_t *n = shape->lengths;
-    return REQUIRE(call, !result, result == CUFFT_ALLOC_FAILED ? AF_ERR_NO_MEM : AF_ERR_RUNTIME,
-                   "cuFFT failed to %s a transform of %s on CUDA device %d with error %d", what,
-                   shape_phrase(shape_of(n[0], n[1], n[2], 1)).text, call->device, (int)result);
+    char action[2 * sizeof(Phrase)], status[64];
+    snprintf(action, sizeof action, "cuFFT's %s a transform of %s", what,
+             shape_phrase(shape_of(n[0], n[1], n[2], 1)).text);
+    snprintf(status, sizeof status, "%s (%d)", result_name(result), (int)result);
+    vendor_fail(call, result == CUFFT_ALLOC_FAILED, action, status);
+    return false;
 }
 
 static cufftType transform_type(const FftShape *shape) {
@@ -71,7 +88,7 @@ void *backend_fft_plan(Call *call, const FftShape *shape) {
     if (!plan) return NULL;
     cufftResult result = initialise(plan, shape);
     if (should_retry(call, result)) result = initialise(plan, shape);
-    if (check(call, result, shape, "plan")) return plan;
+    if (check(call, result, shape, "plan for")) return plan;
     free(plan);
     return NULL;
 }
@@ -99,10 +116,11 @@ void backend_fft(Call *call, const FftShape *shape, Buffer *in, Buffer *out, dou
     if (!plan) return;
     const Buffer *workspace =
         plan->workspace_bytes ? buffer_workspace(call, plan->workspace_bytes) : NULL;
-    if (call->error) return;
+    // Allocating may have run the user's hook, and that may have changed the context.
+    if (call->error || !cuda_device(call, call->device)) return;
     cufftResult result = cufft.cufftSetStream(plan->handle, device->stream);
     if (!result && workspace) result = cufft.cufftSetWorkArea(plan->handle, workspace->memory);
     if (!result) result = execute(plan->handle, shape, in->memory, out->memory);
-    check(call, result, shape, "run");
+    check(call, result, shape, "run of");
     cuda_queued(call, device);
 }

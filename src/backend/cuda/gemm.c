@@ -18,12 +18,14 @@ static void multiply(Call *call, cublasHandle_t handle, const Gemm *g, dim_t z, 
                         : g->type == f64 ? CUDA_R_64F
                         : g->type == c32 ? CUDA_C_32F
                                          : CUDA_C_64F;
+    // cuBLAS reads these as its own complex type, which is aligned more strictly than ours.
+    _Alignas(16) const Scalar factors[] = {g->alpha, g->beta};
 #define MATRIX(m)                                                                                  \
     (char *)(m).buffer->memory +                                                                   \
         ((m).offset + z * (m).strides.n[2] + w * (m).strides.n[3]) * type_size(g->type),           \
         type, (int)(m).strides.n[1], (m).strides.n[2]
     CUBLAS(call, cublas, cublasGemmStridedBatchedEx, handle, blas_op(g->op_a), blas_op(g->op_b),
-           (int)g->m, (int)g->n, (int)g->k, &g->alpha, MATRIX(g->a), MATRIX(g->b), &g->beta,
+           (int)g->m, (int)g->n, (int)g->k, &factors[0], MATRIX(g->a), MATRIX(g->b), &factors[1],
            MATRIX(g->c), count, type_is_double(g->type) ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F,
            CUBLAS_GEMM_DEFAULT);
 }

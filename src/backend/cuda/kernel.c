@@ -48,9 +48,8 @@ void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments)
                  "the work needs %lld blocks, more than CUDA launches", groups))
         return;
     CUresult result = enqueue(device, kernel, groups, arguments);
-    // The driver takes memory for the threads' stacks. The hook may have changed the context.
-    if (result == CUDA_ERROR_OUT_OF_MEMORY && memory_relieve(call->device) &&
-        cuda_enter_quietly(call->device)) {
+    // The driver takes memory for the threads' stacks.
+    if (result == CUDA_ERROR_OUT_OF_MEMORY && cuda_relieve(call)) {
         result = enqueue(device, kernel, groups, arguments);
     }
     cuda_check(call, result, "cuLaunchKernel");

@@ -2,6 +2,7 @@
 #include "backend/common/lapack.h"
 
 #include <cusolverDn.h>
+#include <stdio.h>
 
 #include "backend/cuda/cublas.h"
 #include "backend/cuda/vendor.h"
@@ -29,7 +30,7 @@ static struct { BLAS_FUNCTIONS(MEMBER) } cublas;
 // Some routines wait for the device, so each handle has a lock of its own.
 static Lock loading = LOCK_INITIALIZER;
 static Lock locks[MAX_DEVICES] = {[0 ... MAX_DEVICES - 1] = LOCK_INITIALIZER};
-static cusolverDnHandle_t handles[MAX_DEVICES];
+static _Atomic(cusolverDnHandle_t) handles[MAX_DEVICES];
 
 bool backend_has_lapack(void) { return true; }
 
@@ -126,21 +127,37 @@ static cusolverStatus_t run_locked(int index, const CudaDevice *device, const La
     return status;
 }
 
-static void run_checked(Call *call, const LapackJob *job, dim_t matrix, Work *work) {
+static void fail(Call *call, const LapackJob *job, cusolverStatus_t status) {
     static const char *const names[] = {
         [ROUTINE_LU] = "getrf",     [ROUTINE_CHOLESKY] = "potrf", [ROUTINE_QR] = "geqrf",
         [ROUTINE_FORM_Q] = "orgqr", [ROUTINE_APPLY_Q] = "ormqr",  [ROUTINE_SVD] = "gesvd",
         [ROUTINE_EIGH] = "syevd"};
+#define NAMED(name) [CUSOLVER_STATUS_##name] = "CUSOLVER_STATUS_" #name
+    static const char *const statuses[] = {NAMED(NOT_INITIALIZED), NAMED(ALLOC_FAILED),
+                                           NAMED(INVALID_VALUE),   NAMED(ARCH_MISMATCH),
+                                           NAMED(MAPPING_ERROR),   NAMED(EXECUTION_FAILED),
+                                           NAMED(INTERNAL_ERROR),  NAMED(MATRIX_TYPE_NOT_SUPPORTED),
+                                           NAMED(NOT_SUPPORTED)};
+    char action[2 * sizeof(Phrase)], cause[64];
+    snprintf(action, sizeof action, "cuSOLVER's %s of a matrix of %s", names[job->routine],
+             shape_phrase(job->a->dims).text);
+    snprintf(cause, sizeof cause, "%s (%d)",
+             (unsigned)status < COUNT_OF(statuses) ? statuses[status] : "an error", (int)status);
+    vendor_fail(call, status == CUSOLVER_STATUS_ALLOC_FAILED, action, cause);
+}
+
+static void run_checked(Call *call, const LapackJob *job, dim_t matrix, Work *work) {
     CudaDevice *device = call->error ? NULL : cuda_device(call, call->device);
     if (!device) return;
     cusolverStatus_t status = run_locked(call->device, device, job, matrix, work);
-    if (status == CUSOLVER_STATUS_ALLOC_FAILED && memory_relieve(call->device))
+    // On a full device, making the handle fails with any of several statuses.
+    bool may_lack_memory =
+        status == CUSOLVER_STATUS_ALLOC_FAILED || (status && !handles[call->device]);
+    if (may_lack_memory && cuda_relieve(call))
         status = run_locked(call->device, device, job, matrix, work);
-    CHECK(call, status != CUSOLVER_STATUS_ALLOC_FAILED, AF_ERR_NO_MEM,
-          "cuSOLVER's %s ran out of memory on CUDA device %d", names[job->routine], call->device);
-    CHECK(call, !status && work->length >= 0, AF_ERR_RUNTIME,
-          "cuSOLVER's %s failed for a matrix of %s on CUDA device %d with status %d",
-          names[job->routine], shape_phrase(job->a->dims).text, call->device, status);
+    if (status) fail(call, job, status);
+    CHECK(call, work->length >= 0, AF_ERR_SIZE, "a matrix of %s is too large for cuSOLVER",
+          shape_phrase(job->a->dims).text);
     if (!call->error) cuda_queued(call, device);
 }
 

@@ -34,12 +34,26 @@ void backend_free(int device, void *block, size_t bytes, bool pinned) {
     else cuMemFree(cuda_address(block, 0));
 }
 
+// A kernel that touched another device's memory would ruin the context. Any device can reach pinned
+// and managed memory.
+static void check_device_of(Call *call, CUdeviceptr address) {
+    unsigned type = 0, managed = 0;
+    int owner = call->device;
+    cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address);
+    cuPointerGetAttribute(&managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, address);
+    cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, address);
+    CHECK(call, type != CU_MEMORYTYPE_DEVICE || managed || owner == call->device, AF_ERR_DEVICE,
+          "data (%#llx) is on CUDA device %d, but the active device is %d", address, owner,
+          call->device);
+}
+
 void backend_check_adopted(Call *call, void *block, size_t bytes) {
     CUdeviceptr address = cuda_address(block, 0), start = 0;
     size_t size = 0;
     if (!cuda_device(call, call->device)) return;
     CHECK(call, cuMemGetAddressRange(&start, &size, address) == CUDA_SUCCESS, AF_ERR_ARG,
           "data (%p) is not CUDA device memory", block);
+    check_device_of(call, address);
     CHECK(call, address % WIDEST_ACCESS == 0, AF_ERR_ARG, "data (%p) is not aligned to %d bytes",
           block, WIDEST_ACCESS);
     size_t room = size - (size_t)(address - start);

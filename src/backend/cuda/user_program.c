@@ -26,8 +26,7 @@ void *backend_program_build(Call *call, const char *source, const char *options)
     CUmodule module = NULL;
     if (!call->error) {
         CUresult result = cuModuleLoadData(&module, binary.data);
-        if (result == CUDA_ERROR_OUT_OF_MEMORY && memory_relieve(call->device) &&
-            cuda_enter_quietly(call->device)) {
+        if (result == CUDA_ERROR_OUT_OF_MEMORY && cuda_relieve(call)) {
             result = cuModuleLoadData(&module, binary.data);
         }
         cuda_check(call, result, "cuModuleLoadData");
@@ -62,6 +61,13 @@ static void check_parameters(Call *call, CUfunction kernel, const UserLaunch *la
           launch->name, taken, given);
 }
 
+static CUresult enqueue(const CudaDevice *device, CUfunction kernel, const size_t *grid,
+                        const size_t *group, size_t shared, void **values) {
+    return cuLaunchKernel(kernel, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2],
+                          (unsigned)group[0], (unsigned)group[1], (unsigned)group[2],
+                          (unsigned)shared, device->stream, values, NULL);
+}
+
 void backend_program_launch(Call *call, void *program, const UserLaunch *launch) {
     CudaDevice *device = cuda_device(call, call->device);
     void **values = call_scratch(call, (size_t)launch->count * sizeof *values);
@@ -88,10 +94,10 @@ void backend_program_launch(Call *call, void *program, const UserLaunch *launch)
         fits = fits && grid[d] <= INT32_MAX && group[d] <= INT32_MAX;
     }
     if (call->error) return;
-    result = !fits ? CUDA_ERROR_INVALID_VALUE
-                   : cuLaunchKernel(kernel, (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2],
-                                    (unsigned)group[0], (unsigned)group[1], (unsigned)group[2],
-                                    (unsigned)shared, device->stream, values, NULL);
+    result = fits ? enqueue(device, kernel, grid, group, shared, values) : CUDA_ERROR_INVALID_VALUE;
+    if (result == CUDA_ERROR_OUT_OF_MEMORY && cuda_relieve(call)) {
+        result = enqueue(device, kernel, grid, group, shared, values);
+    }
     CHECK(
         call, result != CUDA_ERROR_INVALID_VALUE && result != CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
         AF_ERR_SIZE,

@@ -5,6 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/common/backend.h"
+
+void vendor_fail(Call *call, bool out_of_memory, const char *what, const char *status) {
+    if (!call->error) backend_synchronize(call, call->device);
+    call_fail(call, out_of_memory ? AF_ERR_NO_MEM : AF_ERR_RUNTIME,
+              "%s failed on CUDA device %d with %s", what, call->device, status);
+}
+
 bool vendor_load(Call *call, const char *name, int version, const VendorFunction *functions,
                  int count) {
     char file[64];

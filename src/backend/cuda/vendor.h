@@ -15,6 +15,10 @@ typedef struct {
 #define VENDOR_FUNCTION(table, function)                                                           \
     { VENDOR_QUOTE(function), &(table).function }
 
+// Fails the call for a library's error, which `status` names. A library reports a ruined context in
+// its own vague words, so the driver is asked first.
+void vendor_fail(Call *call, bool out_of_memory, const char *what, const char *status);
+
 // Loads lib<name>.so.<version> and fills in the pointers. The caller does the locking.
 bool vendor_load(Call *call, const char *name, int version, const VendorFunction *functions,
                  int count);

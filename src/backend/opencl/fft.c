@@ -69,7 +69,6 @@ void *backend_fft_plan(Call *call, const FftShape *shape) {
     if (!plan) return NULL;
     VkFFTResult result = initialise(plan, device, shape);
     if (is_out_of_memory(result)) {
-        fft_plans_collect(call->device);
         memory_relieve(call->device);
         result = initialise(plan, device, shape);
     }

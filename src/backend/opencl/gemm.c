@@ -64,7 +64,7 @@ static void multiply_one(Call *call, const Gemm *gemm, dim_t z, dim_t w, OpenclD
     cl_mem block = workspace ? workspace->memory : NULL;
     // The result is written last, so a failure has left it as it was.
     CLBlastStatusCode status = enqueue(gemm, z, w, device, block);
-    if (status == CLBlastTempBufferAllocFailure && memory_collect(call->device))
+    if (status == CLBlastTempBufferAllocFailure && memory_relieve(call->device))
         status = enqueue(gemm, z, w, device, block);
     opencl_check(call, status, "CLBlast's gemm");
     call_unwind(call, mark);

@@ -31,6 +31,9 @@ long long backend_attribute(Call *call, afx_attribute attribute) {
     }
 }
 
+// OpenCL has no current device.
+void backend_select(Call *call) {}
+
 // Markers
 
 void *backend_mark(Call *call) {

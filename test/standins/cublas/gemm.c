@@ -74,8 +74,8 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
     p.a = (Matrix){(char *)a, a_leading, a_step, op_a};
     p.b = (Matrix){(char *)b, b_leading, b_step, op_b};
     p.c = (Matrix){c, c_leading, c_step, CUBLAS_OP_N};
-    if (count < 0 || (count > 1 && !c_step) || !is_valid(&p, p.a, m, k) ||
-        !is_valid(&p, p.b, k, n) || !is_valid(&p, p.c, m, n)) {
+    if (((size_t)alpha | (size_t)beta) % (size_t)size || count < 0 || (count > 1 && !c_step) ||
+        !is_valid(&p, p.a, m, k) || !is_valid(&p, p.b, k, n) || !is_valid(&p, p.c, m, n)) {
         return CUBLAS_STATUS_INVALID_VALUE;
     }
     memcpy(&p.alpha, alpha, (size_t)size);
