@@ -87,6 +87,23 @@ Test(scan, results_too_large_for_the_cache) {
     }
 }
 
+// Threads share out the lines, so this is what keeps results from depending on their number.
+Test(scan, rounding_does_not_depend_on_where_a_line_lies) {
+    dim_t lines = active_backend() == AF_BACKEND_CPU ? 2101 : 5;
+    af_array line = CALL(af_sqrt, random_array(f64, DIMS(1003), 0, 1));
+    af_array totals = CALL(af_accum, CALL(af_tile, line, 1, lines, 1, 1), 0);
+    af_array first = CALL(af_index, totals, 2, (af_seq[]){af_span, {0, 0, 1}});
+    double differing;
+    OK(af_count_all(&differing, NULL, CALL(af_neq, totals, first, true)));
+    cr_expect_eq(differing, 0);
+}
+
+Test(scan, complex_extremes_compare_any_magnitudes) {
+    af_array a = VECTOR(c32, 0x1p-99, 0x1p-98 * I, NAN, 1, 1 + 0x1p-22, 0x1p99, -0x1p100, 0x1p98);
+    EXPECT_VECTOR(CALL(af_scan, a, 0, AF_BINARY_MAX, true), c32, 0x1p-99, 0x1p-98 * I, 0x1p-98 * I,
+                  1, 1 + 0x1p-22, 0x1p99, -0x1p100, -0x1p100);
+}
+
 Test(scan, extremes_skip_nan) {
     af_array a = VECTOR(f32, NAN, 2, NAN, 1), out;
     EXPECT_VECTOR(CALL(af_scan, a, 0, AF_BINARY_MIN, true), f32, INFINITY, 2, 2, 1);

@@ -21,7 +21,12 @@ INLINE T NAME(scan_step)(int reducer, T a, T b) {
     if (reducer == REDUCE_SUM) return NAME(ADD)(a, b);
     if (reducer == REDUCE_PRODUCT) return NAME(MULTIPLY)(a, b);
 #if IS_COMPLEX
-    PART old = MATH(hypot)(a.real, a.imag), next = MATH(hypot)(b.real, b.imag);
+    // Squares are much cheaper than magnitudes, and will do where they clearly differ.
+    PART old = a.real * a.real + a.imag * a.imag, next = b.real * b.real + b.imag * b.imag;
+    if (!(MATH(fabs)(old - next) > (old + next) * 0x1p-20F + 0x1p-120F)) {
+        old = MATH(hypot)(a.real, a.imag);
+        next = MATH(hypot)(b.real, b.imag);
+    }
     return (reducer == REDUCE_MIN ? next < old : next > old) ? b : a;
 #else
     return reducer == REDUCE_MIN ? COMBINE_MIN(TYPE, a, b) : COMBINE_MAX(TYPE, a, b);

@@ -1,6 +1,8 @@
 // The loops of scans.
 #include "backend/cpu/simd/scanner.h"
 
+#include <string.h>
+
 #include "backend/cpu/simd/moves.h"
 
 #ifdef __AVX2__

@@ -34,16 +34,14 @@ INLINE T NAME(advance)(int reducer, const Run *run, dim_t k, W *total) {
     return NAME(narrow)(run->inclusive ? *total : before);
 }
 
-// `first` is where a layer starts.
-
+// `first` is where a layer starts. Tiles count from there, so that no rounding depends on where the
+// line lies. Only whole cache lines stream well, so the rest of one is held over to the next tile.
 INLINE void NAME(scan_line)(int reducer, const Run *run, dim_t first, W total) {
-    enum { TILE = 1024 / sizeof(T) };
-    for (dim_t start = first, end = first + run->length, count; start < end; start += count) {
-        T tile[TILE], *out = (T *)run->out + start, *to = run->streaming ? tile : out;
-        // Whole cache lines stream best. The cut goes by position, so that no rounding depends on
-        // where the memory lies.
-        count = MINIMUM(TILE - start % (dim_t)(CACHE_LINE / sizeof(T)), end - start);
-        dim_t k = 0;
+    enum { TILE = 1024 / sizeof(T), MOST_HELD = CACHE_LINE / sizeof(T) };
+    T tile[TILE + 2 * MOST_HELD];
+    for (dim_t start = first, end = first + run->length, held = 0; start < end; start += TILE) {
+        T *out = (T *)run->out + start, *to = run->streaming ? tile + held : out;
+        dim_t count = MINIMUM(TILE, end - start), k = 0;
 #if defined(__AVX2__) && IS_FLOAT
         if (reducer == REDUCE_SUM && run->inclusive && !run->heads) {
             W sum = total;
@@ -52,7 +50,12 @@ INLINE void NAME(scan_line)(int reducer, const Run *run, dim_t first, W total) {
         }
 #endif
         for (; k < count; k++) to[k] = NAME(advance)(reducer, run, start + k, &total);
-        if (run->streaming) ISA_NAME(moves).stream(out, tile, (size_t)count * sizeof(T));
+        if (!run->streaming) continue;
+        dim_t rest = start + count < end ? (dim_t)((uintptr_t)out % CACHE_LINE / sizeof(T)) : 0;
+        dim_t ready = held + count - rest;
+        ISA_NAME(moves).stream(out - held, tile, (size_t)ready * sizeof(T));
+        if (rest) memcpy(tile, tile + ready, CACHE_LINE);
+        held = rest;
     }
 }
 
