@@ -25,19 +25,35 @@ Stream stream_start(af_random_engine_type type, uint64_t seed) {
 
 static dim_t native_lanes(void) { return backend_id == AF_BACKEND_CPU ? 1 : GPU_LANES; }
 
+// Room for whole draws, `lanes` at a time. `trimmed` gives it its shape once it is filled.
+static Array *room_for(Call *call, af_dtype type, Shape dims, dim_t lanes) {
+    dim_t unit = MAXIMUM(lanes * DRAW_BYTES / type_size(type), 1);
+    return array_allocate(call, type, shape_column(ROUND_UP(shape_elements(dims), unit)));
+}
+
+// Also moves the stream past the values that remain.
+static Array *trimmed(Call *call, Stream *stream, Array *room, Shape dims) {
+    if (call->error) return array_failed();
+    room->dims = dims;
+    room->layout.strides = shape_strides(dims);
+    stream->counter += array_bytes(room) / (size_t)type_size(type_real(room->type));
+    return room;
+}
+
 // Fills the array's memory with uniform values of `drawn`. A b8 is the lowest bit of a byte.
 static void fill(Call *call, Stream *stream, Array *out, af_dtype drawn) {
+    if (call->error) return;
     dim_t bytes = (dim_t)array_bytes(out), draws = DIVIDE_UP(bytes, DRAW_BYTES);
     UniformParameters parameters = {bytes / type_size(drawn), stream->seed, stream->counter,
                                     out->type == b8 ? 1 : UINT64_MAX};
     if (stream->type == AF_RANDOM_ENGINE_PHILOX) {
-        if (draws) backend_philox(call, &parameters, drawn, out);
+        backend_philox(call, &parameters, drawn, out);
     } else if (stream->type == AF_RANDOM_ENGINE_THREEFRY) {
         Shape range = shape_column(ROUND_UP(draws, native_lanes()));
         LAUNCH(call, launch_of(&kernel_threefry, drawn, range, 32), parameters, out);
     } else {
         Array *words = array_allocate(call, u32, shape_column(4 * draws));
-        if (array_elements(words)) backend_twist(call, stream->twister, words);
+        if (!call->error) backend_twist(call, stream->twister, words);
         LAUNCH(call, launch_of(&kernel_uniform_words, drawn, shape_column(draws), 8), parameters,
                out, words);
     }
@@ -45,40 +61,24 @@ static void fill(Call *call, Stream *stream, Array *out, af_dtype drawn) {
 
 Array *uniform(Call *call, Stream *stream, af_dtype type, Shape dims) {
     if (!shape_elements(dims)) return array_allocate(call, type, dims);
-    // Philox writes exactly its elements; the other kernels may finish their last draw.
-    dim_t unit = stream->type == AF_RANDOM_ENGINE_PHILOX ? 1 : DRAW_BYTES / type_size(type);
-    Array *result = array_allocate(call, type, shape_column(ROUND_UP(shape_elements(dims), unit)));
-    if (call->error) return result;
-    result->dims = dims;
-    result->layout.strides = shape_strides(dims);
-    af_dtype drawn = type_is(type, KIND_FLOATING) ? type_real(type) : type_mover(type);
-    fill(call, stream, result, drawn);
-    stream->counter += array_bytes(result) / (size_t)type_size(drawn);
-    return result;
+    // Philox stops at the last element; the other kernels finish their last draw.
+    Array *room = room_for(call, type, dims, stream->type != AF_RANDOM_ENGINE_PHILOX);
+    fill(call, stream, room, type_is(type, KIND_FLOATING) ? type_real(type) : type_mover(type));
+    return trimmed(call, stream, room, dims);
 }
 
 Array *normal(Call *call, Stream *stream, af_dtype type, Shape dims) {
     if (!shape_elements(dims)) return array_allocate(call, type, dims);
-    // The buffer has room for whole draws, so that every value has its partner.
-    af_dtype part = type_real(type), drawn = type_mover(part);
-    dim_t unit = native_lanes() * DRAW_BYTES / type_size(type);
-    Array *result = array_allocate(call, type, shape_column(ROUND_UP(shape_elements(dims), unit)));
-    if (call->error) return result;
-    UniformParameters bits = {(dim_t)array_bytes(result) / type_size(part), stream->seed,
-                              stream->counter, UINT64_MAX};
-    Launch launch = launch_of(&kernel_normal, part, shape_column(bits.length / 2), 16);
-    launch.parameters = &(NormalParameters){0};
-    launch.parameter_bytes = sizeof(NormalParameters);
-    launch.buffer_count = 2;
-    launch.buffers[0].buffer = launch.buffers[1].buffer = result->layout.buffer;
-    if (stream->type == AF_RANDOM_ENGINE_PHILOX) {
-        backend_philox_normal(call, &bits, &launch);
+    af_dtype part = type_real(type);
+    Array *room = room_for(call, type, dims, native_lanes()); // so that each value has its partner
+    dim_t count = (dim_t)array_bytes(room) / type_size(part);
+    if (stream->type != AF_RANDOM_ENGINE_PHILOX || call->error) {
+        fill(call, stream, room, type_mover(part));
     } else {
-        fill(call, stream, result, drawn);
-        if (!call->error) backend_launch(call, &launch);
+        UniformParameters bits = {count, stream->seed, stream->counter, UINT64_MAX};
+        backend_philox_for_normal(call, &bits, type_mover(part), room);
     }
-    result->dims = dims;
-    result->layout.strides = shape_strides(dims);
-    stream->counter += array_bytes(result) / (size_t)type_size(part);
-    return result;
+    LAUNCH(call, launch_of(&kernel_normal, part, shape_column(count / 2), 16),
+           (NormalParameters){0}, room, room);
+    return trimmed(call, stream, room, dims);
 }

@@ -73,25 +73,53 @@ Test(engines, uniform_streams_match_the_reference) {
 }
 
 // On the CPU each draw is the next one's counter.
-Test(engines, normal_philox_stream_matches_the_reference) {
-    enum { COUNT = 140003 };
-    Number *expected = scratch(COUNT * sizeof *expected);
-    philox4x32_ctr_t words = {{0}};
+static void check_normal_philox(af_dtype type, uint32_t counter, dim_t count) {
+    int values = 16 / (int)size_of(type), bits = 8 * (int)size_of(type);
+    Number *expected = scratch(count * sizeof *expected);
+    philox4x32_ctr_t words = {{counter}};
     philox4x32_key_t key = {{(uint32_t)seed, seed >> 32}};
-    for (int i = 0, place; i < COUNT; i++) {
+    for (int i = 0, place; i < count; i++) {
         if (active_backend() != AF_BACKEND_CPU) {
-            words = draw_of(AF_RANDOM_ENGINE_PHILOX, 0, i, 4, &place);
-        } else if (place = i % 4, !place) {
+            words = draw_of(AF_RANDOM_ENGINE_PHILOX, counter, i, values, &place);
+        } else if (place = i % values, !place) {
             words = philox4x32(words, key);
             key.v[0] += 9 * PHILOX_W32_0;
             key.v[1] += 9 * PHILOX_W32_1;
         }
-        double angle = M_PI * ldexp(words.v[place & 2] + 0.5, -31);
-        double radius = sqrt(-2 * log(ldexp(words.v[place | 1] + 0.5, -32)));
+        const uint32_t *w = words.v;
+        long double turn = type == f32 ? w[place & 2] : ldexpl(w[0], 32) + w[1];
+        long double level = type == f32 ? w[place | 1] : ldexpl(w[2], 32) + w[3];
+        double angle = M_PI * (double)ldexpl(turn + 0.5, 1 - bits);
+        double radius = sqrt(-2 * log(ldexpl(rounded(type, rounded(type, level) + 0.5), -bits)));
         expected[i] = radius * (place % 2 ? cos(angle) : sin(angle));
     }
-    OK(af_set_seed(seed));
-    EXPECT_ARRAY(CALL(af_randn, 1, &(dim_t){COUNT}, f32), f32, DIMS(COUNT), expected, 1e-5);
+    EXPECT_ARRAY(CALL(af_randn, 1, &count, type), type, DIMS(count), expected,
+                 32 * epsilon_of(type));
+}
+
+Test(engines, normal_philox_stream_matches_the_reference) {
+    for (af_dtype type = f32; type <= f64; type += f64 - f32) {
+        OK(af_set_seed(seed));
+        check_normal_philox(type, 0, 140003);
+        check_normal_philox(type, 140003, 7);
+    }
+}
+
+// The CPU prepares for the next draws, which must not show, whether they come or not.
+Test(engines, repeated_normal_draws_follow_the_same_stream) {
+    uint32_t counter = 0;
+    for (int i = 0; i < 40; i++) {
+        dim_t count = i == 25 ? 1030 : i == 28 ? 3000 : 1027, between = i > 11 && i < 22 ? 5 : 0;
+        if (i % 33 == 0) {
+            OK(af_set_seed(1));
+            CALL(af_randn, 1, &count, f32);
+            OK(af_set_seed(seed));
+            counter = 0;
+        }
+        check_normal_philox(f32, counter, count);
+        CALL(af_randu, 1, &between, f32);
+        counter += count + between;
+    }
 }
 
 Test(engines, a_large_draw_follows_the_same_stream) {

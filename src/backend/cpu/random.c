@@ -35,53 +35,92 @@ void backend_philox(Call *call, const UniformParameters *parameters, af_dtype dr
 }
 
 // For normal numbers, ArrayFire's CPU backend makes each Philox draw the counter of the next, and
-// lets the key run on. So one thread draws a stage while another converts the stage before.
+// lets the key run on. Such a chain waits for every multiplication, so following several takes no
+// longer than following one. An array's chain is therefore followed beside those of the arrays that
+// are likely to be drawn next, noting where their segments start. If one of those is then drawn,
+// its segments are followed side by side.
+enum { SEGMENTS = 32, SHORTEST_SEGMENT = 4, MOST_CHAINS = 8 };
+
 typedef struct {
-    Call *call;
-    const Launch *normal;
-    uint32_t words[4], key[2];
-    dim_t converted, drawn, wanted; // bytes
-} Chain;
+    Walk walk; // of a segment
+    int chains;
+    uint64_t counters[MOST_CHAINS];
+    uint64_t last_counter; // of the last array that was drawn
+    Draw starts[MOST_CHAINS][SEGMENTS];
+} Survey;
 
-static void draw_stage(Chain *chain) {
-    uint32_t words[4], key0 = chain->key[0], key1 = chain->key[1];
-    memcpy(words, chain->words, sizeof words);
-    uint32_t *out = chain->normal->buffers[0].buffer->memory;
-    dim_t swap = chain->normal->type == f64; // the first word is the high one
-    for (dim_t i = chain->drawn / 4, end = chain->wanted / 4; i < end; i += 4) {
-        philox(words, key0, key1);
-        for (int k = 0; k < 4; k++) out[i + (k ^ swap)] = words[k];
-        key0 += (PHILOX_ROUNDS - 1) * PHILOX_STEP_0;
-        key1 += (PHILOX_ROUNDS - 1) * PHILOX_STEP_1;
+static Draw first_link(uint64_t counter) {
+    return (Draw){{(uint32_t)counter, (uint32_t)(counter >> 32)}};
+}
+
+static void survey_chains(void *context, dim_t begin, dim_t end) {
+    Survey *survey = context;
+    const PhiloxLoops *loops = ISA_CHOSEN(PhiloxLoops, philox_loops);
+    for (dim_t first = begin; first < end; first += loops->ways) {
+        Walk walk = survey->walk;
+        walk.stored = first == 0;
+        Draw links[MOST_CHAINS];
+        for (int c = 0; c < loops->ways; c++) links[c] = first_link(survey->counters[first + c]);
+        for (int s = 0; s < SEGMENTS; s++, walk.place += walk.count) {
+            for (int c = 0; c < loops->ways; c++) survey->starts[first + c][s] = links[c];
+            loops->follow(&walk, links);
+        }
     }
-    memcpy(chain->words, words, sizeof words);
-    chain->key[0] = key0;
-    chain->key[1] = key1;
 }
 
-static void run_stage(void *context, dim_t begin, dim_t end) {
-    Chain *chain = context;
-    if (begin == 0) draw_stage(chain);
-    if (end < 2 || chain->drawn == chain->converted) return;
-    Launch part = *chain->normal;
-    part.range.n[0] = (chain->drawn - chain->converted) / type_size(part.type) / 2;
-    part.buffers[0].offset = part.buffers[1].offset = (size_t)chain->converted;
-    backend_launch(chain->call, &part);
+typedef struct {
+    Walk walk;
+    Draw starts[SEGMENTS];
+} Segments;
+
+static void follow_segments(void *context, dim_t begin, dim_t end) {
+    Segments *job = context;
+    const PhiloxLoops *loops = ISA_CHOSEN(PhiloxLoops, philox_loops);
+    for (dim_t s = begin; s < end; s += loops->ways) {
+        Walk walk = job->walk;
+        walk.apart = walk.count;
+        walk.place = s * walk.count;
+        loops->follow(&walk, job->starts + s);
+    }
 }
 
-void backend_philox_normal(Call *call, const UniformParameters *parameters, const Launch *normal) {
-    enum { STAGE_BYTES = 256 << 10 };
-    uint64_t counter = parameters->counter, seed = parameters->seed;
-    Chain chain = {call,
-                   normal,
-                   {(uint32_t)counter, (uint32_t)(counter >> 32)},
-                   {(uint32_t)seed, (uint32_t)(seed >> 32)}};
-    dim_t total = parameters->length * type_size(normal->type);
-    while (chain.converted < total) {
-        chain.wanted = MINIMUM(chain.drawn + STAGE_BYTES, total);
-        parallel_for(2, total > STAGE_BYTES ? 1 : 2, run_stage, &chain);
-        chain.converted = chain.drawn;
-        chain.drawn = chain.wanted;
+static void draw_segments(Walk walk, const UniformParameters *parameters) {
+    static _Thread_local Survey survey;
+    int ways = ISA_CHOSEN(PhiloxLoops, philox_loops)->ways;
+    dim_t grain = ROUND_UP(grain_for(32 * walk.count), ways);
+    uint64_t counter = parameters->counter, step = counter - survey.last_counter;
+    bool alike = survey.walk.seed == walk.seed && survey.walk.count == walk.count;
+    survey.last_counter = counter;
+    for (int c = 0; alike && c < survey.chains; c++) {
+        if (survey.counters[c] != counter) continue;
+        Segments job = {walk};
+        memcpy(job.starts, survey.starts[c], sizeof job.starts);
+        parallel_for(SEGMENTS, grain, follow_segments, &job);
+        return;
+    }
+    // Once a size has come twice, a second thread looks further ahead.
+    survey.walk = walk;
+    survey.chains = alike && pool_threads() > 1 && grain < SEGMENTS ? 2 * ways : ways;
+    for (int c = 0; c < survey.chains; c++) {
+        survey.counters[c] = counter + c * (alike ? step : (uint64_t)parameters->length);
+    }
+    parallel_for(survey.chains, ways, survey_chains, &survey);
+}
+
+void backend_philox_for_normal(Call *call, const UniformParameters *parameters, af_dtype drawn,
+                               Array *out) {
+    dim_t draws = (dim_t)array_bytes(out) / DRAW_BYTES, done = 0;
+    Walk walk = {out->layout.buffer->memory, parameters->seed, .count = draws / SEGMENTS,
+                 .stored = true, .wide = drawn == u64};
+    Draw link = first_link(parameters->counter);
+    if (walk.count >= SHORTEST_SEGMENT) {
+        draw_segments(walk, parameters);
+        done = SEGMENTS * walk.count;
+        link = draw_as_stored(walk.out[done - 1], walk.wide);
+    }
+    for (; done < draws; done++) {
+        link = next_link(link, walk.seed, done);
+        walk.out[done] = draw_as_stored(link, walk.wide);
     }
 }
 

@@ -5,8 +5,7 @@
 #include "backend/gpu/cache.h"
 #include "backend/gpu/kernels/philox.kernel.h"
 
-static void launch_philox(Call *call, const UniformParameters *parameters, af_dtype drawn,
-                          Buffer *out) {
+void backend_philox(Call *call, const UniformParameters *parameters, af_dtype drawn, Array *out) {
     dim_t blocks = DIVIDE_UP(parameters->length * type_size(drawn), GPU_LANES * DRAW_BYTES);
     backend_launch(call, &(Launch){.kernel = &kernel_philox,
                                    .type = drawn,
@@ -14,16 +13,12 @@ static void launch_philox(Call *call, const UniformParameters *parameters, af_dt
                                    .parameters = parameters,
                                    .parameter_bytes = sizeof *parameters,
                                    .buffer_count = 1,
-                                   .buffers = {{out}}});
+                                   .buffers = {{out->layout.buffer}}});
 }
 
-void backend_philox(Call *call, const UniformParameters *parameters, af_dtype drawn, Array *out) {
-    launch_philox(call, parameters, drawn, out->layout.buffer);
-}
-
-void backend_philox_normal(Call *call, const UniformParameters *parameters, const Launch *normal) {
-    launch_philox(call, parameters, type_mover(normal->type), normal->buffers[0].buffer);
-    if (!call->error) backend_launch(call, normal);
+void backend_philox_for_normal(Call *call, const UniformParameters *parameters, af_dtype drawn,
+                               Array *out) {
+    backend_philox(call, parameters, drawn, out);
 }
 
 static void emit_twister(Text *source, const void *context) {

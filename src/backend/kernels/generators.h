@@ -35,8 +35,16 @@ INLINE void philox(uint32_t *words, uint32_t key0, uint32_t key1) {
 }
 
 #if HAS_DOUBLE
-// The nearest double to a 64-bit number, from its halves. Unlike a cast, this vectorises.
-INLINE double double_of_words(uint32_t high, uint32_t low) { return high * 0x1p32 + low; }
+// The nearest double to a 64-bit number. Unlike a cast, this vectorises: each half becomes the
+// fraction of a power of two, which is then taken away.
+INLINE double double_of_word(uint64_t word) {
+    union {
+        uint64_t bits;
+        double value;
+    } high = {word >> 32 | (uint64_t)0x453 << 52},
+      low = {(word & 0xFFFFFFFFU) | (uint64_t)0x433 << 52};
+    return high.value - (0x1p84 + 0x1p52) + low.value;
+}
 #endif
 
 // Gives two words.

@@ -28,7 +28,7 @@ INLINE T NAME(uniform_value)(const uint32_t *words, int k, uint64_t mask) {
 #elif IS_SINGLE
     return 1 - ((float)bits * 0x1p-32F + 0x1p-33F);
 #elif IS_FLOAT
-    return 1 - (double_of_words(words[2 * k], words[2 * k + 1]) * 0x1p-64 + 0x1p-65);
+    return 1 - (double_of_word(bits) * 0x1p-64 + 0x1p-65);
 #else
     return (T)(bits & (WRAPPING)mask);
 #endif

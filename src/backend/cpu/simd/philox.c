@@ -4,15 +4,25 @@
 #ifdef __AVX2__
 #include <immintrin.h>
 
+// Keeps the compiler from regrouping a result, which here lengthens each round or spills vectors.
+INLINE __m256i settled(__m256i value) {
+    __asm__("" : "+x"(value));
+    return value;
+}
+
 // `philox` on four counters a vector, each word in the low half of a 64-bit lane. Compilers do not
 // find this form, and shuffle around every multiplication.
 INLINE void philox_vectors(__m256i *words, const __m256i *keys) {
     __m256i low = _mm256_mul_epu32(words[0], _mm256_set1_epi64x(PHILOX_FACTOR_0));
     __m256i high = _mm256_mul_epu32(words[2], _mm256_set1_epi64x(PHILOX_FACTOR_1));
-    words[0] = _mm256_srli_epi64(high, 32) ^ (words[1] ^ keys[0]);
+    words[0] = _mm256_srli_epi64(high, 32) ^ settled(words[1] ^ keys[0]);
     words[1] = high;
-    words[2] = _mm256_srli_epi64(low, 32) ^ (words[3] ^ keys[1]);
+    words[2] = _mm256_srli_epi64(low, 32) ^ settled(words[3] ^ keys[1]);
     words[3] = low;
+}
+
+INLINE __m256i words_joined(__m256i low, __m256i high) {
+    return _mm256_blend_epi32(low, _mm256_slli_epi64(high, 32), 0xAA);
 }
 
 static void draw_block(uint32_t words[4][GPU_LANES], uint64_t counter, uint64_t seed) {
@@ -32,9 +42,41 @@ static void draw_block(uint32_t words[4][GPU_LANES], uint64_t counter, uint64_t 
             philox_vectors(odd, keys[round]);
         }
         for (int k = 0; k < 4; k++) {
-            __m256i both = _mm256_blend_epi32(even[k], _mm256_slli_epi64(odd[k], 32), 0xAA);
-            _mm256_storeu_si256((void *)&words[k][x], both);
+            _mm256_storeu_si256((void *)&words[k][x], words_joined(even[k], odd[k]));
         }
+    }
+}
+
+enum { CHAINS = 4 };
+
+static void follow(const Walk *shared, Draw *links) {
+    const Walk walk = *shared;
+    __m256i words[4], keys[2], front, back;
+    for (int lane = 0; lane < CHAINS; lane++) {
+        for (int k = 0; k < 4; k++) words[k][lane] = links[lane].words[k];
+        for (int k = 0; k < 2; k++) {
+            keys[k][lane] = link_key(walk.seed, k, walk.place + lane * walk.apart);
+        }
+    }
+    for (Draw *to = walk.out + walk.place, *end = to + walk.count; to < end; to++) {
+#pragma GCC unroll 10
+        for (int round = 0; round < PHILOX_ROUNDS; round++) {
+            if (round) keys[0] = settled(keys[0] + _mm256_set1_epi64x(PHILOX_STEP_0));
+            if (round) keys[1] = settled(keys[1] + _mm256_set1_epi64x(PHILOX_STEP_1));
+            philox_vectors(words, keys);
+        }
+        if (!walk.stored) continue;
+        front = walk.wide ? words_joined(words[1], words[0]) : words_joined(words[0], words[1]);
+        back = walk.wide ? words_joined(words[3], words[2]) : words_joined(words[2], words[3]);
+        // The first lane goes last, since all may have one place.
+        _mm256_storeu2_m128i((void *)(to + 3 * walk.apart), (void *)(to + walk.apart),
+                             _mm256_unpackhi_epi64(front, back));
+        front = _mm256_unpacklo_epi64(front, back);
+        _mm_storeu_si128((void *)(to + 2 * walk.apart), _mm256_extracti128_si256(front, 1));
+        _mm_storeu_si128((void *)to, _mm256_castsi256_si128(front));
+    }
+    for (int lane = 0; lane < CHAINS; lane++) {
+        for (int k = 0; k < 4; k++) links[lane].words[k] = (uint32_t)words[k][lane];
     }
 }
 #else
@@ -44,6 +86,22 @@ static void draw_block(uint32_t words[4][GPU_LANES], uint64_t counter, uint64_t 
         philox(draw, (uint32_t)seed, (uint32_t)(seed >> 32));
         for (int k = 0; k < 4; k++) words[k][x] = draw[k];
     }
+}
+
+enum { CHAINS = 2 };
+
+static void follow(const Walk *shared, Draw *links) {
+    const Walk walk = *shared;
+    Draw a = links[0], b = links[1];
+    for (dim_t i = walk.place; i < walk.place + walk.count; i++) {
+        a = next_link(a, walk.seed, i);
+        b = next_link(b, walk.seed, i + walk.apart);
+        if (!walk.stored) continue;
+        walk.out[i + walk.apart] = draw_as_stored(b, walk.wide);
+        walk.out[i] = draw_as_stored(a, walk.wide);
+    }
+    links[0] = a;
+    links[1] = b;
 }
 #endif
 
@@ -64,12 +122,16 @@ static void draw_block(uint32_t words[4][GPU_LANES], uint64_t counter, uint64_t 
 #include "backend/cpu/simd/philox.inc"
 // NOLINTEND(bugprone-suspicious-include, readability-duplicate-include)
 
-const PhiloxLoops ISA_NAME(philox_loops) = {{
-    [u8] = block_u8,
-    [u16] = block_u16,
-    [u32] = block_u32,
-    [u64] = block_u64,
-    [f16] = block_f16,
-    [f32] = block_f32,
-    [f64] = block_f64,
-}};
+const PhiloxLoops ISA_NAME(philox_loops) = {
+    {
+        [u8] = block_u8,
+        [u16] = block_u16,
+        [u32] = block_u32,
+        [u64] = block_u64,
+        [f16] = block_f16,
+        [f32] = block_f32,
+        [f64] = block_f64,
+    },
+    CHAINS,
+    follow,
+};
