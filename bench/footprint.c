@@ -111,6 +111,13 @@ int main(int argc, char **argv) {
     size_t resident = process_bytes("VmRSS: %zu");
     if (strcmp(trace, "fixed") == 0 || strcmp(trace, "batches") == 0) {
         train(strcmp(trace, "batches") == 0);
+    } else if (strcmp(trace, "kept") == 0) {
+        for (int step = 0; goes_on(step, 150); step++) {
+            double rows = floor(1 + 512 * uniform());
+            for (int i = 0; i < 3; i++) replace(i, rows * (MIB >> (2 + i)));
+            replace(10 + step, rows * 4000);
+            for (int i = 0; i < 3; i++) release(i);
+        }
     } else if (strcmp(trace, "growing") == 0) {
         for (int step = 0; goes_on(step, 90); step++) replace(0, (20.0 + step) * MIB);
     } else if (strcmp(trace, "random") == 0) {
@@ -119,7 +126,7 @@ int main(int argc, char **argv) {
             replace(slot, exp2(10 + 16 * uniform()));
         }
     } else {
-        fputs("usage: bench_footprint fixed|batches|growing|random|crowd\n", stderr);
+        fputs("usage: bench_footprint fixed|batches|kept|growing|random|crowd\n", stderr);
         return 2;
     }
     printf("%zu %zu %zu %zu\n", statistic(AFX_MEM_PEAK_LIVE), statistic(AFX_MEM_PEAK_RESERVED),

@@ -7,6 +7,7 @@ from pathlib import Path
 TRACES = {
     "fixed": "fixed shapes",
     "batches": "varying batch sizes",
+    "kept": "varying batches whose results are kept",
     "growing": "a growing array",
     "random": "random sizes",
 }

@@ -15,6 +15,7 @@ static af_err use_memory(void) {
     if (!error) error = afx_scope_begin(&scope, "\"odd\\\n\xff é", NULL);
     if (!error) error = afx_scope_alloc(&scoped, scope, 1);
     if (!error) error = afx_mem_snapshot(&json);
+    if (!error) error = af_device_gc();
     if (error) return error;
     puts(json);
     return af_free_host(json);

@@ -37,6 +37,19 @@ Test(opencl, too_large_a_buffer_is_refused_in_the_drivers_words) {
     FAILS(AF_ERR_NO_MEM, af_alloc_device_v2(&buffer, 1LL << 50), "the driver gave CL_");
 }
 
+Test(opencl, collecting_waits_until_the_driver_can_let_go) {
+    cl_command_queue queue;
+    cl_event filling;
+    cl_int status = CL_QUEUED;
+    void *buffer = allocated(64 * MIB);
+    OK(afcl_get_queue(&queue, false));
+    cr_assert(!clEnqueueFillBuffer(queue, buffer, "x", 1, 0, 64 * MIB, 0, NULL, &filling));
+    OK(af_free_device_v2(buffer) || af_device_gc());
+    clGetEventInfo(filling, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    cr_expect_eq(status, CL_COMPLETE);
+    clReleaseEvent(filling);
+}
+
 Test(opencl, the_first_allocator_points_to_its_cl_mem) {
     cl_mem *pointer;
     af_array failed;

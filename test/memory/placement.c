@@ -191,6 +191,30 @@ Test(placement, varying_batches_keep_a_small_footprint_and_seldom_call_the_drive
     }
 }
 
+// Were they cut from the large segments, each would keep one that later batches have outgrown.
+Test(placement, results_that_are_kept_do_not_pin_the_memory_of_their_batches) {
+    EACH_RULES_AND_SEED(seed) {
+        for (int step = 10; step < SLOTS; step++) {
+            double rows = 1 + random_slot(512);
+            for (int i = 0; i < 3; i++) take(i, rows * (MIB >> i), 0);
+            take(step, rows * 10000, 0);
+            for (int i = 0; i < 3; i++) give(i);
+        }
+        expect_small_footprint("kept results");
+    }
+}
+
+Test(placement, any_hole_serves_once_the_pool_cannot_grow) {
+    start(cuda, 1);
+    model.limit = (size_t)400 * MIB;
+    take(0, 400.0 * MIB - 1, 0);
+    take(0, 300 * MIB, 0);
+    for (int attempt = 0; attempt < 2; attempt++) take(1, 2 * MIB, 0);
+    take(2, 100, 0);
+    cr_expect(model.blocks[1] && model.blocks[2] && model.driver_calls == 1);
+    finish();
+}
+
 Test(placement, fixed_shapes_stop_calling_the_driver) {
     EACH_RULES_AND_SEED(seed) {
         uint64_t first = model.random;

@@ -78,8 +78,10 @@ class Settings(unittest.TestCase):
             for _ in range(2):
                 run(AF_MEM_TRACE=str(path))
                 events = json.loads(path.read_text())["traceEvents"]
-                totals = [each["args"]["live_bytes"] for each in events if each["ph"] == "C"]
-                self.assertEqual(totals, [5120, 17408, 12288, 13312])
+                counters = [each["args"] for each in events if each["ph"] == "C"]
+                totals = [each["live_bytes"] for each in counters]
+                self.assertEqual(totals, [5120, 17408, 12288, 13312, 13312])
+                self.assertLess(counters[-1]["reserved_bytes"], counters[-2]["reserved_bytes"])
             self.assertIn("cannot be written", run(AF_MEM_TRACE=folder).stdout)
 
     def test_the_leak_report_lists_what_is_held(self):

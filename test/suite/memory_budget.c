@@ -97,6 +97,19 @@ Test(budget, the_limit_frees_the_cache_and_then_refuses) {
     cr_expect_eq(statistic(AFX_MEM_LIMIT), statistic(AFX_MEM_TOTAL));
 }
 
+Test(budget, pending_work_keeps_less_near_the_limit) {
+    OK(afx_mem_set_limit(-1, 17 * MIB));
+    af_array total = CALL(af_create_handle, 1, DIMS(MIB).n, f32);
+    for (int i = 0; i < 10; i++) {
+        af_array x = CALL(af_create_handle, 1, DIMS(MIB).n, f32);
+        af_array next = CALL(af_add, total, x, false);
+        drop(x);
+        drop(total);
+        total = next;
+    }
+    OK(af_eval(total));
+}
+
 typedef struct {
     af_array garbage;
     int calls;

@@ -2,12 +2,14 @@
 #include "backend/common/expression.h"
 
 #include "backend/common/graph.h"
+#include "backend/common/ledger.h"
 #include "backend/common/session.h"
 
 enum {
     // Bounds the recursion of every walk, and the host memory that a graph takes.
     MAX_NODES = 2 * MAX_INSTRUCTIONS,
     // A graph may keep alive this many times the size of its widest array, or HOARD_FLOOR bytes.
+    // Where memory is tight, it may keep one such array, but not two.
     HOARD_FACTOR = 3,
     HOARD_FLOOR = 1 << 20,
 };
@@ -34,12 +36,13 @@ Array *expression_position(Call *call, Shape dims, Shape factors) {
 
 // The bounds add up the inputs' own, so they count shared parts twice. Only when one of them passes
 // its limit is the graph measured.
-static bool has_outgrown(Array *array) {
+static bool has_outgrown(const Call *call, Array *array) {
     bool automatic = !thread_session.manual_evaluation;
     if (automatic && array->depth >= expression_depth_limit()) return true;
     if (automatic && memory_under_pressure(array->input_bytes)) return true;
     size_t widest = (size_t)array_elements(array) * (size_t)MAXIMUM(type_size(array->type), 4);
-    size_t allowance = MAXIMUM(HOARD_FACTOR * widest, HOARD_FLOOR);
+    bool tight = array->input_bytes > HOARD_FLOOR && ledger_is_tight(call->device);
+    size_t allowance = MAXIMUM(tight ? widest + widest / 2 : HOARD_FACTOR * widest, HOARD_FLOOR);
     if (array->nodes <= MAX_NODES && array->input_bytes <= allowance) return false;
     GraphSize size = graph_measure(array);
     array->nodes = size.nodes;
@@ -62,5 +65,5 @@ Array *expression_operation(Call *call, Operation op, af_dtype type, Shape dims,
         array->input_bytes = MINIMUM(array->input_bytes + bytes, SIZE_MAX / 4);
         exposed = exposed || array_is_exposed(input);
     }
-    return exposed || has_outgrown(array) ? evaluate(call, array) : array;
+    return exposed || has_outgrown(call, array) ? evaluate(call, array) : array;
 }

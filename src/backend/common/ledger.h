@@ -52,6 +52,9 @@ Buffer *ledger_allocate(Call *call, const Request *request);
 // memory_collect for the built-in manager alone.
 bool ledger_collect(int device);
 
+// Whether more than half of the limit is live.
+bool ledger_is_tight(int device);
+
 // The bytes that a request takes, in steps. Needs the lock, like all that follows.
 size_t ledger_rounded(size_t bytes);
 

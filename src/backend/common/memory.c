@@ -74,6 +74,13 @@ size_t ledger_limit(int device) {
     return MINIMUM(limit, whole);
 }
 
+bool ledger_is_tight(int device) {
+    lock_acquire(&ledger.lock);
+    bool tight = ledger_live(device) > ledger_limit(device) / 2;
+    lock_release(&ledger.lock);
+    return tight;
+}
+
 void ledger_note_growth(int device) {
     Account *account = &ledger.accounts[device];
     account->driver_allocations++;
@@ -292,14 +299,18 @@ static void fail_for_memory(Call *call, const Request *request, const char *refu
     size_t count = buffers[COLUMN_COUNTED] + buffers[COLUMN_WORKSPACE];
     size_t live = ledger_live(call->device), reserved = ledger_reserved(call->device);
     size_t limit = ledger_limit(call->device);
+    size_t pinned = ledger.accounts[call->device].bytes[COLUMN_PINNED];
     lock_release(&ledger.lock);
+    CHECK(call, request->use != USE_PINNED, AF_ERR_NO_MEM,
+          "cannot allocate %s of pinned memory for %s device %d, which has %s of it live%s%s",
+          bytes_phrase(bytes).text, backend_title(), call->device, bytes_phrase(pinned).text,
+          refusal ? "; the driver gave " : "", refusal ? refusal : "");
     call_fail(
         call, AF_ERR_NO_MEM,
-        "cannot allocate %s %s %s device %d: %s live in %zu buffer%s, %s cached, limit %s%s%s",
-        bytes_phrase(bytes).text, request->use == USE_PINNED ? "of pinned memory for" : "on",
-        backend_title(), call->device, bytes_phrase(live).text, count, count == 1 ? "" : "s",
-        reserved > live ? bytes_phrase(reserved - live).text : "none", bytes_phrase(limit).text,
-        refusal ? "; the driver gave " : "", refusal ? refusal : "");
+        "cannot allocate %s on %s device %d: %s live in %zu buffer%s, %s cached, limit %s%s%s",
+        bytes_phrase(bytes).text, backend_title(), call->device, bytes_phrase(live).text, count,
+        count == 1 ? "" : "s", reserved > live ? bytes_phrase(reserved - live).text : "none",
+        bytes_phrase(limit).text, refusal ? "; the driver gave " : "", refusal ? refusal : "");
 }
 
 // Allocating

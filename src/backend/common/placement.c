@@ -16,11 +16,15 @@ enum {
     // Small blocks have segments of their own, so that one of them cannot pin a large segment.
     FIRST_SEGMENT = 2 << 20,
     LATER_SEGMENT = 8 << 20,
+    // Where a hole cannot be freed, so have medium ones. These divide the most that has been in
+    // use.
+    MEDIUM_BLOCK = 48,
+    MEDIUM_SEGMENT = 32,
     MOST_WAITING = 16 << 20,  // more than this in the exact lists is merged before growing
     SMALLEST_TRIM = 64 << 10, // each trim costs the system a mapping
     ALWAYS_KEPT = 64 << 20,
     // Allowances, in hundredths of the most that has been in use.
-    KEEP_RIGID_SEGMENTS = 118, // a hole in these cannot be freed
+    KEEP_RIGID_SEGMENTS = 115, // a hole in these cannot be freed
     KEEP_SEGMENTS = 122,
     HEADROOM = 120,
     KEEP_HOLES = 125,
@@ -41,7 +45,7 @@ enum {
 enum { IN_USE, WAITING, FREE };
 
 // Free blocks serve only their own zone. Large whole blocks have one for each kind of access.
-enum { ZONE_SMALL = MEMORY_WORKSPACE, ZONES };
+enum { ZONE_LARGE = MEMORY_READ_WRITE, ZONE_SMALL = MEMORY_WORKSPACE, ZONE_MEDIUM, ZONES };
 
 typedef struct {
     uint64_t occupied[BINS / 64];
@@ -69,6 +73,7 @@ struct Placement {
     Ring waiting;         // small blocks that are not merged yet
     Ring spare;           // blocks that could go back to the driver, in whole or part
     Ring holes;           // the other free blocks
+    bool cornered;        // the last attempt to grow failed
     unsigned growth_count;
     Growth growths[REMEMBERED_GROWTHS];
     Block *exact[MEMORY_PINNED][SMALL_SPLIT / SMALL_GRAIN + 1];
@@ -107,9 +112,16 @@ static MemoryKind kind_for(const Placement *self, MemoryKind kind) {
     return matters ? kind : MEMORY_READ_WRITE;
 }
 
+static size_t peak_with(const Placement *self, size_t bytes) {
+    return MAXIMUM(self->high_water, self->figures.used + bytes);
+}
+
+static bool is_rigid(const Placement *self) { return self->rules.splits && !self->rules.page; }
+
 static int zone_for(const Placement *self, size_t size, MemoryKind kind) {
     if (size <= self->largest_small) return ZONE_SMALL;
-    return kind == MEMORY_WORKSPACE ? MEMORY_READ_WRITE : (int)kind;
+    if (is_rigid(self) && size <= peak_with(self, size) / MEDIUM_BLOCK) return ZONE_MEDIUM;
+    return kind == MEMORY_WORKSPACE ? ZONE_LARGE : (int)kind;
 }
 
 static int bin_of(size_t size) {
@@ -249,10 +261,6 @@ static Block *cut(Placement *self, Block *block, size_t bytes, MemoryKind kind) 
     return use(self, block, bytes, kind);
 }
 
-static size_t peak_with(const Placement *self, size_t bytes) {
-    return MAXIMUM(self->high_water, self->figures.used + bytes);
-}
-
 static size_t allowance(const Placement *self, size_t bytes, int hundredths) {
     size_t share = peak_with(self, bytes) / 100 * (size_t)hundredths;
     return MAXIMUM(MAXIMUM(share, ALWAYS_KEPT), self->loop_needs);
@@ -272,6 +280,15 @@ static bool is_worth_its_slack(const Placement *self, const Block *block, size_t
     return slack <= bytes / 2 || self->figures.reserved + bytes > usual_allowance(self, bytes);
 }
 
+// A block goes among larger ones only into a hole of its very size, or where the alternative is to
+// fail.
+static Block *fit_in_other_zone(const Placement *self, size_t size, int zone) {
+    Block *block = zone == ZONE_LARGE || self->cornered ? best_fit(self, size, ZONE_MEDIUM) : NULL;
+    if (block || zone == ZONE_LARGE) return block;
+    block = best_fit(self, size, ZONE_LARGE);
+    return block && (self->cornered || (zone == ZONE_MEDIUM && block->size == size)) ? block : NULL;
+}
+
 __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes, MemoryKind kind) {
     size_t size = size_for(self, bytes);
     int zone = zone_for(self, size, kind);
@@ -282,6 +299,7 @@ __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes,
         merge_waiting(self);
         block = best_fit(self, size, zone);
     }
+    if (!block && is_rigid(self)) block = fit_in_other_zone(self, size, zone);
     if (!block || !(self->rules.splits || is_worth_its_slack(self, block, bytes))) return NULL;
     return cut(self, block, bytes, kind);
 }
@@ -386,11 +404,12 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
                       Ring *shed) {
     const size_t *reserved = &self->figures.reserved;
     size_t page = MAXIMUM(self->rules.page, 1), least = ROUND_UP(size_for(self, bytes), page);
-    bool roomy = self->rules.splits && !tight, small = bytes <= self->largest_small;
-    size_t size = !roomy || !small            ? least
-                  : *reserved < LATER_SEGMENT ? FIRST_SEGMENT
-                                              : LATER_SEGMENT;
-    size_t peak = peak_with(self, bytes), before = *reserved;
+    bool roomy = self->rules.splits && !tight;
+    int zone = zone_for(self, size_for(self, bytes), kind_for(self, kind));
+    size_t size = least, peak = peak_with(self, bytes), before = *reserved;
+    if (roomy && zone == ZONE_SMALL) size = before < LATER_SEGMENT ? FIRST_SEGMENT : LATER_SEGMENT;
+    if (roomy && zone == ZONE_MEDIUM) size = ROUND_UP(peak / MEDIUM_SEGMENT, LARGE_GRAIN);
+    self->cornered = true; // until placement_grow
     if (!tight && growth_recurs(self, bytes)) {
         size_t hundredths = self->loop.count <= SHORT_LOOP ? KEEP_FOR_SHORT_LOOP
                             : self->rules.splits           ? KEEP_SEGMENTS_FOR_LOOP
@@ -408,7 +427,7 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
     if (self->rules.page) {
         aim = MINIMUM(peak / 100 * HEADROOM, peak > self->high_water ? before : SIZE_MAX);
     }
-    if (roomy && !small && aim > *reserved) {
+    if (roomy && zone == ZONE_LARGE && aim > *reserved) {
         size = MAXIMUM(size, aim - *reserved);
         size = ROUND_UP(size, MAXIMUM(page, LARGE_GRAIN));
     }
@@ -425,6 +444,7 @@ Block *placement_grow(Placement *self, void *memory, size_t size, size_t bytes, 
         int zone = zone_for(self, size_for(self, bytes), kind);
         *block = (Block){.memory = memory, .size = size, .zone = (uint8_t)zone};
         put_in_bin(self, block);
+        self->cornered = false;
         if (cut(self, block, bytes, kind)) return block;
         unlist(self, block);
         free(block);

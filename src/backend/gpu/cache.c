@@ -95,7 +95,7 @@ static void *build(Call *call, Emitter *emit, const void *context) {
         if (!kernel && !call->error) kernel = driver_build(call, source.data, &binary);
         if (kernel && binary.data) disk_cache_write(name.text, binary);
         free(binary.data);
-        if (kernel && environment_traces("kernel")) {
+        if (kernel && (environment_traces("kernel") || environment_traces("jit"))) {
             fprintf(stderr, "[kernel] %s %s for %s\n", loaded ? "loaded" : "compiled", name.text,
                     call->name);
         }

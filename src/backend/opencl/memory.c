@@ -72,6 +72,9 @@ void backend_free(int device, void *block, size_t bytes, bool pinned) {
         lock_release(&lock);
         unmap(opencl_device_at(device)->queue, buffer, block);
     } else {
+        // A driver keeps a buffer until its queued uses are done, so without this a host that runs
+        // ahead would hold many times what is reserved.
+        clFinish(opencl_device_at(device)->queue);
         clReleaseMemObject(buffer);
     }
     clReleaseMemObject(buffer);
