@@ -54,6 +54,20 @@ Test(products, long_sums) {
     }
 }
 
+// The CPU cuts these into panels, blocks and parts of the sums, and packs some operands.
+Test(products, every_way_of_cutting_on_the_cpu) {
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
+    const dim_t shapes[][3] = {{3, 5, 300},    {17, 13, 11000}, {141, 37, 270}, {135, 131, 9},
+                               {9, 7001, 5},   {4101, 1, 35},   {1, 4101, 35},  {21, 1, 13001},
+                               {1, 21, 13001}, {23, 4, 3},      {8, 3, 2},      {1, 1, 700}};
+    for (int s = 0; s < LENGTH(shapes); s++) {
+        for (int ops = 0; ops < 8; ops++) {
+            check_matmul(ops / 4 ? f64 : f32, DIMS(shapes[s][0], shapes[s][1]), shapes[s][2],
+                         ops % 2, ops / 2 % 2);
+        }
+    }
+}
+
 Test(products, gemm_accumulates_into_its_output) {
     af_array a = make(f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4)),
              c = make(f32, DIMS(2, 2), NUMBERS(NAN, 1, 1, 1)), out = c;

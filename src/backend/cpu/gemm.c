@@ -1,35 +1,33 @@
-// Matrix products: OpenBLAS, or a direct kernel for small real matrices.
+// Matrix products. Complex ones, and real ones that are large on every side, go to OpenBLAS. The
+// rest are cut up for the pool, because there OpenBLAS spends its time copying and waking threads.
 #include <cblas.h>
-#include <string.h>
 
+#include "backend/common/backend.h"
 #include "backend/cpu/pool.h"
-#include "backend/cpu/simd/small_gemm.h"
+#include "backend/cpu/scratch.h"
+#include "backend/cpu/simd/products.h"
 #include "backend/cpu/walk.h"
+
+enum {
+    LARGE_SIDE = 512,
+    VECTOR_BLOCK_BYTES = 16 << 10, // of the result, which stays in the first-level cache
+    PART_WORK = 1 << 20,           // the multiplications that a part of the sums is worth
+    MOST_PARTS = 64,
+    PARTIAL_ELEMENTS = 1 << 16, // in all the parts' results together
+};
+
+static Shape batch_at(const Gemm *gemm, dim_t batch) {
+    return shape_of(0, 0, batch % gemm->batches[0], batch / gemm->batches[0]);
+}
 
 static CBLAS_TRANSPOSE blas_op(af_mat_prop op) {
     return op == AF_MAT_TRANS ? CblasTrans : op == AF_MAT_CTRANS ? CblasConjTrans : CblasNoTrans;
 }
 
-// Where the result is one column or one row of reals. OpenBLAS's gemm would copy the matrix first.
-static void blas_gemv(const Gemm *g, const void *a, const void *b, void *c) {
-    bool column = g->n == 1, transposed = column ? g->op_a : !g->op_b;
-    const Layout *matrix = column ? &g->a : &g->b, *vector = column ? &g->b : &g->a;
-    int results = (int)(column ? g->m : g->n), k = (int)g->k, pitch = (int)matrix->strides.n[1];
-    int step = (column ? g->op_b : !g->op_a) ? (int)vector->strides.n[1] : 1;
-    int c_step = column ? 1 : (int)g->c.strides.n[1];
-    int rows = transposed ? k : results, columns = transposed ? results : k;
-    CBLAS_TRANSPOSE op = transposed ? CblasTrans : CblasNoTrans;
-    const void *m = column ? a : b, *v = column ? b : a;
-    if (g->type == f32) {
-        cblas_sgemv(CblasColMajor, op, rows, columns, g->alpha.f32, m, pitch, v, step, g->beta.f32,
-                    c, c_step);
-    } else {
-        cblas_dgemv(CblasColMajor, op, rows, columns, g->alpha.f64, m, pitch, v, step, g->beta.f64,
-                    c, c_step);
-    }
-}
-
-static void blas_gemm(const Gemm *g, const void *a, const void *b, void *c) {
+static void blas_gemm(const Gemm *g, Shape at) {
+    int size = type_size(g->type);
+    void *a = layout_address(&g->a, at, size), *b = layout_address(&g->b, at, size);
+    void *c = layout_address(&g->c, at, size);
 #define ARGUMENTS(alpha, beta)                                                                     \
     CblasColMajor, blas_op(g->op_a), blas_op(g->op_b), (int)g->m, (int)g->n, (int)g->k, alpha, a,  \
         (int)g->a.strides.n[1], b, (int)g->b.strides.n[1], beta, c, (int)g->c.strides.n[1]
@@ -41,33 +39,129 @@ static void blas_gemm(const Gemm *g, const void *a, const void *b, void *c) {
     }
 }
 
+// A task is a block of the result, for one part of the sums and one batch.
 typedef struct {
     const Gemm *gemm;
-    SmallGemm *multiply;
+    const Multiplier *multiplier;
+    void (*by_vector)(const Product *product); // or null
+    int size;
+    bool swapped;  // a row of results is computed as its transpose
+    Product whole; // without its addresses
+    Shape tasks;
+    dim_t rows, columns, terms; // of a task
+    char *partial;              // where there are several parts, the result of each
 } Job;
 
-static void multiply_batches(void *context, dim_t begin, dim_t end) {
+static Operand operand_of(const Layout *layout, bool transposed) {
+    dim_t pitch = layout->strides.n[1];
+    return (Operand){NULL, transposed ? pitch : 1, transposed ? 1 : pitch};
+}
+
+static void run_task(const void *context, dim_t task, void *packed) {
     const Job *job = context;
     const Gemm *gemm = job->gemm;
-    int size = type_size(gemm->type);
-    for (dim_t batch = begin; batch < end; batch++) {
-        Shape at = shape_of(0, 0, batch % gemm->batches[0], batch / gemm->batches[0]);
-        job->multiply(gemm, layout_address(&gemm->a, at, size), layout_address(&gemm->b, at, size),
-                      layout_address(&gemm->c, at, size));
+    Shape at = walk_locate(job->tasks, task), batch = batch_at(gemm, at.n[3]);
+    dim_t i = at.n[0] * job->rows, j = at.n[1] * job->columns, k = at.n[2] * job->terms;
+    Product p = job->whole;
+    p.a.data = layout_address(job->swapped ? &gemm->b : &gemm->a, batch, job->size);
+    p.b.data = layout_address(job->swapped ? &gemm->a : &gemm->b, batch, job->size);
+    p.c = layout_address(&gemm->c, batch, job->size);
+    if (job->partial) {
+        p.c = job->partial + at.n[2] * p.m * p.n * job->size;
+        p.c_pitch = p.m;
+        p.beta = 0;
     }
+    p.a.data += (i * p.a.down + k * p.a.over) * job->size;
+    p.b.data += (k * p.b.down + j * p.b.over) * job->size;
+    p.c += (i + j * p.c_pitch) * job->size;
+    p.m = MINIMUM(job->rows, p.m - i);
+    p.n = MINIMUM(job->columns, p.n - j);
+    p.k = MINIMUM(job->terms, p.k - k);
+    if (job->by_vector) job->by_vector(&p);
+    else job->multiplier->matrix(&p, packed);
+}
+
+static void describe(Job *job) {
+    const Gemm *gemm = job->gemm;
+    bool single = gemm->type == f32;
+    const Multipliers *multipliers = ISA_CHOSEN(Multipliers, multipliers);
+    job->multiplier = single ? &multipliers->in_single : &multipliers->in_double;
+    job->size = type_size(gemm->type);
+    Product *p = &job->whole;
+    *p = (Product){gemm->m,
+                   gemm->n,
+                   gemm->k,
+                   single ? gemm->alpha.f32 : gemm->alpha.f64,
+                   single ? gemm->beta.f32 : gemm->beta.f64,
+                   operand_of(&gemm->a, gemm->op_a),
+                   operand_of(&gemm->b, gemm->op_b),
+                   .c_pitch = gemm->c.strides.n[1]};
+    job->swapped = p->m == 1 && p->c_pitch == 1;
+    if (job->swapped) {
+        p->m = gemm->n;
+        p->n = 1;
+        p->a = operand_of(&gemm->b, !gemm->op_b);
+        p->b = operand_of(&gemm->a, !gemm->op_a);
+    }
+    if (p->n == 1 && p->b.down == 1)
+        job->by_vector = p->a.over == 1 ? job->multiplier->rows : job->multiplier->columns;
+}
+
+// The length of each of at least `count` near-equal pieces, in whole units.
+static dim_t piece_of(dim_t length, dim_t count, dim_t unit) {
+    return ROUND_UP(DIVIDE_UP(length, count), unit);
+}
+
+// Only the parts of the sums bear on rounding, and they depend on the shape alone.
+static void divide(Job *job, dim_t batches) {
+    const Product *p = &job->whole;
+    dim_t results = p->m * p->n, weight = job->by_vector ? 8 : 1;
+    dim_t parts = MINIMUM(PARTIAL_ELEMENTS / results, p->k / PRODUCT_DEPTH);
+    parts = batches > 1 || !parts ? 1 : MINIMUM(parts, results * p->k * weight / PART_WORK);
+    job->terms = piece_of(p->k, MINIMUM(MAXIMUM(parts, 1), MOST_PARTS), 16);
+    parts = DIVIDE_UP(p->k, job->terms);
+
+    dim_t threads = pool_threads(), wanted = DIVIDE_UP(threads, parts * batches);
+    dim_t most = (job->by_vector ? VECTOR_BLOCK_BYTES : PRODUCT_BLOCK_BYTES) / job->size;
+    // Each block of columns copies its rows of a again, so rows are cut first unless they are few.
+    dim_t down = MAXIMUM(DIVIDE_UP(p->m, most), p->n < 8 * p->m ? wanted : 1);
+    job->rows =
+        piece_of(p->m, down > 1 ? ROUND_UP(down, wanted) : 1, PRODUCT_PANEL_BYTES / job->size);
+    down = DIVIDE_UP(p->m, job->rows);
+    dim_t across = MAXIMUM(DIVIDE_UP(wanted, down), p->n / (512 * PRODUCT_COLUMNS));
+    job->columns = piece_of(p->n, across, PRODUCT_COLUMNS);
+    job->tasks = shape_of(down, DIVIDE_UP(p->n, job->columns), parts, batches);
 }
 
 void backend_gemm(Call *call, const Gemm *gemm) {
     dim_t batches = gemm->batches[0] * gemm->batches[1];
-    bool real = !type_is(gemm->type, KIND_COMPLEX);
-    Job job = {gemm, real && (gemm->m == 1 || gemm->n == 1) ? blas_gemv : blas_gemm};
-    if (real && MAXIMUM(MAXIMUM(gemm->m, gemm->n), gemm->k) <= SMALL_GEMM_SIDE) {
-        const SmallGemms *small = ISA_CHOSEN(SmallGemms, small_gemms);
-        job.multiply = gemm->type == f32 ? small->in_single : small->in_double;
-        parallel_for(batches, grain_for(16 + gemm->m * gemm->n * gemm->k / 4), multiply_batches,
-                     &job);
-    } else {
+    if (type_is(gemm->type, KIND_COMPLEX) ||
+        MINIMUM(MINIMUM(gemm->m, gemm->n), gemm->k) > LARGE_SIDE) {
         // OpenBLAS has threads of its own, so it is called from outside the pool.
-        multiply_batches(&job, 0, batches);
+        for (dim_t batch = 0; batch < batches; batch++) blas_gemm(gemm, batch_at(gemm, batch));
+        return;
     }
+    Job job = {gemm};
+    describe(&job);
+    divide(&job, batches);
+    Product p = job.whole;
+    int mark = call_mark(call);
+    if (job.tasks.n[2] > 1) {
+        const Buffer *partial = buffer_workspace(call, job.tasks.n[2] * p.m * p.n * job.size);
+        if (!partial) return;
+        job.partial = partial->memory;
+    }
+    dim_t work = MINIMUM(job.rows, p.m) * MINIMUM(job.columns, p.n) * MINIMUM(job.terms, p.k);
+    size_t packed_bytes = job.by_vector ? 0
+                                        : (job.rows * job.size + 2 * PRODUCT_PANEL_BYTES) *
+                                              MINIMUM(p.k, PRODUCT_DEPTH);
+    parallel_with_scratch(call, shape_elements(job.tasks), 16 + work / (job.by_vector ? 2 : 6),
+                          packed_bytes, run_task, &job);
+    if (job.partial && !call->error) {
+        p.a.data = job.partial;
+        p.k = job.tasks.n[2];
+        p.c = layout_address(&gemm->c, batch_at(gemm, 0), job.size);
+        job.multiplier->total(&p);
+    }
+    call_unwind(call, mark);
 }

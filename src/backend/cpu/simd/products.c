@@ -1,0 +1,28 @@
+// Products of real matrices. Unlike element-wise code, this may fuse multiplies with adds.
+#include "backend/cpu/simd/products.h"
+
+#include "backend/cpu/simd/moves.h"
+#include "backend/cpu/simd/vector.h"
+
+#ifndef __clang__
+#pragma GCC optimize("fp-contract=fast")
+#endif
+
+#define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
+
+// The rows of the next panel. Only a matrix shorter than a vector has a panel that is.
+INLINE dim_t panel_rows(dim_t left, dim_t lanes) {
+    return left <= 2 * lanes ? left : MINIMUM(left - lanes, 2 * lanes);
+}
+
+#define TYPE f32
+#include "backend/cpu/simd/products.inc"
+#undef TYPE
+#define TYPE f64
+#include "backend/cpu/simd/products.inc"
+#undef TYPE
+
+const Multipliers ISA_NAME(multipliers) = {
+    {matrix_f32, columns_f32, rows_f32, total_f32},
+    {matrix_f64, columns_f64, rows_f64, total_f64},
+};

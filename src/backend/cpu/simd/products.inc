@@ -1,0 +1,184 @@
+// Template: a Multiplier for TYPE.
+
+typedef VECTOR_OF(T) NAME(Vector);
+#define V NAME(Vector)
+#define LANES ((dim_t)(VECTOR_BYTES / sizeof(T)))
+#define AT(pointer) (*(V *)(pointer))
+
+// A block of the result that stays in registers. Where it has fewer rows than two vectors hold,
+// the second vector overlaps the first, so nothing needs a mask.
+typedef struct {
+    const T *a, *b;
+    T *c, alpha;
+    bool adds; // to what c holds
+    dim_t rows, columns, depth, a_pitch, b_down, b_over, c_pitch;
+} NAME(Tile);
+
+INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
+    V sums[PRODUCT_COLUMNS][2];
+    const T *a = tile->a, *b[PRODUCT_COLUMNS];
+    dim_t second = tile->rows - LANES, pitch = tile->a_pitch, down = tile->b_down;
+    EACH (y, columns) {
+        sums[y][0] = sums[y][1] = (V){0};
+        b[y] = tile->b + (y < columns - 1 ? y : tile->columns - 1) * tile->b_over;
+    }
+#pragma GCC unroll 2
+    for (dim_t k = 0, end = tile->depth * down; k != end; k += down, a += pitch) {
+        V upper = AT(a), lower = AT(a + (vectors - 1) * second);
+        EACH (y, columns) {
+            sums[y][0] += upper * b[y][k];
+            if (vectors == 2) sums[y][1] += lower * b[y][k];
+        }
+    }
+    T alpha = tile->alpha, *c = tile->c;
+    bool adds = tile->adds;
+    dim_t c_pitch = tile->c_pitch, count = tile->columns;
+    EACH (y, columns) {
+        if (y == columns - 1 && y == count) break;
+        if (vectors == 1 && second < 0) {
+            for (dim_t x = 0; x < LANES + second; x++)
+                c[x] = alpha * sums[y][0][x] + (adds ? c[x] : 0);
+        } else {
+            V upper = {0}, lower = {0};
+            if (adds) upper = AT(c), lower = AT(c + (vectors - 1) * second);
+            AT(c) = alpha * sums[y][0] + upper;
+            if (vectors == 2) AT(c + second) = alpha * sums[y][1] + lower;
+        }
+        c += c_pitch;
+    }
+}
+
+static void NAME(multiply_tile)(const NAME(Tile) * tile) {
+    bool tall = tile->rows > LANES;
+    if (tile->columns > 4) tall ? NAME(tile_of)(tile, 2, 6) : NAME(tile_of)(tile, 1, 6);
+    else if (tile->columns > 2) tall ? NAME(tile_of)(tile, 2, 4) : NAME(tile_of)(tile, 1, 4);
+    else tall ? NAME(tile_of)(tile, 2, 2) : NAME(tile_of)(tile, 1, 2);
+}
+
+// Lays out each panel's columns one after another, two vectors apart.
+static void NAME(pack)(T *to, const T *a, const Product *p, dim_t depth) {
+    for (dim_t i = 0, rows; i < p->m; i += rows, to += 2 * LANES * depth) {
+        rows = panel_rows(p->m - i, LANES);
+        const T *from = a + i * p->a.down;
+        for (dim_t k = 0; k < depth && rows < LANES; k++) AT(to + 2 * LANES * k) = (V){0};
+        if (p->a.down != 1) {
+            mover_for(sizeof(T))->transpose(to, 2 * LANES, from, p->a.down, rows, depth);
+            continue;
+        }
+        for (T *column = to; column < to + 2 * LANES * depth; column += 2 * LANES) {
+            if (rows < LANES) {
+                for (dim_t x = 0; x < rows; x++) column[x] = from[x];
+            } else {
+                AT(column) = AT(from);
+                AT(column + rows - LANES) = AT(from + rows - LANES);
+            }
+            from += p->a.over;
+        }
+    }
+}
+
+static void NAME(scale)(T *c, dim_t count, T beta) {
+    for (dim_t i = 0; i < count && beta != 1; i++) c[i] = beta != 0 ? beta * c[i] : 0;
+}
+
+static void NAME(matrix)(const Product *p, void *packed) {
+    // A copy pays where the original is spread over the cache, and is read many times.
+    enum { NEAR_BYTES = 512, FEW_COLUMNS = 24, FEW_ROWS = 4 * LANES };
+    bool packs_a = p->a.down != 1 || p->m < LANES ||
+                   (p->a.over * (dim_t)sizeof(T) >= NEAR_BYTES && p->n > FEW_COLUMNS);
+    bool packs_b = p->b.down * (dim_t)sizeof(T) >= NEAR_BYTES && p->m > FEW_ROWS;
+    T strip[PRODUCT_DEPTH * PRODUCT_COLUMNS + LANES];
+    NAME(Tile) tile = {.alpha = (T)p->alpha, .adds = p->beta != 0, .c_pitch = p->c_pitch};
+    tile.a_pitch = packs_a ? 2 * LANES : p->a.over;
+    for (dim_t j = 0; j < p->n && tile.adds; j++)
+        NAME(scale)((T *)p->c + j * p->c_pitch, p->m, (T)p->beta);
+    dim_t depth = DIVIDE_UP(p->k, DIVIDE_UP(p->k, PRODUCT_DEPTH));
+    for (dim_t k = 0; k < p->k; k += depth, tile.adds = true) {
+        const T *a = (const T *)p->a.data + k * p->a.over;
+        tile.depth = MINIMUM(depth, p->k - k);
+        if (packs_a) NAME(pack)(packed, a, p, tile.depth);
+        for (dim_t j = 0; j < p->n; j += PRODUCT_COLUMNS) {
+            tile.columns = MINIMUM(PRODUCT_COLUMNS, p->n - j);
+            tile.b = (const T *)p->b.data + k * p->b.down + j * p->b.over;
+            tile.b_down = p->b.down;
+            tile.b_over = p->b.over;
+            if (packs_b && tile.columns == PRODUCT_COLUMNS) {
+                for (dim_t row = 0; row < tile.depth; row++) {
+                    memcpy(strip + row * PRODUCT_COLUMNS, tile.b + row * p->b.down,
+                           PRODUCT_COLUMNS * sizeof(T));
+                }
+                tile.b = strip;
+                tile.b_down = PRODUCT_COLUMNS;
+            }
+            tile.a = packs_a ? packed : a;
+            for (dim_t i = 0; i < p->m; i += tile.rows) {
+                tile.rows = panel_rows(p->m - i, LANES);
+                tile.c = (T *)p->c + i + j * p->c_pitch;
+                NAME(multiply_tile)(&tile);
+                tile.a += packs_a ? 2 * LANES * tile.depth : tile.rows;
+            }
+        }
+    }
+}
+
+// Adds up the columns of a, several at a time.
+static void NAME(columns)(const Product *p) {
+    enum { WAYS = 8 };
+    T *c = (T *)p->c, weights[WAYS];
+    NAME(scale)(c, p->m, (T)p->beta);
+    for (dim_t k = 0, ways, m = p->m, pitch = p->a.over; k < p->k; k += ways) {
+        const T *a = (const T *)p->a.data + k * pitch;
+        ways = p->k - k >= WAYS ? WAYS : 1;
+        for (int way = 0; way < ways; way++)
+            weights[way] = (T)p->alpha * ((const T *)p->b.data)[k + way];
+        if (ways == 1) {
+            INDEPENDENT for (dim_t i = 0; i < m; i++) c[i] += a[i] * weights[0];
+            continue;
+        }
+        INDEPENDENT for (dim_t i = 0; i < m; i++) {
+            T sum = c[i];
+            EACH (way, WAYS) sum += a[i + way * pitch] * weights[way];
+            c[i] = sum;
+        }
+    }
+}
+
+// Takes the dot product of each row of a with b, several at a time.
+static void NAME(rows)(const Product *p) {
+    enum { WAYS = 4 };
+    const T *b = (const T *)p->b.data;
+    for (dim_t i = 0, whole = p->k - p->k % (2 * LANES); i < p->m; i += WAYS) {
+        const T *a[WAYS];
+        V sums[WAYS][2] = {{{0}}};
+        EACH (way, WAYS) a[way] = (const T *)p->a.data + MINIMUM(i + way, p->m - 1) * p->a.down;
+        for (dim_t k = 0; k < whole; k += 2 * LANES) {
+            EACH (way, WAYS) {
+                sums[way][0] += AT(a[way] + k) * AT(b + k);
+                sums[way][1] += AT(a[way] + k + LANES) * AT(b + k + LANES);
+            }
+        }
+        EACH (way, WAYS) {
+            if (i + way >= p->m) break;
+            V lanes = sums[way][0] + sums[way][1];
+            T sum = 0, *c = (T *)p->c + i + way;
+            EACH (lane, LANES) sum += lanes[lane];
+            for (dim_t k = whole; k < p->k; k++) sum += a[way][k] * b[k];
+            *c = p->beta != 0 ? (T)p->alpha * sum + (T)p->beta * *c : (T)p->alpha * sum;
+        }
+    }
+}
+
+static void NAME(total)(const Product *p) {
+    for (dim_t j = 0; j < p->n; j++) {
+        T *c = (T *)p->c + j * p->c_pitch;
+        NAME(scale)(c, p->m, (T)p->beta);
+        for (dim_t k = 0; k < p->k; k++) {
+            const T *a = (const T *)p->a.data + (k * p->n + j) * p->m;
+            INDEPENDENT for (dim_t i = 0; i < p->m; i++) c[i] += a[i];
+        }
+    }
+}
+
+#undef V
+#undef LANES
+#undef AT
