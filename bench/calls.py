@@ -8,24 +8,29 @@ import numpy as np
 
 from workload import torch
 
-REPEATS = 2000
+REPEATS = 1000
+
+# By their names in calls.c.
+FORMULAS = {"add": "a + b", "formula": "a * b + a - b", "sum": "a.sum()"}
+CASES = [("add", 24), ("formula", 100), ("formula", 10_000), ("sum", 100), ("sum", 10_000)]
+
+
+def fastest_peer(formula: str, length: int) -> tuple[float, str]:
+    arrays = {"numpy": np.ones(length, np.float32), "torch": torch.ones(length)}
+    timers = {
+        name: timeit.Timer(formula, globals={"a": a, "b": a * 2}) for name, a in arrays.items()
+    }
+    return min((min(timer.repeat(50, REPEATS)) / REPEATS, name) for name, timer in timers.items())
 
 
 def report(build: Path, environment: dict[str, str]) -> None:
     output = subprocess.check_output([build / "bin/bench_calls"], env=environment, text=True)
     times = {name: float(value) for name, value in map(str.split, output.splitlines())}
-    peers = {}
-    for name, array in {"numpy": np.ones(24, np.float32), "torch": torch.ones(24)}.items():
-        runs = timeit.repeat(
-            "a + b", number=REPEATS, repeat=100, globals={"a": array, "b": array * 2}
-        )
-        peers[name] = min(runs) / REPEATS
-    fastest = min(peers, key=lambda name: peers[name])
-    print("\n| calls | libaf, ns | peer, ns | ratio | target |\n|---|--:|--:|--:|--:|")
-    for name, own, peer, theirs, target in [
-        ("add, evaluate and release 24 elements", times["add"], fastest, peers[fastest], 1),
-        ("allocate and free 40 kB", times["allocate"], "malloc", times["malloc"], 1 / 3),
-    ]:
-        print(
-            f"| {name} | {own * 1e9:.0f} | {theirs * 1e9:.0f} ({peer}) | {theirs / own:.2f} | {target:.2f} |"
-        )
+    rows = [
+        (f"{FORMULAS[name]}, {n:,} f32", times[f"{name}{n}"], *fastest_peer(FORMULAS[name], n))
+        for name, n in CASES
+    ]
+    rows.append(("allocate and free 40 kB", times["allocate"], times["malloc"], "malloc"))
+    print("\n| calls | libaf, ns | peer, ns | ratio |\n|---|--:|--:|--:|")
+    for name, own, theirs, peer in rows:
+        print(f"| {name} | {own * 1e9:.0f} | {theirs * 1e9:.0f} ({peer}) | {theirs / own:.2f} |")

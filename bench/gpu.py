@@ -171,7 +171,7 @@ def main() -> None:
             subprocess.run(command, env=ours if name == "libaf" else None, check=True)
             figures[name] = pickle.load(file)
     calls = subprocess.check_output([build / "bin/bench_calls"], env=ours, text=True)
-    launch = dict(map(str.split, calls.splitlines()))["add"]
+    launch = dict(map(str.split, calls.splitlines()))["add24"]
     report(figures, float(launch), arguments.rehearse)
 
 

@@ -7,33 +7,55 @@ import pickle
 import statistics
 import subprocess
 import sys
-import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+import chart
 from workload import Workload
 
 HERE = Path(__file__).parent
 
+GROUPS = ["fused", "core", "arrays", "linalg", "signal", "image", "programs"]
 # Groups that are not a list of workloads: each is a module here with a `report` function.
 REPORTS = ["calls", "footprint"]
 
 # The peers at their best: malloc keeps its pages, so that page faults do not flatter libaf's cache.
 PEER_SETTINGS = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
+THREAD_VARIABLES = [
+    "AF_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "OPENCV_FOR_THREADS_NUM",
+]
 
-Figures = dict[str, tuple[float, list[Any]]]
+
+def environment_for(build: Path, threads: int) -> dict[str, str]:
+    own = {"AF_BACKEND": "cpu", "LIBAF": str(build.resolve() / "lib/libaf.so")}
+    return dict(os.environ) | dict.fromkeys(THREAD_VARIABLES, str(threads)) | own
 
 
-def measure(library: str, group: str, match: str, environment: dict[str, str]) -> Figures:
-    print(f"timing {group} with {library}", file=sys.stderr, flush=True)
-    with tempfile.NamedTemporaryFile() as output:
-        command = [sys.executable, str(HERE / "worker.py"), library, group, match, output.name]
-        settings = environment if library == "libaf" else environment | PEER_SETTINGS
-        subprocess.run(command, env=settings, check=True)
-        figures: Figures = pickle.load(output)
-    return figures
+def start_worker(library: str, group: str, environment: dict[str, str]) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, HERE / "worker.py", library, group],
+        env=environment if library == "libaf" else environment | PEER_SETTINGS,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    )
+
+
+def ask(worker: subprocess.Popen[bytes], workload: Workload) -> tuple[float, list[Any]]:
+    assert worker.stdin and worker.stdout
+    worker.stdin.write(f"{workload.name}\n".encode())
+    worker.stdin.flush()
+    try:
+        answer: tuple[float, list[Any]] = pickle.load(worker.stdout)
+    except EOFError:
+        sys.exit(f"{workload.name}: a library failed")
+    return answer
 
 
 def check(workload: Workload, library: str, results: list[Any], expected: list[Any]) -> None:
@@ -44,56 +66,82 @@ def check(workload: Workload, library: str, results: list[Any], expected: list[A
             sys.exit(f"{workload.name}: {library} disagrees with the first peer")
 
 
-def report_group(group: str, match: str, environment: dict[str, str]) -> None:
+def compare(
+    group: str, workloads: list[Workload], environment: dict[str, str]
+) -> Iterator[tuple[float, float, str]]:
+    """libaf's time, the fastest peer's, and its name. The libraries take turns at each workload, so
+    that a machine whose speed drifts treats them alike."""
+    libraries = {name for each in workloads for name in each.implementations}
+    with ExitStack() as stack:
+        workers = {
+            name: stack.enter_context(start_worker(name, group, environment)) for name in libraries
+        }
+        for number, workload in enumerate(workloads, 1):
+            print(
+                f"{group} {number}/{len(workloads)}: {workload.name}", file=sys.stderr, flush=True
+            )
+            runs = {name: ask(workers[name], workload) for name in workload.implementations}
+            peers = [name for name in runs if name != "libaf"]
+            for name, (_, results) in runs.items():
+                check(workload, name, results, runs[peers[0]][1])
+            yield runs["libaf"][0], *min((runs[peer][0], peer) for peer in peers)
+
+
+def report_group(group: str, match: str, build: Path, threads: list[int]) -> chart.Strip | None:
+    """Prints times for the first number of threads, and ratios for each."""
     module = importlib.import_module(f"groups.{group}")
     workloads = [workload for workload in module.WORKLOADS if match in workload.name]
-    libraries = dict.fromkeys(name for each in workloads for name in each.implementations)
-    figures = {library: measure(library, group, match, environment) for library in libraries}
-    rows, ratios = [], []
-    for workload in workloads:
-        runs = {library: figures[library][workload.name] for library in workload.implementations}
-        peers = [library for library in runs if library != "libaf"]
-        for library, (_, results) in runs.items():
-            check(workload, library, results, runs[peers[0]][1])
-        own, (theirs, fastest) = runs["libaf"][0], min((runs[peer][0], peer) for peer in peers)
-        ratios.append(theirs / own)
-        rows.append(
-            f"| {workload.name} | {own * 1e3:.2f} | {theirs * 1e3:.2f} ({fastest}) | {ratios[-1]:.2f} |"
-        )
-    if ratios:
-        print(
-            f"\n| {group} | libaf, ms | fastest peer, ms | ratio |\n|---|--:|--:|--:|",
-            *rows,
-            sep="\n",
-        )
-        mean = statistics.geometric_mean(ratios)
-        print(f"| **geometric mean** (target {module.TARGET}) | | | **{mean:.2f}** |", flush=True)
+    if not workloads:
+        return None
+    runs = [list(compare(group, workloads, environment_for(build, count))) for count in threads]
+    ratios = [[theirs / own for own, theirs, _ in run] for run in runs]
+    rows = [
+        [group, "libaf, ms", "fastest peer, ms", "ratio", *(f"on {n}" for n in threads[1:])],
+        ["---", *["--:"] * (2 + len(threads))],
+    ]
+    for workload, (own, theirs, peer), *each in zip(workloads, runs[0], *ratios, strict=True):
+        times = [f"{own * 1e3:.3g}", f"{theirs * 1e3:.3g} ({peer})"]
+        rows.append([workload.name, *times, *(f"{ratio:.2f}" for ratio in each)])
+    means = [f"**{statistics.geometric_mean(each):.2f}**" for each in ratios]
+    rows.append([f"**geometric mean** (target {module.TARGET})", "", "", *means])
+    print("", *(f"| {' | '.join(row)} |" for row in rows), sep="\n", flush=True)
+    return chart.Strip(group, ratios[0], module.TARGET)
 
 
 def main() -> None:
-    known = sorted(path.stem for path in (HERE / "groups").glob("[a-z]*.py")) + REPORTS
+    known = GROUPS + REPORTS
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("groups", nargs="*", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--match", default="", help="only workloads whose name contains this")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument(
+        "--threads",
+        type=int,
+        action="append",
+        help="may be repeated; by default all processors, and in a whole run also one",
+    )
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     arguments = parser.parse_args()
     for group in set(arguments.groups) - set(known):
         parser.error(f"there is no group {group}; there are {', '.join(known)}")
+    threads = arguments.threads or [len(os.sched_getaffinity(0))]
+    if min(threads) < 1:
+        parser.error("--threads must be at least 1")
+    if not (arguments.threads or arguments.groups or arguments.match) and threads != [1]:
+        threads.append(1)
 
-    variables = [
-        "AF_NUM_THREADS",
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "OPENCV_FOR_THREADS_NUM",
-    ]
-    environment = dict(os.environ) | dict.fromkeys(variables, str(arguments.threads))
-    environment |= {"AF_BACKEND": "cpu", "LIBAF": str(arguments.build.resolve() / "lib/libaf.so")}
-    for group in arguments.groups or known:
+    strips = []
+    for group in arguments.groups or (GROUPS if arguments.match else known):
         if group in REPORTS:
+            environment = environment_for(arguments.build, threads[0])
             importlib.import_module(group).report(arguments.build, environment)
-        else:
-            report_group(group, arguments.match, environment)
+        elif strip := report_group(group, arguments.match, arguments.build, threads):
+            strips.append(strip)
+    if strips:
+        path = arguments.build / "ratios.svg"
+        path.write_text(chart.draw(strips))
+        print(f"\nThe chart is {path}.", file=sys.stderr)
+    elif not set(arguments.groups) & set(REPORTS):
+        parser.error(f"no workload's name contains {arguments.match!r}")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
-"""Times one library on one group, in a process of its own: worker.py LIBRARY GROUP MATCH OUTPUT."""
+"""worker.py LIBRARY GROUP: times one library, in a process of its own, on each workload that is
+named on standard input. Pickles the time and samples of the results to standard output."""
 
 import importlib
+import os
 import pickle
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -54,13 +55,13 @@ def measure(library: str, workload: Workload) -> tuple[float, list[Any]]:
     return best_time(work), samples
 
 
-def main(library: str, group: str, match: str, output: str) -> None:
-    figures = {
-        workload.name: measure(library, workload)
-        for workload in importlib.import_module(f"groups.{group}").WORKLOADS
-        if library in workload.implementations and match in workload.name
-    }
-    Path(output).write_bytes(pickle.dumps(figures))
+def main(library: str, group: str) -> None:
+    workloads = {each.name: each for each in importlib.import_module(f"groups.{group}").WORKLOADS}
+    with os.fdopen(os.dup(1), "wb") as answers:
+        os.dup2(2, 1)  # whatever a library prints stays out of the answers
+        for line in sys.stdin:
+            pickle.dump(measure(library, workloads[line.rstrip("\n")]), answers)
+            answers.flush()
 
 
 if __name__ == "__main__":
