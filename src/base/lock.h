@@ -24,9 +24,13 @@ static inline bool lock_try(Lock *lock) {
     return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
 }
 
-static inline void lock_acquire(Lock *lock) {
+static inline bool lock_acquire_if_free(Lock *lock) {
     if (!atomic_load_explicit(&lock->listed, memory_order_acquire)) lock_enlist(lock);
-    if (!lock_try(lock)) lock_wait(lock);
+    return lock_try(lock);
+}
+
+static inline void lock_acquire(Lock *lock) {
+    if (!lock_acquire_if_free(lock)) lock_wait(lock);
 }
 
 static inline void lock_release(Lock *lock) {

@@ -96,6 +96,30 @@ void scatter(Call *call, Array *destination, const Picks *picks, Array *source) 
                 true);
 }
 
+Array *copy_around(Call *call, Array *a, const Picks *picks) {
+    enum { LEAST_SAVING = 1 << 16 }; // elements, to be worth up to eight copies in place of one
+    dim_t picked = shape_elements(picks_shape(picks));
+    bool is_block = array_is_stored(a) && picked >= MAXIMUM(array_elements(a) / 2, LEAST_SAVING);
+    for (int d = 0; d < AF_MAX_DIMS; d++)
+        is_block = is_block && !picks->along[d].list && picks->along[d].step == 1;
+    if (!is_block) return copy(call, a);
+    Array *result = array_allocate(call, a->type, a->dims);
+    int mark = call_mark(call);
+    Picks rest = picks_all(a->dims);
+    for (int d = AF_MAX_DIMS - 1; d >= 0; d--) {
+        Pick block = picks->along[d];
+        dim_t end = block.begin + block.count;
+        const Pick sides[] = {{NULL, 0, block.begin, 1}, {NULL, end, a->dims.n[d] - end, 1}};
+        for (int side = 0; side < 2; side++) {
+            rest.along[d] = sides[side];
+            scatter(call, result, &rest, gather(call, a, &rest));
+        }
+        rest.along[d] = block;
+    }
+    call_unwind(call, mark);
+    return call->error ? array_failed() : result;
+}
+
 Array *take(Call *call, Array *a, int dim, Array *list) {
     Picks picks = picks_all(a->dims);
     picks.along[dim].list = list;

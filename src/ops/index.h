@@ -26,6 +26,9 @@ Array *gather(Call *call, Array *a, const Picks *picks);
 // On the CPU, the last of several writes to one place wins.
 void scatter(Call *call, Array *destination, const Picks *picks, Array *source);
 
+// A copy for scatter to complete: the picked elements may be left unspecified.
+Array *copy_around(Call *call, Array *a, const Picks *picks);
+
 // gather with a list along one dimension.
 Array *take(Call *call, Array *a, int dim, Array *list);
 

@@ -52,6 +52,35 @@ static void *work(void *seed) {
     return NULL;
 }
 
+// All threads want one result, which is computed over its own input.
+static af_array counter;
+static pthread_barrier_t barrier;
+
+static void *count_together(void *number) {
+    for (int round = 1; round <= 100; round++) {
+        if (!number) {
+            af_array one = CALL(af_constant, 1, 1, &(dim_t){ELEMENTS}, f32);
+            set(&counter, CALL(af_add, counter, one, false));
+            OK(af_release_array(one));
+        }
+        pthread_barrier_wait(&barrier);
+        if ((size_t)number % 2) OK(af_eval(counter));
+        EXPECT(consume(CALL(af_retain_array, counter)) == round * ELEMENTS);
+        pthread_barrier_wait(&barrier);
+    }
+    return NULL;
+}
+
+static void share_one_result(void) {
+    pthread_t threads[THREADS];
+    counter = CALL(af_constant, 0, 1, &(dim_t){ELEMENTS}, f32);
+    pthread_barrier_init(&barrier, NULL, THREADS);
+    for (size_t i = 0; i < THREADS; i++)
+        EXPECT(!pthread_create(&threads[i], NULL, count_together, (void *)i));
+    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+    OK(af_release_array(counter));
+}
+
 static void *release_forever(void *unused) {
     for (;;) OK(af_release_array(CALL(af_create_handle, 1, &(dim_t){ELEMENTS}, f32)));
     return unused;
@@ -93,6 +122,7 @@ int main(int argc, char **argv) {
     if (forking) fork_children();
     for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
     for (int i = 0; i < SHARED; i++) EXPECT(consume(shared[i]) == ELEMENTS);
+    share_one_result();
     size_t live;
     OK(af_device_mem_info(NULL, NULL, NULL, &live));
     EXPECT(live == 0);

@@ -43,6 +43,50 @@ Test(expressions, what_would_be_computed_twice_is_stored) {
     cr_expect(total == 6 && sharers(twice) == 1);
 }
 
+Test(expressions, the_parts_of_what_is_stored_are_not_stored_too) {
+    af_array x = stored(filled(f32, DIMS(100000), 1)), y = CALL(af_add, x, x, false);
+    for (int i = 0; i < 3; i++) {
+        af_array next = CALL(af_mul, y, y, false);
+        drop(y);
+        y = next;
+    }
+    double total;
+    OK(af_sum_all(&total, NULL, y));
+    OK(afx_mem_set_limit(0, live_bytes() * 5 / 2));
+    OK(af_sum_all(&total, NULL, y));
+    cr_expect(total == 256e5 && sharers(y) == 1);
+}
+
+static void *address_of(af_array array) {
+    void *address;
+    OK(af_get_raw_ptr(&address, array));
+    return address;
+}
+
+Test(expressions, a_result_overwrites_only_an_input_that_nothing_else_needs) {
+    enum { DYING, HELD, VIEWED, HELD_ABOVE, READ_ELSEWHERE, CASES };
+    const Dims dims = DIMS(333, 301);
+    const Number *values = random_numbers(s32, count_of(dims), -99, 99);
+    Number *doubled = scratch(count_of(dims) * sizeof(Number)),
+           *expected = scratch(count_of(dims) * sizeof(Number));
+    for (dim_t i = 0; i < count_of(dims); i++) doubled[i] = 2 * values[i];
+    for (dim_t i = 0; i < count_of(dims); i++) expected[i] = doubled[i] * values[i];
+    for (int kind = 0; kind < CASES; kind++) {
+        af_array a = make(f32, dims, values), twice = CALL(af_add, a, a, false);
+        af_array result = CALL(af_mul, twice, a, false), other = a;
+        void *address = address_of(a);
+        if (kind == VIEWED) other = CALL(af_index, a, 2, (af_seq[]){af_span, af_span});
+        if (kind == READ_ELSEWHERE) other = CALL(af_maxof, a, a, false);
+        if (kind != HELD) drop(a);
+        if (kind != HELD_ABOVE) drop(twice);
+        EXPECT_ARRAY(result, f32, dims, expected, 0);
+        cr_expect_eq(address_of(result) == address,
+                     kind == DYING && active_backend() == AF_BACKEND_CPU);
+        if (kind == HELD_ABOVE) EXPECT_ARRAY(twice, f32, dims, doubled, 0);
+        else if (kind != DYING) EXPECT_ARRAY(other, f32, dims, values, 0);
+    }
+}
+
 Test(expressions, a_graph_does_not_hoard_its_inputs) {
     enum { ELEMENTS = 1 << 19, BYTES = 4 * ELEMENTS };
     af_array total = stored(filled(f32, DIMS(ELEMENTS), 0));

@@ -80,6 +80,22 @@ Test(indexing, assignment_from_an_overlapping_part) {
     EXPECT_VECTOR(CALL(af_assign_seq, a, 1, &(af_seq){4, 0, -1}, a), f32, 4, 3, 2, 1, 0);
 }
 
+Test(indexing, a_large_block_is_assigned_from_its_own_neighbours) {
+    const Dims dims = DIMS(131, 70, 12);
+    af_array a = counting(f32, dims);
+    af_array below = CALL(af_index, a, 3, (af_seq[]){{3, -1, 1}, {1, -2, 1}, {1, -1, 1}});
+    af_array result = CALL(af_assign_seq, a, 3, (af_seq[]){{2, -2, 1}, {1, -2, 1}, {1, -1, 1}},
+                           CALL(af_add, below, below, false));
+    Number *expected = scratch(count_of(dims) * sizeof(Number));
+    for (dim_t i = 0; i < count_of(dims); i++) {
+        Dims at = coordinates_of(dims, i);
+        bool inside = at.n[0] >= 2 && at.n[0] < 130 && at.n[1] >= 1 && at.n[1] < 69 && at.n[2] >= 1;
+        expected[i] = inside ? 2 * (i + 1) : i;
+    }
+    EXPECT_ARRAY(result, f32, dims, expected, 0);
+    EXPECT_ARRAY(a, f32, dims, values_of(counting(f32, dims)), 0);
+}
+
 Test(indexing, lists_scatter) {
     const af_index_t picks[] = {by_list(VECTOR(s32, 2, 0)), by_sequence(1, 1, 0)};
     af_array result = CALL(af_assign_gen, counting(f32, DIMS(3, 2)), 2, picks,

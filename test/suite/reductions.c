@@ -84,7 +84,7 @@ Test(reductions, every_reduction_of_every_type) {
 // The shapes that the work is cut differently for: long, wide, tall, many and tiny.
 Test(reductions, any_shape_stored_or_pending) {
     const Dims shapes[] = {DIMS(140001),   DIMS(70004, 2),   DIMS(3, 30011), DIMS(4100, 19),
-                           DIMS(260, 600), DIMS(2, 3, 9001), DIMS(1, 7)};
+                           DIMS(260, 600), DIMS(2, 3, 9001), DIMS(1, 7),     DIMS(21, 1003)};
     for (int s = 0; s < LENGTH(shapes); s++) {
         Number *values = random_numbers(s32, count_of(shapes[s]), -1000, 1000);
         af_array a = make(s32, shapes[s], values);
@@ -93,7 +93,8 @@ Test(reductions, any_shape_stored_or_pending) {
             check(SUM, s32, shapes[s], dim, values, CALL(af_maxof, a, a, false));
             check(dim ? ARGMAX : ARGMIN, s32, shapes[s], dim, values, a);
             if (active_backend() == AF_BACKEND_CPU)
-                check(dim ? ARGMIN : ARGMAX, s32, shapes[s], dim, values, a);
+                check(dim ? ARGMIN : ARGMAX, s32, shapes[s], dim, values,
+                      CALL(af_minof, a, a, false));
         }
     }
 }

@@ -110,10 +110,15 @@ static af_err assign(const char *name, af_array *out, af_array lhs, Indices indi
     if (changes) {
         source = fitted_source(&call, source, dims);
         // The source may be all that shares the target, and lets go of it once it is evaluated.
-        if (!is_unshared(target, 1) && array_operation(source) != OP_CONSTANT)
+        // Where it replaces most of the target, a new array is less work even so.
+        if (!is_unshared(target, 1) && array_operation(source) != OP_CONSTANT &&
+            shape_elements(dims) < array_elements(target) / 2) {
             evaluate(&call, source);
+        }
         bool in_place = is_unshared(target, 1) && (!flat || is_contiguous(target));
-        target = in_place ? evaluate(&call, target) : copy(&call, target);
+        target = in_place ? evaluate(&call, target)
+                 : flat   ? copy(&call, target)
+                          : copy_around(&call, target, &picks);
     }
     // The handle comes first, so that nothing can fail after the write.
     bool updating = !call.error && *out == lhs;

@@ -29,7 +29,9 @@ static bool store(Call *call, Program *program, Array *const *roots, int count) 
     bool compiled = try_compile(call, program, roots, count, dims, true);
     while (compiled && allocated < count) {
         size_t element_size = (size_t)type_size(roots[allocated]->type);
-        Buffer *buffer = buffer_allocate_elements(call, (size_t)shape_elements(dims), element_size);
+        Buffer *buffer = allocated ? NULL : program->outputs[0].buffer;
+        if (!buffer)
+            buffer = buffer_allocate_elements(call, (size_t)shape_elements(dims), element_size);
         if (!buffer) break;
         program->outputs[allocated++] = (Layout){buffer, 0, shape_strides(dims)};
     }

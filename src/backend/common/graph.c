@@ -81,6 +81,40 @@ bool graph_reads(Array *root, const Buffer *buffer) {
     return found;
 }
 
+// Parts that only one root holds
+
+// The root that is being computed over its own input. Whoever set it holds `overwriting` until the
+// root is stored, and other threads that need the root wait there.
+static const Array *claimed;
+static Lock overwriting = LOCK_INITIALIZER;
+
+// On the CPU, writing over an input saves fetching the output's memory, and room in the caches.
+static bool wants_a_donor(const Array *root) {
+    enum { LEAST_BYTES = 128 << 10 };
+    return backend_id == AF_BACKEND_CPU && array_bytes(root) >= LEAST_BYTES;
+}
+
+static bool can_donate(const Array *stored, const Array *root) {
+    const Buffer *buffer = stored->layout.buffer;
+    return !stored->is_view && shape_equal(stored->dims, root->dims) &&
+           type_size(stored->type) == type_size(root->type) && buffer->use == USE_ARRAY &&
+           !buffer->manager && atomic_load(&buffer->references) == 1 && !array_is_exposed(stored);
+}
+
+// What only the root holds ends when the root is stored. So a pending part need not be stored for
+// having been computed before, and a stored one can give its buffer: *donor receives one. An
+// array's note counts the edges to it from the root and such parts.
+static void survey_private_parts(Array *array, const Array *root, Buffer **donor) {
+    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) {
+        Array *input = array->inputs[i];
+        if (input->visit != walk) input->visit = walk, input->note = 0;
+        if (++input->note != atomic_load(&input->references)) continue;
+        input->computed = false;
+        if (!array_is_stored(input)) survey_private_parts(input, root, donor);
+        else if (can_donate(input, root)) *donor = input->layout.buffer;
+    }
+}
+
 // Compiling
 
 enum { MAX_VISITS = 2 * MAX_INSTRUCTIONS, MERGE_SLOTS = 64, STOPPED = -1 };
@@ -168,9 +202,16 @@ static int compile_operation(Compiler *compiler, Array *array, Operation op) {
     return append_once(compiler, array, arity, operands);
 }
 
-// Whether the array is one step from constants and positions, so that storing it would cost more
-// than computing it again.
-static bool is_trivial(const Array *array) { return !array->input_bytes && array->nodes <= 4; }
+// Whether a part of the graph is better stored than computed once more, or over and over.
+static bool is_worth_storing(const Compiler *compiler, const Array *array) {
+    enum { MANY_TIMES = 16, LARGE = 1 << 15 };
+    dim_t elements = array_elements(array);
+    if (array->input_bytes || array->nodes > 4)
+        return array->computed || elements < compiler->elements;
+    // A step from constants and positions costs less than a load, except on the CPU from its cache.
+    return backend_id == AF_BACKEND_CPU && compiler->elements >= LARGE &&
+           elements <= compiler->elements / MANY_TIMES;
+}
 
 // An array's note is the position of its value in the code.
 static int compile(Compiler *compiler, Array *array, bool storing) {
@@ -179,8 +220,8 @@ static int compile(Compiler *compiler, Array *array, bool storing) {
     int start = compiler->program->length, value;
     if (!array->inputs[0]) {
         value = compile_leaf(compiler, array, op);
-    } else if (!storing && op != OP_STRETCH && !is_trivial(array) &&
-               (array->computed || array_elements(array) < compiler->elements)) {
+    } else if (array == claimed ||
+               (!storing && op != OP_STRETCH && is_worth_storing(compiler, array))) {
         compiler->first = array;
         return STOPPED;
     } else {
@@ -209,6 +250,11 @@ Array *graph_compile(Call *call, Program *program, Array *const *roots, int coun
     program->result_count = count;
 
     lock_acquire(&lock);
+    Buffer *donor = NULL;
+    for (int i = 0; i < count && storing; i++) {
+        walk++;
+        survey_private_parts(roots[i], roots[i], &donor);
+    }
     walk++;
     int value = 0;
     for (int i = 0; i < count && value != STOPPED; i++) {
@@ -216,6 +262,7 @@ Array *graph_compile(Call *call, Program *program, Array *const *roots, int coun
         program->results[i] = (uint8_t)value;
     }
     Array *first = NULL;
+    program->outputs[0].buffer = NULL;
     if (value == STOPPED) {
         first = compiler.first ? compiler.first : compiler.largest ? compiler.largest : roots[0];
         first = array_hold(call, first);
@@ -224,8 +271,18 @@ Array *graph_compile(Call *call, Program *program, Array *const *roots, int coun
         // Another thread may store a part of the graph, and so let go of its inputs, while this
         // program is still reading them.
         for (int i = 0; i < compiler.loaded_count; i++) array_hold(call, compiler.loaded[i]);
+        if (donor && count == 1 && wants_a_donor(roots[0]) && !call->error &&
+            lock_acquire_if_free(&overwriting)) {
+            claimed = roots[0];
+            program->outputs[0].buffer = buffer_retain(donor);
+        }
     }
+    bool waits = first && first == claimed;
     lock_release(&lock);
+    if (waits) {
+        lock_acquire(&overwriting);
+        lock_release(&overwriting);
+    }
     return first;
 }
 
@@ -263,6 +320,10 @@ void graph_store(Array *array, Buffer *buffer) {
         memset(array->inputs, 0, sizeof inputs);
         array->layout.buffer = buffer;
         atomic_store_explicit(&array->op, OP_LOAD, memory_order_release);
+    }
+    if (array == claimed) {
+        claimed = NULL;
+        lock_release(&overwriting);
     }
     lock_release(&lock);
     if (!pending) buffer_release(buffer);

@@ -20,6 +20,9 @@ bool graph_reads(Array *root, const Buffer *buffer);
 // Returns null when the program is ready. Otherwise it returns a pending array, held by the call,
 // to be stored before another try: one that would be computed twice, or the largest part of a
 // graph that is too big for one program. A single operation on stored arrays always compiles.
+//
+// With `storing` and one root, a ready program may come with a reference in outputs[0].buffer: an
+// input that ends with the root's storing. The caller must compute into it and call graph_store.
 Array *graph_compile(Call *call, Program *program, Array *const *roots, int count, Shape dims,
                      bool storing);
 

@@ -23,6 +23,9 @@ void backend_evaluate(Call *call, const Program *program) {
     plan_make(&evaluation.plan, program);
     dim_t elements = shape_elements(program->dims), tile = evaluation.plan.tile;
     evaluation.streaming = elements * type_size(program_result_type(program, 0)) >= STREAM_BYTES;
+    for (int i = 0; i < program->input_count; i++) {
+        if (program->inputs[i].buffer == program->outputs[0].buffer) evaluation.streaming = false;
+    }
     dim_t grain =
         elements <= tile ? tile : ROUND_UP(grain_for(DIVIDE_UP(program->length, 3)), tile);
     parallel_for(elements, grain, evaluate_range, &evaluation);

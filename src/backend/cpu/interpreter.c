@@ -35,7 +35,10 @@ void machine_start(Machine *machine, const Plan *plan) {
         const Step *step = &plan->steps[i];
         int number = program->code[i].operands[0];
         if (step->kind == STEP_CONSTANT) {
-            fill(machine->arena + step->home, &program->constants[number], step->size, BLOCK);
+            const void *element = &program->constants[number];
+            if (program->code[i].op == OP_LOAD)
+                element = layout_address(&program->inputs[number], machine->at, step->size);
+            fill(machine->arena + step->home, element, step->size, BLOCK);
             machine->values[i] = (Value){machine->arena + step->home, 0};
         } else if (step->kind == STEP_PERIODIC) {
             move(machine, &program->inputs[number], (Value){machine->arena + step->home, BLOCK},

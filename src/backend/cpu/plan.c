@@ -36,8 +36,11 @@ static void choose_step(Plan *plan, int i) {
             step->links.operands[k] = instruction->operands[k < instruction->arity ? k : 0];
         }
     } else if (instruction->op == OP_LOAD) {
-        step->kind = STEP_LOAD;
-        step->in_a_row = plan_is_in_a_row(plan, &program->inputs[instruction->operands[0]]);
+        const Layout *input = &program->inputs[instruction->operands[0]];
+        bool moves = false;
+        for (int d = 0; d < program->rank; d++) moves = moves || input->strides.n[d];
+        step->kind = moves ? STEP_LOAD : STEP_CONSTANT;
+        step->in_a_row = plan_is_in_a_row(plan, input);
     } else {
         step->kind = instruction->op == OP_CONSTANT ? STEP_CONSTANT : STEP_POSITION;
     }
@@ -139,8 +142,8 @@ void plan_make(Plan *plan, const Program *program) {
     plan->tile = register_bytes >> __builtin_ctz((unsigned)widest);
 
     // After the registers come a block for each constant, and the periodic loads that fit.
-    int next = registers * register_bytes,
-        room = ARENA_BYTES - program->constant_count * block_bytes;
+    int next = registers * register_bytes, room = ARENA_BYTES;
+    for (int i = 0; i < program->length; i++) room -= plan->steps[i].home < 0 ? block_bytes : 0;
     for (int i = 0; i < program->length; i++) {
         Step *step = &plan->steps[i];
         int bytes = (plan->tile + SHORT_ROW) * step->size;

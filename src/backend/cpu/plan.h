@@ -8,7 +8,7 @@ enum { ARENA_BYTES = MAX_INSTRUCTIONS * BLOCK * sizeof(af_cdouble) };
 
 typedef enum {
     STEP_NONE,     // the instruction is a link in a later one's chain
-    STEP_CONSTANT, // filled in once
+    STEP_CONSTANT, // or a load of one element; filled in once
     STEP_PERIODIC, // a load of one short row that repeats throughout; filled in once
     STEP_LOAD,
     STEP_POSITION,

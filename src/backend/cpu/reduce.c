@@ -2,12 +2,16 @@
 #include "backend/cpu/interpreter.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/simd/folds.h"
+#include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
 
 enum {
     STRIP = 4096,            // the most totals that one task keeps
     TASK_ELEMENTS = 1 << 16, // about what one task reads
-    LEAST_PART = 256,        // keeps the partial totals small beside the input
+    SHORT_ROW = 24,
+    FEW_ROWS = 8,
+    TURNED_BYTES = 8192,
+    LEAST_PART = 256, // keeps the partial totals small beside the input
 };
 
 // A task takes a strip of the inner dimension, a part of the length, and a group of the outer
@@ -35,6 +39,24 @@ static void finish(const Job *job, dim_t index, Totals totals, dim_t count) {
                       count);
 }
 
+// Folds each row into a total of its own. Short rows are turned first, so that a vector's lanes
+// take one row each.
+static void fold_rows(const Job *job, Totals totals, const char *in, dim_t width, dim_t rows,
+                      dim_t first) {
+    alignas(64) char turned[TURNED_BYTES];
+    if (width > SHORT_ROW || rows < FEW_ROWS) {
+        job->fold->along(totals, in, width, rows, width, first);
+        return;
+    }
+    dim_t most = TURNED_BYTES / (width * job->size) / FEW_ROWS * FEW_ROWS;
+    for (dim_t y = 0; y < rows; y += most) {
+        dim_t count = MINIMUM(most, rows - y);
+        mover_for(job->size)->transpose(turned, count, in + y * width * job->size, width, count,
+                                        width);
+        job->fold->across(totals_at(job, totals, y), turned, count, width, count, first);
+    }
+}
+
 // Folds the elements at the linear positions from `position` to `end` into the totals, of which the
 // first stands for the result at `base`.
 static void consume(const Job *job, Machine *machine, Totals totals, dim_t base, dim_t position,
@@ -44,16 +66,20 @@ static void consume(const Job *job, Machine *machine, Totals totals, dim_t base,
     Shape dims = along ? shape_of(length, job->reduction->outer, 1, 1)
                        : shape_of(inner, length, job->reduction->outer, 1);
     Shape at = walk_locate(dims, position);
+    // A computed tile takes whole rows where it can.
+    dim_t most = end - position, row = dims.n[0];
+    if (row <= job->plan.tile / 4 && !plan_stored_elements(&job->plan))
+        most = job->plan.tile / row * row;
     while (position < end) {
         const void *tile;
-        dim_t count = machine_read(machine, position, end, &tile);
+        dim_t count = machine_read(machine, position, MINIMUM(end, position + most), &tile);
         for (dim_t done = 0; done < count;) {
             Rectangle part = walk_next(dims, &at, count - done);
             const dim_t *n = part.at.n;
             Totals these = totals_at(job, totals, (along ? n[1] : n[0] + n[2] * inner) - base);
-            (along ? job->fold->along : job->fold->across)(these, (char *)tile + done * job->size,
-                                                           part.width, part.rows, part.width,
-                                                           n[!along]);
+            const char *in = (const char *)tile + done * job->size;
+            if (along) fold_rows(job, these, in, part.width, part.rows, n[0]);
+            else job->fold->across(these, in, part.width, part.rows, part.width, n[1]);
             done += part.width * part.rows;
         }
         position += count;
