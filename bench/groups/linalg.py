@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af, torch, uniform
+from workload import Inputs, Lazy, Workload, af, integers, torch, uniform
 
 TARGET = 1.0
 
@@ -19,6 +19,7 @@ linalg = Lazy("scipy.linalg")
 sparse = Lazy("scipy.sparse")
 
 CG_STEPS = 50
+CSR, UPPER = 1, 32
 
 
 def system(a_shape: tuple[int, ...], columns: int, dtype: type) -> Callable[[], Inputs]:
@@ -33,10 +34,10 @@ def system(a_shape: tuple[int, ...], columns: int, dtype: type) -> Callable[[], 
     return make
 
 
-def definite(side: int, dtype: type) -> Callable[[], Inputs]:
+def definite(shape: tuple[int, ...], dtype: type) -> Callable[[], Inputs]:
     def make() -> Inputs:
-        (a,) = uniform((side, side))()
-        return [(a + a.T - 1 + 2 * np.sqrt(side) * np.eye(side)).astype(dtype)]
+        (a,), side = uniform(shape)(), shape[-1]
+        return [(a + a.mT - 1 + 2 * np.sqrt(side) * np.eye(side)).astype(dtype)]
 
     return make
 
@@ -61,7 +62,8 @@ def solve(a: Any, b: Any) -> Any:
 
 def title(name: str, shape: tuple[int, ...], dtype: type) -> str:
     batch = f"{shape[0]} of " if len(shape) > 2 else ""
-    return f"{name}, {batch}{shape[-2]}x{shape[-1]} f{np.dtype(dtype).itemsize * 8}"
+    kind = np.dtype(dtype)
+    return f"{name}, {batch}{shape[-2]}x{shape[-1]} {kind.kind}{np.finfo(kind).bits}"
 
 
 def square_solve(shape: tuple[int, ...], columns: int, dtype: type) -> Workload:
@@ -90,10 +92,42 @@ def least_squares(shape: tuple[int, int], dtype: type) -> Workload:
     )
 
 
-def inverse(side: int, dtype: type) -> Workload:
+def solve_corner(side: int, margin: int, dtype: type) -> Workload:
+    """A triangular system that is a view of a larger one."""
+    corner = slice(side), slice(side)
+
+    def inputs() -> Inputs:
+        return definite((side + margin,) * 2, dtype)() + uniform((64, side), dtype=dtype)()
+
     return Workload(
-        title("inverse", (side, side), dtype),
-        system((side, side), 1, dtype),
+        title("triangular solve of a view", (side, side), dtype),
+        inputs,
+        {
+            "libaf": lambda a, b: af.call("solve", a[corner], b, UPPER),
+            "scipy": lambda a, b: linalg.solve_triangular(a[corner].mT, b.mT, check_finite=False),
+            "torch": lambda a, b: torch.linalg.solve_triangular(a[corner].mT, b.mT, upper=True),
+        },
+        summary=turned_back,
+    )
+
+
+def pseudo_inverse(shape: tuple[int, int], dtype: type) -> Workload:
+    return Workload(
+        title("pseudo-inverse", shape, dtype),
+        system(shape, 1, dtype),
+        {
+            "libaf": lambda a, _: af.call("pinverse", a, 1e-9, 0),
+            "numpy": lambda a, _: np.linalg.pinv(a.mT),
+            "torch": lambda a, _: torch.linalg.pinv(a.mT),
+        },
+        summary=turned_back,
+    )
+
+
+def inverse(shape: tuple[int, ...], dtype: type) -> Workload:
+    return Workload(
+        title("inverse", shape, dtype),
+        system(shape, 1, dtype),
         {
             "libaf": lambda a, _: af.call("inverse", a, 0),
             "scipy": lambda a, _: linalg.inv(a.mT, check_finite=False),
@@ -103,10 +137,10 @@ def inverse(side: int, dtype: type) -> Workload:
     )
 
 
-def cholesky(side: int, dtype: type) -> Workload:
+def cholesky(shape: tuple[int, ...], dtype: type) -> Workload:
     return Workload(
-        title("Cholesky", (side, side), dtype),
-        definite(side, dtype),
+        title("Cholesky", shape, dtype),
+        definite(shape, dtype),
         {
             "libaf": lambda a: af.call("cholesky", ctypes.byref(ctypes.c_int()), a, False),
             "scipy": lambda a: linalg.cholesky(a.mT, lower=True, check_finite=False),
@@ -129,26 +163,26 @@ def qr(side: int, dtype: type) -> Workload:
     )
 
 
-def svd(side: int, dtype: type) -> Workload:
+def svd(shape: tuple[int, ...], dtype: type) -> Workload:
     return Workload(
-        title("SVD", (side, side), dtype),
-        uniform((side, side), dtype=dtype),
+        title("SVD", shape, dtype),
+        uniform(shape, dtype=dtype),
         {
             "libaf": lambda a: af.call_many("svd", 3, a),
-            "scipy": lambda a: linalg.svd(a.mT, check_finite=False),
+            "numpy": lambda a: np.linalg.svd(a.mT),
             "torch": lambda a: torch.linalg.svd(a.mT),
         },
         summary=magnitudes(1),
     )
 
 
-def eigh(side: int, dtype: type) -> Workload:
+def eigh(shape: tuple[int, ...], dtype: type) -> Workload:
     return Workload(
-        title("eigh", (side, side), dtype),
-        definite(side, dtype),
+        title("eigh", shape, dtype),
+        definite(shape, dtype),
         {
             "libaf": lambda a: af.call_many("afx_eigh", 2, a, 0),
-            "scipy": lambda a: linalg.eigh(a.mT, driver="evd", check_finite=False),
+            "numpy": lambda a: np.linalg.eigh(a.mT),
             "torch": lambda a: torch.linalg.eigh(a.mT),
         },
         summary=magnitudes(0),
@@ -181,7 +215,7 @@ def conjugate_gradients(apply: Callable[[Any], Any], dot: Callable[[Any, Any], A
 def solve_with_libaf(side: int) -> Callable[..., Any]:
     def run(values: Any, offsets: Any, columns: Any, b: Any) -> Any:
         n = af.Dim(side * side)
-        a = af.call("create_sparse_array", n, n, values, offsets, columns, 1)
+        a = af.call("create_sparse_array", n, n, values, offsets, columns, CSR)
         return conjugate_gradients(
             lambda v: af.call("matmul", a, v, 0, 0), lambda u, v: af.call("dot", u, v, 0, 0), b
         )
@@ -203,6 +237,37 @@ def sparse_solve(side: int, dtype: type) -> Workload:
     )
 
 
+def sparse_product(side: int, per_row: int, width: int, transposed: bool, dtype: type) -> Workload:
+    """Entries at random places. Each library makes its matrix once, and has its own order of axes."""
+    matrices: list[Any] = []
+
+    def inputs() -> Inputs:
+        values, dense = uniform((side * per_row,), (width, side), dtype=dtype)()
+        (columns,) = integers((side, per_row), dtype=np.int32, below=side)()
+        offsets = np.arange(side + 1, dtype=np.int32) * per_row
+        return [values, offsets, np.sort(columns).ravel(), dense, np.ascontiguousarray(dense.T)]
+
+    def with_libaf(values: Any, offsets: Any, columns: Any, dense: Any, _: Any) -> Any:
+        if not matrices:
+            n = af.Dim(side)
+            matrices.append(af.call("create_sparse_array", n, n, values, offsets, columns, CSR))
+        return af.call("matmul", matrices[0], dense, int(transposed), 0)
+
+    def with_scipy(values: Any, offsets: Any, columns: Any, _: Any, dense: Any) -> Any:
+        if not matrices:
+            matrix = sparse.csr_array((values, columns, offsets), shape=(side, side))
+            matrices.append(matrix.T if transposed else matrix)
+        return matrices[0] @ dense
+
+    name = "transposed " * transposed + f"sparse product, {per_row} entries a row, by"
+    return Workload(
+        title(name, (side, width), dtype).replace("by,", "by"),
+        inputs,
+        {"libaf": with_libaf, "scipy": with_scipy},
+        summary=turned_back,
+    )
+
+
 def small_integers() -> Inputs:
     return [(each * 2000 - 1000).astype(np.int32) for each in uniform((500, 500), (500, 500))()]
 
@@ -210,17 +275,28 @@ def small_integers() -> Inputs:
 WORKLOADS = [
     square_solve((1536, 1536), 8, np.float32),
     square_solve((1201, 1201), 8, np.float64),
+    square_solve((500, 500), 4, np.complex128),
     square_solve((100, 100), 1, np.float64),
+    square_solve((10, 10), 1, np.float64),
     square_solve((10000, 8, 8), 1, np.float32),
     square_solve((601, 45, 45), 1, np.float64),
     least_squares((4096, 256), np.float32),
     least_squares((100_003, 20), np.float64),
-    inverse(512, np.float32),
-    cholesky(1201, np.float64),
+    least_squares((100, 5003), np.float64),
+    solve_corner(1001, 99, np.float64),
+    pseudo_inverse((5003, 60), np.float64),
+    inverse((512, 512), np.float32),
+    inverse((100_000, 4, 4), np.float64),
+    cholesky((1201, 1201), np.float64),
+    cholesky((10_000, 6, 6), np.float32),
     qr(512, np.float32),
-    svd(451, np.float64),
-    eigh(512, np.float32),
+    svd((451, 451), np.float64),
+    svd((5000, 3, 3), np.float32),
+    eigh((512, 512), np.float32),
+    eigh((50, 50), np.float64),
     sparse_solve(451, np.float64),
+    sparse_product(100_003, 20, 16, False, np.float32),
+    sparse_product(200_003, 10, 1, True, np.float64),
     Workload(
         "integer matmul, 500x500 s32",
         small_integers,

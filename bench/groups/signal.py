@@ -1,6 +1,7 @@
 """Fourier transforms, convolution, filters and interpolation."""
 
 import ctypes
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -47,6 +48,42 @@ def transform(
             "libaf": lambda a: af.call(name, a, 1.0, *[af.Dim(0)] * rank),
             "numpy": lambda a: getattr(fft, theirs)(a, axes=axes, workers=-1),
             "torch": lambda a: getattr(torch.fft, theirs)(a, dim=axes),
+        },
+    )
+
+
+def inverse_real(shape: tuple[int, int], dtype: type) -> Workload:
+    return Workload(
+        f"2-D inverse real FFT, {describe(shape, dtype)}",
+        lambda: [np.fft.rfft2(centred(shape, dtype=dtype)()[0])],
+        {
+            "libaf": lambda a: af.call("fft2_c2r", a, 1 / math.prod(shape), bool(shape[1] % 2)),
+            "numpy": lambda a: fft.irfft2(a, shape, workers=-1),
+            "torch": lambda a: torch.fft.irfft2(a, shape),
+        },
+    )
+
+
+def padded_view(shape: tuple[int, int], length: int, dtype: type) -> Workload:
+    inner = slice(1, -1), slice(1, -1)
+    return Workload(
+        f"FFT of a view padded to {length}, {describe(shape, dtype)}",
+        centred(shape, dtype=dtype),
+        {
+            "libaf": lambda a: af.call("fft", a[inner], 1.0, af.Dim(length)),
+            "numpy": lambda a: fft.fft(a[inner], length, workers=-1),
+            "torch": lambda a: torch.fft.fft(a[inner], length),
+        },
+    )
+
+
+def filter_line(taps: int, length: int, dtype: type) -> Workload:
+    return Workload(
+        f"{taps}-tap convolution, {describe((length,), dtype)}",
+        centred((length,), (taps,), dtype=dtype),
+        {
+            "libaf": lambda a, k: af.call("convolve1", a, k, SAME, AUTO),
+            "numpy": convolve_spectra if taps > 99 else lambda a, k: np.convolve(a, k, "same"),
         },
     )
 
@@ -129,9 +166,16 @@ WORKLOADS = [
     transform("batched FFT", 1, (1000, 1009), np.complex128),
     transform("long FFT", 1, (1 << 21,), np.complex64),
     transform("long real FFT", 1, (1_500_000,), np.float64, half=True),
+    transform("batched FFT", 1, (200_000, 16), np.complex64),
+    transform("2-D FFT", 2, (64, 64), np.complex64),
+    transform("2-D FFT", 2, (100_000, 12), np.complex128),
+    inverse_real((1080, 1920), np.float32),
+    padded_view((1002, 1502), 2048, np.float64),
     transform("short FFT", 1, (1000,), np.complex128),
     filter_image(5, (2048, 2048), np.float32),
     filter_image(3, (1081, 1921), np.float64),
+    filter_image(3, (100, 100), np.float32),
+    filter_image(5, (100_003, 12), np.float64),
     filter_image(31, (1081, 1921), np.float32),
     Workload(
         "separable 9x9 convolution, 2048x2048 f32",
@@ -143,14 +187,15 @@ WORKLOADS = [
             ),
         },
     ),
-    Workload(
-        "1001-tap convolution, 3000017 f32",
-        centred((3_000_017,), (1001,), dtype=np.float32),
-        {"libaf": lambda a, k: af.call("convolve1", a, k, SAME, AUTO), "numpy": convolve_spectra},
-    ),
+    filter_line(1001, 3_000_017, np.float32),
+    filter_line(11, 3_000_017, np.float64),
+    filter_line(5, 10_007, np.float64),
     layer(3, 1, (4, 64, 56, 56), 64, np.float32),
     layer(5, 2, (7, 13, 75, 101), 30, np.float64),
+    layer(1, 1, (8, 256, 14, 14), 512, np.float32),
+    layer(3, 1, (16, 256, 7, 7), 256, np.float32),
     layer(3, 1, (4, 64, 56, 56), 64, np.float32, backward=True),
+    layer(3, 2, (32, 16, 32, 32), 32, np.float32, backward=True),
     Workload(
         "IIR filter of order 4, 100003x33 f64",
         recursion,
@@ -167,5 +212,14 @@ WORKLOADS = [
             "opencv": lambda a, xs, ys: cv2.remap(a, xs, ys, cv2.INTER_LINEAR),
         },
         tolerance=1e-3,
+    ),
+    Workload(
+        "gradient, 2001x1500 f64",
+        centred((1500, 2001), dtype=np.float64),
+        {
+            "libaf": lambda a: af.call_many("gradient", 2, a),
+            "numpy": lambda a: np.gradient(a, axis=(1, 0)),
+            "torch": lambda a: torch.gradient(a, dim=(1, 0)),
+        },
     ),
 ]
