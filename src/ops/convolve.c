@@ -170,6 +170,13 @@ Array *convolve(Call *call, Array *signal, Array *filter, int rank, ConvolvePart
                 af_conv_domain domain) {
     Window window = window_of(call, signal->dims, filter->dims, rank, part);
     if (call->error) return array_failed();
+    if (rank > 1 && signal->dims.n[0] == 1 && filter->dims.n[0] == 1) {
+        // Both ways are fastest along dimension 0.
+        static const int order[] = {1, 2, 3, 0};
+        Array *out = convolve(call, permute(call, signal, order), permute(call, filter, order),
+                              rank - 1, part, domain);
+        return reshape(call, out, window.dims);
+    }
     int mark = call_mark(call);
     // Convolution commutes, and both ways are faster with the smaller as the filter.
     if (shape_below(filter->dims, rank) > shape_below(signal->dims, rank)) {

@@ -67,6 +67,8 @@ static const struct {
     {2, DIMS(530, 33), DIMS(2, 2)}, // several tiles each way
     {2, DIMS(9, 2, 1, 2), DIMS(2, 7, 3, 2)},
     {2, DIMS(1, 40), DIMS(1, 3)},
+    {3, DIMS(1, 1, 9, 2), DIMS(1, 1, 4)},
+    {2, DIMS(1, 9, 1, 2), DIMS(1, 4, 3)},
     {3, DIMS(6, 5, 4, 2), DIMS(3, 4, 2)},
     {3, DIMS(3, 4, 2), DIMS(2, 2, 5, 3)},
 };

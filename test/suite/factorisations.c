@@ -127,9 +127,10 @@ Test(factorisations, qr_takes_several_blocks_and_idle_columns) {
 }
 
 Test(factorisations, cholesky_reads_one_triangle) {
-    EACH_MATRIX_TYPE(type) for (int upper = 0; upper < 2; upper++) {
+    EACH_MATRIX_TYPE(type) for (int kind = 0; kind < 4; kind++) {
+        bool upper = kind & 1;
         Matrix wholes[2];
-        af_array a = half_of_hermitian(type, 29, 2, upper, wholes);
+        af_array a = half_of_hermitian(type, kind & 2 ? 29 : 7, 2, upper, wholes);
         int info = -1, second_info = -1;
         af_array factors = CALL(af_cholesky, &info, a, upper);
         OK(af_cholesky_inplace(&second_info, a, upper));
@@ -148,6 +149,10 @@ Test(factorisations, cholesky_says_where_it_stopped) {
     int info = 0;
     CALL(af_cholesky, &info, make(f32, DIMS(2, 2, 2), NUMBERS(1, 0, 0, 1, 1, 2, 2, 1)), true);
     cr_expect_eq(info, 2);
+    Matrix large = unit_matrix(30);
+    AT(large, 24, 24) = -1;
+    CALL(af_cholesky, &info, array_of(f32, large), false);
+    cr_expect_eq(info, 25);
 }
 
 Test(factorisations, svd_is_two_rotations_and_a_scaling) {

@@ -63,6 +63,7 @@ Test(fft, matches_the_definition) {
         {c32, 1, -1, DIMS(1, 5)},        {b8, 2, -1, DIMS(67, 20)},
         {b8, 3, -1, DIMS(34, 9, 19)},    {b8, 1, -1, DIMS(2, 20000)},
         {b8, 2, -1, DIMS(16, 8, 3, 70)}, {b8, 2, 1, DIMS(74, 41)},
+        {b8, 2, 1, DIMS(7, 11, 9)},      {b8, 1, 1, DIMS(15, 32)},
     };
     for (int c = 0; c < LENGTH(cases); c++) {
         EACH_TYPE (type) {
@@ -109,6 +110,8 @@ Test(fft, real_transforms_keep_half_and_invert) {
     check_real(f32, 2, DIMS(41, 6, 2));
     check_real(f64, 2, DIMS(40, 7));
     check_real(f64, 2, DIMS(86, 37));
+    check_real(f32, 1, DIMS(9, 75));
+    check_real(f64, 2, DIMS(10, 33));
 }
 
 // One impulse has a spectrum that is known in closed form.
@@ -135,6 +138,25 @@ Test(fft, long_lines) {
     check_long_line(c64, 525 * 507);
     check_long_line(c32, 40009);
     check_long_line(f32, 1 << 16);
+}
+
+Test(fft, long_lines_across_a_few_rows) {
+    if (!on_cpu()) cr_skip_test("only the CPU treats them apart");
+    for (int wide = 0; wide < 2; wide++) {
+        af_dtype type = wide ? c64 : c32;
+        Dims dims = DIMS(3, 175 * 189, 2);
+        Number *values = scratch(count_of(dims) * sizeof(Number));
+        Number *expected = scratch(count_of(dims) * sizeof(Number));
+        for (dim_t z = 0; z < 2; z++) values[position_of(dims, DIMS(1, 12345 + z, z, 0))] = 1;
+        for (dim_t i = 0; i < count_of(dims); i++) {
+            Dims at = coordinates_of(dims, i);
+            dim_t turns = (12345 + at.n[2]) * at.n[1] % dims.n[1];
+            expected[i] =
+                2 * cexp(2 * M_PI * I * ((double)at.n[0] / 3 + (double)turns / (double)dims.n[1]));
+        }
+        EXPECT_ARRAY(CALL(af_ifft2, make(type, dims, values), 2, 0, 0), type, dims, expected,
+                     30 * epsilon_of(type));
+    }
 }
 
 Test(fft, long_real_lines) {

@@ -111,6 +111,26 @@ Test(solvers, least_squares_agree_with_the_pseudo_inverse) {
     }
 }
 
+// The best x leaves a residual at right angles to every column, whether or not they are
+// independent.
+Test(solvers, very_tall_systems_leave_an_orthogonal_residual) {
+    EACH_MATRIX_TYPE(type) for (int repeated = 0; repeated < 2; repeated++) {
+        Matrix a = random_matrix(type, 30011, 7), b = random_matrix(type, a.rows, 2);
+        for (dim_t i = 0; i < a.rows && repeated; i++) AT(a, i, 5) = AT(a, i, 1);
+        Matrix x = matrix_of(CALL(af_solve, array_of(type, a), array_of(type, b), AF_MAT_NONE), 0);
+        Matrix adjoint = matrix_after(a, AF_MAT_CTRANS);
+        EXPECT_CLOSE(matrix_product(adjoint, matrix_product(a, x)), matrix_product(adjoint, b),
+                     (double)a.rows * epsilon_of(type));
+        if (repeated) cr_expect(cabsl(AT(x, 5, 0) - AT(x, 1, 0)) < 10 * epsilon_of(type));
+    }
+}
+
+Test(solvers, a_small_system_takes_many_columns) {
+    af_array a = regular(f32, 9, 1), b = random_array(f32, DIMS(9, 101), -1, 1);
+    EXPECT_CLOSE(matrix_product(matrix_of(a, 0), matrix_of(CALL(af_solve, a, b, AF_MAT_NONE), 0)),
+                 matrix_of(b, 0), 72 * epsilon_of(f32));
+}
+
 Test(solvers, a_batch_may_mix_ranks) {
     af_array a =
         make(f32, DIMS(3, 2, 3), NUMBERS(1, 2, 2, 2, 4, 4, 1, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0));

@@ -124,8 +124,28 @@ Test(sparse, a_long_row_loses_no_terms) {
     Matrix row = zero_matrix(1, TERMS);
     for (int i = 0; i < TERMS; i++) row.at[i] = i ? 1 : 0x1p24;
     af_array a = CALL(af_create_sparse_array_from_dense, array_of(f32, row), AF_STORAGE_CSR);
-    af_array sum = CALL(af_matmul, a, filled(f32, DIMS(TERMS), 1), AF_MAT_NONE, AF_MAT_NONE);
-    cr_expect(creall(values_of(sum)[0]) > 0x1p24 + 0.9 * TERMS);
+    for (dim_t width = 1; width <= 5; width += 4) {
+        af_array ones = filled(f32, DIMS(TERMS, width), 1);
+        Number sum = values_of(CALL(af_matmul, a, ones, AF_MAT_NONE, AF_MAT_NONE))[width - 1];
+        cr_expect(fabsl(creall(sum) - 0x1p24 - TERMS) < 0.1 * TERMS);
+    }
+}
+
+// Enough entries for several parts, and then enough columns for several strips.
+Test(sparse, large_products_are_cut_up) {
+    for (int wide = 0; wide < 2; wide++) {
+        Matrix a = wide ? random_matrix(f32, 9, 7) : random_matrix(f32, 331, 307);
+        for (dim_t i = 0; i < a.rows * a.columns; i += 7) a.at[i] = 0;
+        af_array csr = CALL(af_create_sparse_array_from_dense, array_of(f32, a), AF_STORAGE_CSR);
+        af_array both[] = {csr, CALL(af_sparse_convert_to, csr, AF_STORAGE_COO)};
+        for (int k = 0; k < 8; k++) {
+            af_mat_prop op = k & 2 ? AF_MAT_TRANS : AF_MAT_NONE;
+            Matrix meant = matrix_after(a, op);
+            Matrix b = random_matrix(f32, meant.columns, (wide ? 70 : 1) + k / 4);
+            af_array product = CALL(af_matmul, both[k & 1], array_of(f32, b), op, AF_MAT_NONE);
+            EXPECT_CLOSE(matrix_of(product, 0), matrix_product(meant, b), 400 * epsilon_of(f32));
+        }
+    }
 }
 
 // Element by element, with `b` stretched.

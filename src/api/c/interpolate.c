@@ -1,6 +1,4 @@
 // Values between the points of a grid, and slopes at them.
-#include <stdlib.h>
-
 #include "api/c/results.h"
 #include "backend/kernels/interpolate.kernel.h"
 #include "backend/kernels/interpolate_linear.kernel.h"
@@ -46,15 +44,17 @@ static void check_method(Call *call, af_interp_type method, int rank) {
 }
 
 static bool suits_linear_kernel(const InterpolateParameters *p, af_dtype type) {
-    bool suits = backend_id == AF_BACKEND_CPU && type_is(type, KIND_FLOAT) &&
-                 (p->method == AF_INTERP_LINEAR || p->method == AF_INTERP_BILINEAR) &&
-                 !p->batch_strides.n[0];
+    bool between_two = p->method == AF_INTERP_LINEAR || p->method == AF_INTERP_BILINEAR ||
+                       p->method == AF_INTERP_LINEAR_COSINE ||
+                       p->method == AF_INTERP_BILINEAR_COSINE;
+    bool suits = backend_id == AF_BACKEND_CPU && type_is(type, KIND_FLOAT) && between_two &&
+                 p->strides[0] == 1 && !p->batch_strides.n[0];
     dim_t span = 0;
     for (int k = 0; k < p->rank; k++) {
-        suits &= p->position_strides[k].n[0] == 1;
-        span += p->lengths[k] * MAXIMUM(llabs(p->strides[k]), 1);
+        suits &= p->position_strides[k].n[0] == 1 && p->lengths[k] > 1 && p->strides[k] > 0;
+        span += p->lengths[k] * p->strides[k];
     }
-    return suits && span <= INT32_MAX / 2; // a position may round up to the next power of two
+    return suits && span < 1 << 30;
 }
 
 static Array *interpolate(Call *call, af_array in, int rank, const Axis *axes,

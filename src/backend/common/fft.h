@@ -22,6 +22,15 @@ static inline FftKind complex_kind(FftKind kind) {
     return kind == FFT_FORWARD || kind == FFT_REAL_FORWARD ? FFT_FORWARD : FFT_INVERSE;
 }
 
+// The elements that go into, and come out of, the transform of a line.
+static inline dim_t fft_inputs(FftKind kind, dim_t length) {
+    return kind == FFT_REAL_INVERSE ? length / 2 + 1 : length;
+}
+
+static inline dim_t fft_outputs(FftKind kind, dim_t length) {
+    return kind == FFT_REAL_FORWARD ? length / 2 + 1 : length;
+}
+
 // The complex elements of one transform.
 static inline dim_t fft_elements(const FftShape *shape) {
     dim_t first = fft_is_real(shape->kind) ? shape->lengths[0] / 2 + 1 : shape->lengths[0];

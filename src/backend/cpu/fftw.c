@@ -1,4 +1,4 @@
-// Transforms of one line with FFTW, or with MKL's implementation of its interface.
+// Transforms of lines with FFTW, or with MKL's implementation of its interface.
 #include "backend/cpu/fftw.h"
 
 #include "backend/cpu/pool.h"
@@ -52,13 +52,14 @@ static int plan_with_threads(bool single, int threads) { return 1; }
 #endif
 
 // Estimating touches no data, takes little time, and makes the same plan in every run.
-static void *estimate_plan(FftKind kind, bool single, dim_t length) {
+static void *estimate_plan(FftKind kind, bool single, dim_t length, dim_t lines) {
     static _Alignas(64) char places[2][64];
     void *in = places[0], *out = places[1];
-    const fftw_iodim64 line = {length, 1, 1};
+    const fftw_iodim64 line = {length, 1, 1},
+                       each = {lines, fft_inputs(kind, length), fft_outputs(kind, length)};
 #define PLAN(name, ...)                                                                            \
-    (single ? (void *)fftwf_plan_guru64_##name(1, &line, 0, NULL, in, out, __VA_ARGS__)            \
-            : (void *)fftw_plan_guru64_##name(1, &line, 0, NULL, in, out, __VA_ARGS__))
+    (single ? (void *)fftwf_plan_guru64_##name(1, &line, lines > 1, &each, in, out, __VA_ARGS__)   \
+            : (void *)fftw_plan_guru64_##name(1, &line, lines > 1, &each, in, out, __VA_ARGS__))
     switch (kind) {
     case FFT_REAL_FORWARD: return PLAN(dft_r2c, FFTW_ESTIMATE);
     case FFT_REAL_INVERSE: return PLAN(dft_c2r, FFTW_ESTIMATE);
@@ -66,12 +67,12 @@ static void *estimate_plan(FftKind kind, bool single, dim_t length) {
     }
 }
 
-void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, int pieces) {
+void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, dim_t lines, int pieces) {
     if (call->error) return NULL;
     bool single = type == c32;
     lock_acquire(&lock);
     int before = plan_with_threads(single, pieces);
-    void *plan = estimate_plan(kind, single, length);
+    void *plan = estimate_plan(kind, single, length, lines);
     plan_with_threads(single, before);
     lock_release(&lock);
     CHECK(call, plan, AF_ERR_RUNTIME, "FFTW has no plan for length %lld", length);
@@ -97,7 +98,7 @@ void run_fftw(void *plan, FftKind kind, af_dtype type, void *in, void *out) {
 
 #else
 
-void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, int pieces) {
+void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, dim_t lines, int pieces) {
     call_fail(call, AF_ERR_NOT_CONFIGURED, "the CPU backend was built without FFTW");
     return NULL;
 }

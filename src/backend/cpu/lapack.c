@@ -1,10 +1,30 @@
 // Dense factorisations: LAPACK on the arrays' own memory.
 #include "backend/host/lapack.h"
 
-#include "backend/cpu/pool.h"
+#include <cblas.h>
 
-// Larger matrices keep OpenBLAS's own threads busy, so they are done in turn from outside the pool.
-enum { SMALL_MATRIX = 96 * 96 };
+#include "backend/cpu/pool.h"
+#include "base/lock.h"
+
+// The multiply-adds, roughly, from which one matrix keeps OpenBLAS's own threads busy.
+#define LARGE_WORK 4e6
+
+// OpenBLAS wakes its threads for the smallest step of a factorisation, even from inside the pool.
+// The only way to stop it is for the whole process, so that lasts just while small jobs run.
+static void count_small_jobs(int change) {
+    static Lock lock = LOCK_INITIALIZER;
+    static int running, threads;
+    lock_acquire(&lock);
+    if (!running) threads = openblas_get_num_threads();
+    running += change;
+    if (threads > 1) openblas_set_num_threads(running ? 1 : threads);
+    lock_release(&lock);
+}
+
+static bool is_small(const LapackJob *job) {
+    double m = (double)job->a->dims.n[0], n = (double)job->a->dims.n[1];
+    return m * n * MAXIMUM(MINIMUM(m, n), job->b ? (double)job->b->dims.n[1] : 0) < LARGE_WORK;
+}
 
 // A batch, cut into parts that each have a workspace.
 typedef struct {
@@ -33,7 +53,7 @@ static void run_parts(void *context, dim_t begin, dim_t end) {
 }
 
 int backend_lapack(Call *call, const LapackJob *job) {
-    bool small = job->a->dims.n[0] * job->a->dims.n[1] <= SMALL_MATRIX;
+    bool small = is_small(job);
     Batch batch = {job, small ? MINIMUM(matrix_count(job->a), pool_threads()) : 1,
                    host_lapack_workspace(call, job)};
     const Buffer *workspaces =
@@ -41,8 +61,9 @@ int backend_lapack(Call *call, const LapackJob *job) {
     batch.results = call_scratch(call, batch.parts * sizeof(int));
     if (call->error) return 0;
     batch.workspaces = workspaces ? workspaces->memory : NULL;
-    if (batch.parts > 1) parallel_for(batch.parts, 1, run_parts, &batch);
-    else run_parts(&batch, 0, 1);
+    if (small) count_small_jobs(1);
+    parallel_for(batch.parts, 1, run_parts, &batch);
+    if (small) count_small_jobs(-1);
     for (dim_t part = 0; part < batch.parts; part++) {
         if (batch.results[part]) return batch.results[part];
     }

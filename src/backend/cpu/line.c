@@ -10,18 +10,15 @@
 #include "base/type.h"
 
 enum {
-    SLOW_PRIME = 37,              // FFTW takes longer over such a factor than a convolution does,
+    SHORT_LINE = 64, // FFTW has straight-line code, with vectors across lines, up to here
+    SLOW_PRIME = 37, // FFTW takes longer over such a factor than a convolution does,
     LONGEST_CONVOLVED = 1 << 15,  // while that stays in the cache
     PIECES_OF_A_THREADED_PLAN = 8 // fixed, since the plan decides how results are rounded
 };
 
-static dim_t input_count(const LinePlan *plan) {
-    return plan->kind == FFT_REAL_INVERSE ? plan->length / 2 + 1 : plan->length;
-}
+static dim_t input_count(const LinePlan *plan) { return fft_inputs(plan->kind, plan->length); }
 
-static dim_t output_count(const LinePlan *plan) {
-    return plan->kind == FFT_REAL_FORWARD ? plan->length / 2 + 1 : plan->length;
-}
+static dim_t output_count(const LinePlan *plan) { return fft_outputs(plan->kind, plan->length); }
 
 #define TYPE c32
 #include "backend/cpu/chirp.inc"
@@ -38,13 +35,15 @@ static bool is_better_convolved(dim_t length) {
     return length > 1;
 }
 
+bool line_is_short(dim_t length) { return length <= SHORT_LINE && !is_better_convolved(length); }
+
 static void plan_convolution(Call *call, LinePlan *plan) {
     plan->period = fft_fast_length(input_count(plan) + output_count(plan) - 1);
     size_t bytes = ROUND_UP((size_t)(plan->period * type_size(plan->type)), SCRATCH_ALIGNMENT);
     plan->scratch_bytes = 2 * bytes;
     plan->response = call_allocated(call, aligned_alloc(SCRATCH_ALIGNMENT, 2 * bytes));
     void *spare = call_scratch(call, bytes);
-    plan->fftw = plan_fftw(call, FFT_FORWARD, plan->type, plan->period, 1);
+    plan->fftw = plan_fftw(call, FFT_FORWARD, plan->type, plan->period, 1, 1);
     if (call->error) return;
     plan->chirp = (char *)plan->response + bytes;
     if (plan->type == c32) prepare_c32(plan, spare);
@@ -63,15 +62,19 @@ void *backend_fft_plan(Call *call, const FftShape *shape) {
     if (!plan) return NULL;
     *plan = (LinePlan){shape->kind, shape->type, shape->lengths[0]};
     if (is_better_convolved(plan->length)) plan_convolution(call, plan);
-    else plan->fftw = plan_fftw(call, plan->kind, plan->type, plan->length, (int)shape->batch);
+    else
+        plan->fftw = plan_fftw(call, plan->kind, plan->type, plan->length, shape->lengths[1],
+                               (int)shape->batch);
     if (!call->error) return plan;
     backend_fft_destroy(call->device, shape, plan);
     return NULL;
 }
 
-// A plan is always for one line, so `batch` is free to tell the cache how many pieces it has.
-const LinePlan *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length, bool threaded) {
-    FftShape shape = {kind, type, 1, {length, 1, 1}, threaded ? PIECES_OF_A_THREADED_PLAN : 1};
+// A plan has one dimension, so the rest of the shape is free to tell the cache its lines and
+// pieces.
+const LinePlan *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length, dim_t lines,
+                          bool threaded) {
+    FftShape shape = {kind, type, 1, {length, lines, 1}, threaded ? PIECES_OF_A_THREADED_PLAN : 1};
     return fft_plan_borrow(call, &shape);
 }
 

@@ -1,4 +1,4 @@
-// Fourier transforms of one contiguous line.
+// Fourier transforms of one contiguous line, or of a bundle of short ones.
 #pragma once
 
 #include "backend/common/fft.h"
@@ -17,8 +17,12 @@ typedef struct {
     void *chirp, *response;
 } LinePlan;
 
-// Null on failure. A `threaded` plan spreads its line over the pool.
-const LinePlan *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length, bool threaded);
+bool line_is_short(dim_t length);
+
+// Null on failure. Only short lines come several at once, one straight after another. A `threaded`
+// plan spreads its line over the pool.
+const LinePlan *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length, dim_t lines,
+                          bool threaded);
 
 // `in`, `out` and `scratch` are distinct and aligned. Only FFT_REAL_INVERSE overwrites `in`.
 void line_transform(const LinePlan *plan, void *in, void *out, void *scratch);

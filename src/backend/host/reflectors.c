@@ -11,7 +11,7 @@
 
 enum {
     WIDEST_BLOCK = 64,
-    NARROWEST_BLOCK = 16, // a factorisation leaves so many columns to LAPACK
+    NARROWEST_BLOCK = 16, // so many columns are left to LAPACK
 };
 
 static Submatrix leading_columns(Submatrix a, int count) {
@@ -96,6 +96,11 @@ void reflectors_apply(Submatrix packed, const void *tau, bool adjoint, Submatrix
 
 // From the last block back, each changes only what lies below and to the right of its corner.
 void reflectors_form(Submatrix a, int count, const void *tau, void *work) {
+    if (a.rows <= NARROWEST_BLOCK) {
+        (void)EITHER(a.type, orgqr, ungqr, a.rows, a.columns, count, a.at, a.pitch, tau, work,
+                     a.columns);
+        return;
+    }
     int width = block_width(a.columns), end = a.columns;
     for (int first = (count - 1) / width * width; first >= 0; end = first, first -= width) {
         Block block = unpack(leading_columns(a, count), tau, first, width, work);

@@ -13,7 +13,7 @@ KERNEL(feedback);
 
 #else
 
-#include "backend/kernels/operations.h"
+#include "backend/kernels/field.h"
 
 #define PARAMETERS FeedbackParameters
 #define BUFFERS(X) X(T, lines) X(const T, coefficients)
@@ -21,14 +21,21 @@ KERNEL(feedback);
 ELEMENT {
     GLOBAL T *line = lines + i * p->length;
     GLOBAL const T *a = coefficients + OFFSET(p->coefficient_strides, 0, x, y, z);
-    // The newest output comes last, and from a register, so that little has to wait for it.
-    T newest = line[0];
-    for (dim_t n = 1; n < p->length; n++) {
+    // The four newest outputs come last, and from registers, so that little has to wait for them.
+    T zero = {0}, weights[4], newest[4];
+    for (int k = 0; k < 4; k++) {
+        weights[k] = k < p->order ? a[k + 1] : zero;
+        newest[k] = zero;
+    }
+    for (dim_t n = 0; n < p->length; n++) {
         T sum = line[n];
-        for (dim_t k = n < p->order ? n : p->order; k > 1; k--) {
-            sum = NAME(SUBTRACT)(sum, NAME(MULTIPLY)(a[k], line[n - k]));
+        for (dim_t k = n < p->order ? n : p->order; k > 4; k--)
+            sum = NAME(minus_product)(sum, a[k], line[n - k]);
+        for (int k = 3; k >= 0; k--) {
+            sum = NAME(minus_product)(sum, weights[k], newest[k]);
+            newest[k] = k ? newest[k - 1] : sum;
         }
-        line[n] = newest = NAME(SUBTRACT)(sum, NAME(MULTIPLY)(a[1], newest));
+        line[n] = sum;
     }
 }
 

@@ -9,6 +9,21 @@ INLINE T NAME(from_real)(PART value) {
 #endif
 }
 
+INLINE PART NAME(real_of)(T a) {
+#if IS_COMPLEX
+    return a.real;
+#else
+    return a;
+#endif
+}
+
+INLINE T NAME(conjugated)(T a) {
+#if IS_COMPLEX
+    a.imag = -a.imag;
+#endif
+    return a;
+}
+
 // Within a factor of the square root of 2 of the magnitude, and what LAPACK picks pivots by.
 INLINE PART NAME(rough_magnitude)(T a) {
 #if IS_COMPLEX

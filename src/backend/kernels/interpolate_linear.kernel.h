@@ -1,65 +1,77 @@
-// The interpolate kernel for straight lines, in a form that a processor vectorises. Dimension 0 is
-// one of those sampled, positions lie side by side along it, and the grid spans under 2^31
-// elements.
+// The interpolate kernel between two points, in a form that a processor vectorises but for fetching
+// them. Positions lie side by side along dimension 0, which is sampled, and so do grid points along
+// the first axis. The grid has two points each way at least, and spans under 2^30 elements.
 // Types: f32 f64
 #include "backend/kernels/interpolation.h"
 #include "backend/kernels/strip.h"
 
 #ifndef TYPE
 
-enum { INTERPOLATION_STRIP = 512 };
+enum { INTERPOLATION_STRIP = 256 };
 
 KERNEL(interpolate_linear);
 
 #else
 
+#include "backend/kernels/sample.h"
+
 #define PARAMETERS InterpolateParameters
 #define BUFFERS(X) X(T, out) X(const T, grid) X(const T, firsts) X(const T, seconds)
 
-// The grid points on either side of a position, and the share of the upper one.
-typedef struct {
-    int32_t inside, lower, upper;
-    T share;
-} NAME(Cell);
-
-INLINE NAME(Cell) NAME(cell_of)(T at, int32_t length, int32_t stride) {
-    int32_t inside = (at >= 0) & (at + 1 <= (T)length);
-    at = inside ? at : 0;
-    int32_t below = (int32_t)at, last = length - 1;
-    NAME(Cell)
-    cell = {inside, (below < last ? below : last) * stride,
-            (below < last ? below + 1 : last) * stride, at - (T)below};
-    return cell;
+// Adds to `offsets` the grid point below each position, and gives the share of the one above. The
+// last point belongs to the cell before it. An offset that is negative is off the grid.
+INLINE void NAME(locate)(int32_t *offsets, T *shares, GLOBAL const T *positions,
+                         const PARAMETERS *p, int axis, int count) {
+    int32_t length = (int32_t)p->lengths[axis], stride = (int32_t)p->strides[axis];
+    EACH_LANE (k, count) {
+        int32_t inside = (positions[k] >= 0) & (positions[k] + 1 <= (T)length);
+        T at = inside ? positions[k] : 0;
+        int32_t below = (int32_t)at < length - 2 ? (int32_t)at : length - 2;
+        shares[k] = at - (T)below;
+        offsets[k] = (axis ? offsets[k] : 0) + (inside ? below * stride : -(1 << 30));
+    }
+    if (p->method < SAMPLE_LINEAR_COSINE) return;
+    EACH_LANE (k, count) shares[k] = (1 - MATH(cos)(shares[k] * SAMPLE_PI)) / 2;
 }
 
-INLINE T NAME(along_cell)(GLOBAL const T *grid, int32_t start, NAME(Cell) cell) {
-    return (1 - cell.share) * grid[start + cell.lower] + cell.share * grid[start + cell.upper];
+INLINE T NAME(between)(T lower, T upper, T share) {
+    return share < 1 ? (1 - share) * lower + share * upper : upper;
 }
 
 ELEMENT {
-    dim_t first = x * STRIP_OF(INTERPOLATION_STRIP * sizeof(T));
-    int count = strip_count(STRIP_OF(INTERPOLATION_STRIP * sizeof(T)), first, p->dims.n[0]);
+    enum { STRIP = STRIP_OF(INTERPOLATION_STRIP * sizeof(T)) };
+    dim_t first = x * STRIP;
+    int count = strip_count(STRIP, first, p->dims.n[0]);
     grid += OFFSET(p->batch_strides, 0, y, z, w);
-    firsts += OFFSET(p->position_strides[0], first, y, z, w);
-    seconds += OFFSET(p->position_strides[1], first, y, z, w);
     out += packed_offset(p->dims, first, y, z, w);
-    int32_t rows = (int32_t)p->lengths[0], down = (int32_t)p->strides[0];
-    int32_t columns = (int32_t)p->lengths[1], across = (int32_t)p->strides[1];
+    LINED_UP int32_t offsets[STRIP];
+    LINED_UP T down[STRIP], across[STRIP], before[STRIP][2], after[STRIP][2];
     T off_grid = p->off_grid;
+    NAME(locate)
+    (offsets, down, firsts + OFFSET(p->position_strides[0], first, y, z, w), p, 0, count);
     if (p->rank == 1) {
+        for (int k = 0; k < count; k++)
+            COPY_PAIR(before[k], grid + (offsets[k] < 0 ? 0 : offsets[k]));
         EACH_LANE (k, count) {
-            NAME(Cell) a = NAME(cell_of)(firsts[k], rows, down);
-            T value = NAME(along_cell)(grid, 0, a);
-            out[k] = a.inside ? value : off_grid;
+            T value = NAME(between)(before[k][0], before[k][1], down[k]);
+            out[k] = offsets[k] < 0 ? off_grid : value;
         }
         return;
     }
+    NAME(locate)
+    (offsets, across, seconds + OFFSET(p->position_strides[1], first, y, z, w), p, 1, count);
+    // The results that come next mostly lie a little further along the second axis.
+    for (int k = 0; k < count; k += 8)
+        PREFETCH(grid + (offsets[k] < 0 ? 0 : offsets[k]) + 3 * p->strides[1]);
+    for (int k = 0; k < count; k++) {
+        GLOBAL const T *cell = grid + (offsets[k] < 0 ? 0 : offsets[k]);
+        COPY_PAIR(before[k], cell);
+        COPY_PAIR(after[k], cell + p->strides[1]);
+    }
     EACH_LANE (k, count) {
-        NAME(Cell) a = NAME(cell_of)(firsts[k], rows, down);
-        NAME(Cell) b = NAME(cell_of)(seconds[k], columns, across);
-        T value = (1 - b.share) * NAME(along_cell)(grid, b.lower, a) +
-                  b.share * NAME(along_cell)(grid, b.upper, a);
-        out[k] = a.inside & b.inside ? value : off_grid;
+        T value = NAME(between)(NAME(between)(before[k][0], before[k][1], down[k]),
+                                NAME(between)(after[k][0], after[k][1], down[k]), across[k]);
+        out[k] = offsets[k] < 0 ? off_grid : value;
     }
 }
 

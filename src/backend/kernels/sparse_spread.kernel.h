@@ -1,12 +1,15 @@
-// Adds one whole column of the product of a COO matrix and a dense one to the result. On a
-// processor, this is faster than first sorting the entries into rows.
+// Adds the product of one part of a COO or CSC matrix and a strip of a dense matrix to that part's
+// own result. On a processor, this is faster than first sorting the entries into rows. The dense
+// matrix and the results are held transposed.
 // Types: f64 c64
-#include "backend/kernels/element.h"
+#include "backend/kernels/strip.h"
 
 #ifndef TYPE
 
 typedef struct {
-    dim_t rows, terms, entries;
+    dim_t rows, width;
+    dim_t lines, part; // in all, and in each part; a line is a column of CSC or an entry of COO
+    int32_t compressed;
 } SparseSpreadParameters;
 
 KERNEL(sparse_spread);
@@ -17,14 +20,31 @@ KERNEL(sparse_spread);
 
 #define PARAMETERS SparseSpreadParameters
 #define BUFFERS(X)                                                                                 \
-    X(T, result)                                                                                   \
+    X(T, results)                                                                                  \
     X(const T, values) X(const int32_t, rows) X(const int32_t, columns) X(const T, dense)
 
+INLINE void NAME(spread)(BUFFERS(BUFFER_PARAMETER) const PARAMETERS *p, dim_t part, dim_t width,
+                         int count) {
+    dim_t last = within((part + 1) * p->part, 0, p->lines);
+    for (dim_t line = part * p->part; line < last; line++) {
+        GLOBAL const T *b = dense + (p->compressed ? line : columns[line]) * width;
+        dim_t end = p->compressed ? columns[line + 1] : line + 1;
+        for (dim_t k = p->compressed ? columns[line] : line; k < end; k++) {
+            GLOBAL T *c = results + rows[k] * width;
+            T value = values[k];
+            EACH_LANE (j, count) c[j] = NAME(plus_product)(c[j], value, b[j]);
+        }
+    }
+}
+
+// x is the strip, and y the part.
 ELEMENT {
-    GLOBAL T *c = result + i * p->rows;
-    GLOBAL const T *b = dense + i * p->terms;
-    for (dim_t k = 0; k < p->entries; k++)
-        c[rows[k]] = NAME(plus_product)(c[rows[k]], values[k], b[columns[k]]);
+    enum { STRIP = STRIP_OF(SHORT_STRIP) };
+    results += y * p->rows * p->width + x * STRIP;
+    dense += x * STRIP;
+    int count = strip_count(STRIP, x * STRIP, p->width);
+    if (p->width == 1) NAME(spread)(BUFFERS(BUFFER_ARGUMENT) p, y, 1, 1);
+    else NAME(spread)(BUFFERS(BUFFER_ARGUMENT) p, y, p->width, count);
 }
 
 #endif

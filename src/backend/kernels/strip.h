@@ -23,6 +23,14 @@
 #define EACH_LANE(k, count) _Pragma("omp simd") for (int k = 0; k < (count); k++)
 #endif
 
+#ifdef DEVICE_CODE
+#define PREFETCH(address)
+#define COPY_PAIR(to, from) ((to)[0] = (from)[0], (to)[1] = (from)[1])
+#else
+#define PREFETCH(address) __builtin_prefetch(address)
+#define COPY_PAIR(to, from) memcpy(to, from, 2 * sizeof *(from))
+#endif
+
 // Images whose stride along dimension 0 is 1.
 typedef struct {
     Shape dims, strides;
@@ -84,7 +92,8 @@ OUT_OF_LINE const T *NAME(read_strip)(T *spare, GLOBAL const T *image, const Fra
             continue;
         }
 #endif
-        spare[k] = at < 0 ? 0 : column[at];
+        T zero = {0};
+        spare[k] = at < 0 ? zero : column[at];
     }
     return spare;
 }

@@ -17,12 +17,6 @@ typedef struct {
 // Unlike a weighted sum, this gives equal ends back exactly, so a flat area of integers stays flat.
 #define BLEND(from, to, share) ((from) + (share) * ((to) - (from)))
 
-#ifdef DEVICE_CODE
-#define COPY_PAIR(to, from) ((to)[0] = (from)[0], (to)[1] = (from)[1])
-#else
-#define COPY_PAIR(to, from) memcpy(to, from, 2 * sizeof *(from))
-#endif
-
 // The positions for `count` pixels of column `y`, from `first` on. They are never negative, and
 // where `inside` is 0 they are 0. `matrix` has three rows of three.
 OUT_OF_LINE void warp_positions(float *xs, float *ys, int32_t *inside, GLOBAL const float *matrix,

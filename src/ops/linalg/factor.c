@@ -1,6 +1,7 @@
 // Factorisations.
 #include "ops/linalg/factor.h"
 
+#include "backend/kernels/small_cholesky.kernel.h"
 #include "backend/kernels/small_lu.kernel.h"
 #include "ops/elementwise.h"
 #include "ops/launch.h"
@@ -73,8 +74,24 @@ Array *form_q(Call *call, Array *packed, Array *tau) {
     return q;
 }
 
+static int factor_small_cholesky(Call *call, Array *a, bool upper) {
+    int32_t n = (int32_t)a->dims.n[0];
+    Array *infos = array_allocate(call, s32, shape_column(matrix_count(a)));
+    int32_t *host = call_scratch(call, array_bytes(infos));
+    SmallCholeskyParameters parameters = {n, upper ? n : 1, upper ? 1 : n};
+    LAUNCH(call, launch_of(&kernel_small_cholesky, a->type, infos->dims, (dim_t)n * n * n),
+           parameters, a, infos);
+    download(call, host, infos);
+    for (dim_t i = 0; i < matrix_count(a) && !call->error; i++) {
+        if (host[i]) return host[i];
+    }
+    return 0;
+}
+
 Array *factor_cholesky(Call *call, Array *a, bool upper, int *info) {
-    *info = run_lapack(call, (LapackJob){ROUTINE_CHOLESKY, a, .upper = upper});
+    *info = array_elements(a) && a->dims.n[0] <= SMALL_SIDE
+                ? factor_small_cholesky(call, a, upper)
+                : run_lapack(call, (LapackJob){ROUTINE_CHOLESKY, a, .upper = upper});
     return triangle(call, a, upper, false);
 }
 

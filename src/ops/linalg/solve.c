@@ -19,6 +19,9 @@
 // CLBlast takes many seconds to compile a solve, which systems up to this side never win back.
 enum { SMALL_OPENCL_SIDE = 128 };
 
+// A processor's BLAS has vectors across the columns of b, which repay the call from here.
+enum { MOST_PLAIN_TERMS = 4096 };
+
 static void check_regular(Call *call, Array *a, bool is_lu, const char *name) {
     dim_t n = a->dims.n[0];
     Array *lost = array_allocate(call, b8, shape_of(n, matrix_count(a), 1, 1));
@@ -42,6 +45,8 @@ static Array *substitute(Call *call, Array *a, Array *pivots, Array *b,
                          SubstituteParameters steps) {
     dim_t n = steps.side = a->dims.n[0];
     bool small = n <= (backend_id == AF_BACKEND_OPENCL ? SMALL_OPENCL_SIDE : SMALL_SIDE);
+    if (backend_id == AF_BACKEND_CPU && n * n * b->dims.n[1] > MOST_PLAIN_TERMS && n > 4)
+        small = false;
     Array *x = copy(call, b);
     SubstituteParameters plain = small ? steps : (SubstituteParameters){n, steps.swap};
     Shape columns = shape_of(b->dims.n[1], matrix_count(b), 1, 1);
@@ -107,16 +112,61 @@ static bool may_lack_rank(Call *call, Array *r) {
     return first_element(call, any_true(call, weak, EVERY_DIM)).u8;
 }
 
+// Factors `packed` in place, and gives R.
+static Array *factor_to_r(Call *call, Array *packed, Array **tau) {
+    *tau = factor_qr(call, packed);
+    return triangle(call, slice(call, packed, 0, 0, packed->dims.n[1], 1), true, false);
+}
+
+// Replaces tall systems with square ones that have the same best solutions: R and Q^H b.
+static void square_up(Call *call, Array **a, Array **b) {
+    Array *packed = copy(call, *a), *sides = copy(call, *b), *tau;
+    *a = copy(call, factor_to_r(call, packed, &tau));
+    run_lapack(call, (LapackJob){ROUTINE_APPLY_Q, packed, tau, sides, .adjoint = true});
+    *b = slice(call, sides, 0, 0, packed->dims.n[1], 1);
+}
+
+// A view of the first `count` blocks of `height` rows, as a batch.
+static Array *blocks_of(Call *call, Array *a, dim_t height, dim_t count) {
+    a = evaluate(call, a);
+    const dim_t *strides = a->layout.strides.n;
+    return view(call, a, shape_of(height, a->dims.n[1], count, 1), 0,
+                shape_of(strides[0], strides[1], height * strides[0], 0));
+}
+
+// A batch of blocks as one matrix, above the rows of `whole` from `first` on.
+static Array *stacked(Call *call, Array *blocks, Array *whole, dim_t first) {
+    Shape dims = shape_with(whole->dims, 0, blocks->dims.n[0] * blocks->dims.n[2]);
+    return join_two(call, 0, reshape(call, permute(call, blocks, (const int[]){0, 2, 1, 3}), dims),
+                    slice(call, whole, 0, first, whole->dims.n[0] - first, 1));
+}
+
+// A very tall matrix would pass through a processor's cache once for each column. So blocks that
+// fit it are first squared up, on all threads.
+static void shorten(Call *call, Array **a, Array **b) {
+    enum { BLOCK_BYTES = 1 << 18, LEAST_GAIN = 8, LEAST_BLOCKS = 4 };
+    if (backend_id != AF_BACKEND_CPU || matrix_count(*a) != 1) return;
+    dim_t n = (*a)->dims.n[1], height = BLOCK_BYTES / type_size((*a)->type) / (n + (*b)->dims.n[1]);
+    while (height >= LEAST_GAIN * n && (*a)->dims.n[0] >= LEAST_BLOCKS * height && !call->error) {
+        dim_t count = (*a)->dims.n[0] / height;
+        Array *r = blocks_of(call, *a, height, count), *sides = blocks_of(call, *b, height, count);
+        square_up(call, &r, &sides);
+        *a = stacked(call, r, *a, count * height);
+        *b = stacked(call, sides, *b, count * height);
+    }
+}
+
 // A tall matrix is Q R, so x = R+ (Q^H b). A wide one is (Q R)^H, so x = Q ((R^H)+ b).
 Array *least_squares(Call *call, Array *a, Array *b) {
     bool tall = a->dims.n[0] >= a->dims.n[1];
-    Array *packed = tall ? copy(call, a) : adjoint(call, a), *tau = factor_qr(call, packed);
-    dim_t longer = packed->dims.n[0], shorter = packed->dims.n[1];
-    Array *r = copy(call, triangle(call, slice(call, packed, 0, 0, shorter, 1), true, false));
+    dim_t longer = a->dims.n[!tall], shorter = a->dims.n[tall];
+    Array *r = a, *packed = NULL, *tau = NULL;
     if (tall) {
-        b = copy(call, b);
-        run_lapack(call, (LapackJob){ROUTINE_APPLY_Q, packed, tau, b, .adjoint = true});
-        b = slice(call, b, 0, 0, shorter, 1);
+        shorten(call, &r, &b);
+        square_up(call, &r, &b);
+    } else {
+        packed = adjoint(call, a);
+        r = copy(call, factor_to_r(call, packed, &tau));
     }
     Array *system = tall ? r : adjoint(call, r), *y;
     if (may_lack_rank(call, r)) {

@@ -1,5 +1,6 @@
 // Arithmetic and products with sparse matrices.
 #include "backend/kernels/sparse_product.kernel.h"
+#include "backend/kernels/sparse_product_wide.kernel.h"
 #include "backend/kernels/sparse_spread.kernel.h"
 #include "backend/kernels/sparse_sum.kernel.h"
 #include "ops/elementwise.h"
@@ -92,34 +93,65 @@ Array *sparse_arithmetic(Call *call, Operation op, Array *a, Array *b) {
     return scale_entries(call, op, left ? a : b, left ? b : a);
 }
 
-// Each element of the result takes its terms one by one, so they are summed in double precision.
-static Array *multiply_listed(Call *call, Sparse matrix, Array *dense, Shape dims, dim_t columns) {
-    af_dtype wide = type_is(dense->type, KIND_COMPLEX) ? c64 : f64;
-    Array *result = copy(call, constant(call, wide, dims, 0));
-    SparseSpreadParameters parameters = {dims.n[0], dense->dims.n[0],
-                                         array_elements(matrix.values)};
-    LAUNCH(call,
-           launch_of(&kernel_sparse_spread, wide, shape_column(columns), 4 * parameters.entries),
-           parameters, result, cast(call, matrix.values, wide), matrix.rows, matrix.columns,
-           cast(call, dense, wide));
-    return cast(call, result, dense->type);
+// The rows of a batch of matrices, each in one piece, and a view that undoes this.
+static Array *by_rows(Call *call, Array *a) {
+    return contiguous(call, permute(call, a, (const int[]){1, 2, 3, 0}));
 }
 
-// A batch of dense matrices is just more columns.
-static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
-    dense = contiguous(call, dense);
-    dim_t rows = matrix.dims.n[0], columns = shape_above(dense->dims, 0);
-    Shape dims = shape_with(dense->dims, 0, rows);
-    if (matrix.storage != AF_STORAGE_CSR && backend_id == AF_BACKEND_CPU)
-        return multiply_listed(call, sparse_listed(call, matrix), dense, dims, columns);
-    matrix = sparse_convert(call, matrix, AF_STORAGE_CSR);
-    Array *result = array_allocate(call, dense->type, dims);
-    SparseProductParameters parameters = {dense->dims.n[0]};
-    dim_t cost = 4 + 2 * array_elements(matrix.values) / (rows + 1);
+static Array *from_rows(Call *call, Array *rows, Shape dims) {
+    rows = reshape(call, rows, shape_of(dims.n[1], dims.n[2], dims.n[3], dims.n[0]));
+    return permute(call, rows, (const int[]){3, 0, 1, 2});
+}
+
+static dim_t strips_in(dim_t width, af_dtype type) {
+    return backend_id == AF_BACKEND_CPU ? DIVIDE_UP(width * type_size(type), SHORT_STRIP) : width;
+}
+
+// Each element of the result takes its terms one by one, so they are summed in double precision.
+// The parts depend on the matrix alone, so that the result does not depend on the threads.
+static Array *multiply_scattered(Call *call, Sparse matrix, Array *dense, Shape dims) {
+    enum { MOST_PARTS = 8, LEAST_PART = 1 << 15, TERMS_PER_SUM = 4 };
+    af_dtype wide = type_is(dense->type, KIND_COMPLEX) ? c64 : f64;
+    dim_t rows = dims.n[0], width = shape_above(dims, 0), entries = array_elements(matrix.values);
+    dim_t parts = entries / MAXIMUM(TERMS_PER_SUM * rows, LEAST_PART);
+    parts = MAXIMUM(MINIMUM(parts, MOST_PARTS / strips_in(width, wide)), 1);
+    bool compressed = matrix.storage == AF_STORAGE_CSC;
+    dim_t lines = compressed ? matrix.dims.n[1] : entries;
+    SparseSpreadParameters parameters = {rows, width, lines, DIVIDE_UP(lines, parts), compressed};
+    Array *results = copy(call, constant(call, wide, shape_of(width * rows, parts, 1, 1), 0));
     LAUNCH(call,
-           launch_of(&kernel_sparse_product, dense->type, shape_of(rows, columns, 1, 1), cost),
-           parameters, result, matrix.values, matrix.rows, matrix.columns, dense);
-    return result;
+           launch_of(&kernel_sparse_spread, wide, shape_of(strips_in(width, wide), parts, 1, 1),
+                     4 * entries / parts),
+           parameters, results, cast(call, matrix.values, wide), matrix.rows, matrix.columns,
+           cast(call, by_rows(call, dense), wide));
+    if (parts > 1) results = sum(call, results, 1);
+    return from_rows(call, cast(call, results, dense->type), dims);
+}
+
+// A batch of dense matrices is just more columns. The result may be a view.
+static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
+    enum { WIDE = 4 }; // columns, which repay transposing them
+    dim_t rows = matrix.dims.n[0], width = shape_above(dense->dims, 0);
+    Shape dims = shape_with(dense->dims, 0, rows);
+    af_dtype type = dense->type;
+    if (!rows || !width) return array_allocate(call, type, dims);
+    if (matrix.storage != AF_STORAGE_CSR && backend_id == AF_BACKEND_CPU)
+        return multiply_scattered(call, matrix, dense, dims);
+    matrix = sparse_convert(call, matrix, AF_STORAGE_CSR);
+    Array *result = array_allocate(call, type, dims);
+    dim_t cost = 4 + 2 * array_elements(matrix.values) / rows;
+    if (width < WIDE) {
+        SparseProductParameters parameters = {dense->dims.n[0]};
+        LAUNCH(call, launch_of(&kernel_sparse_product, type, shape_of(rows, width, 1, 1), cost),
+               parameters, result, matrix.values, matrix.rows, matrix.columns,
+               contiguous(call, dense));
+        return result;
+    }
+    SparseProductWideParameters parameters = {width, array_elements(matrix.values)};
+    Shape range = shape_of(strips_in(width, type), rows, 1, 1);
+    LAUNCH(call, launch_of(&kernel_sparse_product_wide, type, range, 4 * cost), parameters, result,
+           matrix.values, matrix.rows, matrix.columns, by_rows(call, dense));
+    return from_rows(call, result, dims);
 }
 
 // With the sparse matrix on the right, the product is the transpose of the transposes' product.
@@ -135,7 +167,7 @@ Array *sparse_matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_pr
     if (sparse_op == AF_MAT_CTRANS) matrix.values = conjugate(call, matrix.values);
     if (dense_op == AF_MAT_CTRANS) dense = conjugate(call, dense);
     if ((sparse_op != AF_MAT_NONE) == left) matrix = sparse_transposed(matrix);
-    if ((dense_op != AF_MAT_NONE) == left) dense = transpose(call, dense);
+    if ((dense_op != AF_MAT_NONE) == left) dense = permute(call, dense, (const int[]){1, 0, 2, 3});
     Array *result = multiply_dense(call, matrix, dense);
-    return left ? result : transpose(call, result);
+    return left ? contiguous(call, result) : transpose(call, result);
 }
