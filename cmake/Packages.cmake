@@ -12,9 +12,12 @@ set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 
-# The archives share one top folder, so that they unpack into one prefix.
+# The archives share one top folder, so that they unpack into one prefix. A .deb must have none.
 set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
-set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/generated/EachGenerator.cmake)
+file(WRITE ${CPACK_PROJECT_CONFIG_FILE} [[
+string(COMPARE NOTEQUAL "${CPACK_GENERATOR}" DEB CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY)
+]])
 
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
