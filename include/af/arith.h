@@ -190,7 +190,7 @@ AFAPI af_err af_or(af_array *out, af_array lhs, af_array rhs, bool batch);
 /** `lhs` to the power `rhs`, exact for integers until they wrap. */
 AFAPI af_err af_pow(af_array *out, af_array lhs, af_array rhs, bool batch);
 
-/** 2 to the power `in`. Real only; integers give f32. */
+/** 2 to the power `in`. Integers give f32. */
 AFAPI af_err af_pow2(af_array *out, af_array in);
 
 /** The real part; real input is returned as it is. */

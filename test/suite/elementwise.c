@@ -11,6 +11,7 @@ typedef af_err Binary(af_array *, af_array, af_array, bool);
 static long double reciprocal_root(long double x) { return 1 / sqrtl(x); }
 static long double sigmoid(long double x) { return 1 / (1 + expl(-x)); }
 static long double factorial(long double x) { return tgammal(x + 1); }
+static Number power_of_two(Number z) { return cpowl(2, z); }
 static long double is_negative(long double x) { return x < 0; }
 
 static const struct {
@@ -40,7 +41,7 @@ static const struct {
     BOTH(log, 0, 99),
     BOTH(sqrt, 0, 99),
     REAL(abs, fabsl, -9, 9),
-    REAL(pow2, exp2l, -9, 9),
+    {"pow2", af_pow2, exp2l, power_of_two, -9, 9},
     REAL(expm1, expm1l, -1, 1),
     REAL(log1p, log1pl, 0, 9),
     REAL(log2, log2l, 0, 99),
@@ -88,6 +89,20 @@ static void check_unaries(af_dtype type) {
 
 Test(elementwise, functions_are_within_four_ulp) {
     EACH_TESTED_TYPE (type, f32, f64, c32) check_unaries(type);
+}
+
+Test(elementwise, factorials_are_exact_where_the_type_holds_them) {
+    EACH_TYPE (type) {
+        if (type != f32 && type != f64) continue;
+        int count = type == f32 ? 14 : 23;
+        Number numbers[23] = {0}, products[23] = {1};
+        for (int i = 1; i < count; i++) {
+            numbers[i] = i;
+            products[i] = products[i - 1] * i;
+        }
+        af_array result = CALL(af_factorial, make(type, DIMS(count), numbers));
+        EXPECT_ARRAY(result, type, DIMS(count), products, 0);
+    }
 }
 
 typedef enum {

@@ -42,6 +42,16 @@ INLINE T NAME(complex_quotient)(T a, T b) {
 }
 #endif
 
+#if IS_FLOAT
+// Maths libraries miss even 2! by a rounding. The product is exact for each factorial that T holds.
+INLINE T NAME(gamma_function)(T a) {
+    if (!(a >= 1 && a <= (IS_SINGLE ? 14 : 23) && a == (T)(int)a)) return MATH(tgamma)(a);
+    T product = 1;
+    for (int i = 2; i < (int)a; i++) product *= (T)i;
+    return product;
+}
+#endif
+
 #if IS_INTEGER
 // A negative exponent gives the reciprocal, truncated.
 INLINE T NAME(integer_power)(T base, T exponent) {
@@ -155,7 +165,7 @@ UNARY(ACOSH, T, MATH(acosh)(a))
 UNARY(ATANH, T, MATH(atanh)(a))
 UNARY(ERF, T, MATH(erf)(a))
 UNARY(ERFC, T, MATH(erfc)(a))
-UNARY(TGAMMA, T, MATH(tgamma)(a))
+UNARY(TGAMMA, T, NAME(gamma_function)(a))
 UNARY(LGAMMA, T, MATH(log_gamma)(a))
 UNARY(TO_S8, int8_t, SATURATE(s8))
 UNARY(TO_U8, uint8_t, SATURATE(u8))
