@@ -87,6 +87,31 @@ static void check_unaries(af_dtype type) {
     }
 }
 
+// Whole blocks of near-multiples, ties and tiny numbers, and at the end what has no small quotient.
+Test(elementwise, floating_remainders_are_exact) {
+    enum { COUNT = 4096 };
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("a GPU has its own fmod");
+    const double odd_cases[][2] = {{1, 0}, {INFINITY, 2}, {-3, INFINITY}, {NAN, 1}, {1e30, 7}};
+    EACH_TESTED_TYPE (type, f32) {
+        if (type != f32 && type != f64) continue;
+        Number *a = random_numbers(type, COUNT, -1e6, 1e6), *b = random_numbers(type, COUNT, -9, 9);
+        Number *mods = scratch(COUNT * sizeof(Number)), *rems = scratch(COUNT * sizeof(Number));
+        for (int i = 0; i < COUNT; i++) {
+            if (i % 8 == 1) b[i] = i % 11 + 1;
+            if (i % 8 == 2) b[i] = rounded(type, b[i] * (type == f32 ? 1e-41 : 1e-320));
+            if (i % 8 < 6) a[i] = rounded(type, b[i] * (i - 2000) / (i % 16 < 8 ? 1 : 2));
+            int odd = COUNT - 1 - i;
+            if (odd < LENGTH(odd_cases))
+                a[i] = rounded(type, odd_cases[odd][0]), b[i] = odd_cases[odd][1];
+            mods[i] = fmodl(creall(a[i]), creall(b[i]));
+            rems[i] = remainderl(creall(a[i]), creall(b[i]));
+        }
+        af_array x = make(type, DIMS(COUNT), a), y = make(type, DIMS(COUNT), b);
+        EXPECT_ARRAY(CALL(af_mod, x, y, false), type, DIMS(COUNT), mods, 0);
+        EXPECT_ARRAY(CALL(af_rem, x, y, false), type, DIMS(COUNT), rems, 0);
+    }
+}
+
 Test(elementwise, functions_are_within_four_ulp) {
     EACH_TESTED_TYPE (type, f32, f64, c32) check_unaries(type);
 }

@@ -26,6 +26,13 @@
      : a == a                         ? (ELEMENT_OF(to))TRAIT(PICK_LEAST, to)                      \
                                       : (ELEMENT_OF(to))0)
 
+// Of integers. A processor has vectors only for dividing floats, and doubles are exact for 32 bits.
+#ifdef DEVICE_CODE
+#define QUOTIENT (a / b)
+#else
+#define QUOTIENT (sizeof(T) <= 4 ? (T)((double)a / (double)b) : a / b)
+#endif
+
 #endif
 
 #ifndef OPERATIONS_LIST_ONLY
@@ -112,14 +119,14 @@ UNARY(TO_U64, uint64_t, a)
 #endif
 
 #if IS_UNSIGNED
-BINARY(DIVIDE, T, b ? a / b : 0)
-BINARY(MODULO, T, b ? a % b : 0)
+BINARY(DIVIDE, T, b ? QUOTIENT : 0)
+BINARY(MODULO, T, b ? a - QUOTIENT * b : 0)
 BINARY(SHIFT_RIGHT, T, b < 8 * sizeof(T) ? a >> b : 0)
 #endif
 
 #if IS_SIGNED
-BINARY(DIVIDE, T, b == -1 ? (T)(0 - (WRAPPING)a) : b ? a / b : 0)
-BINARY(MODULO, T, b && b != -1 ? a % b : 0)
+BINARY(DIVIDE, T, b == -1 ? (T)(0 - (WRAPPING)a) : b ? QUOTIENT : 0)
+BINARY(MODULO, T, b && b != -1 ? a - QUOTIENT * b : 0)
 BINARY(SHIFT_RIGHT, T, a >> ((WRAPPING)b < 8 * sizeof(T) ? (int)b : 8 * (int)sizeof(T) - 1))
 #endif
 

@@ -1,6 +1,8 @@
 // Makes a vectorised loop of every line of kernels/operations.h.
 #include "backend/cpu/simd/loops.h"
 
+#include <string.h>
+
 #include "backend/cpu/simd/vector_maths.h"
 
 #define TEMPLATE "backend/kernels/operations.h"
@@ -24,6 +26,19 @@
         }                                                                                          \
     }
 #include "backend/cpu/simd/each_type.inc"
+
+#ifdef __FP_FAST_FMA
+#define TYPE f32
+#include "backend/cpu/simd/remainders.inc"
+#undef TYPE
+#define TYPE f64
+#include "backend/cpu/simd/remainders.inc"
+#undef TYPE
+#define loop_MODULO_f32 quick_MODULO_f32
+#define loop_MODULO_f64 quick_MODULO_f64
+#define loop_REMAINDER_f32 quick_REMAINDER_f32
+#define loop_REMAINDER_f64 quick_REMAINDER_f64
+#endif
 
 #undef OPERATION
 #define OPERATION(name, R, B, C, value) [TYPE][OP_##name] = NAME(loop_##name),
