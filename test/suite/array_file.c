@@ -41,8 +41,14 @@ static void write_file(const char *bytes, size_t size) {
     cr_assert(file && fwrite(bytes, 1, size, file) == size && !fclose(file));
 }
 
+// The bundle runs far from the source, and says where its copy is.
+static const char *fixture_path(void) {
+    const char *copy = getenv("AF_TEST_ARRAY_FILE");
+    return copy ? copy : FIXTURE;
+}
+
 static void expect_fixture_bytes(void) {
-    Contents ours = contents_of(path), fixture = contents_of(FIXTURE);
+    Contents ours = contents_of(path), fixture = contents_of(fixture_path());
     cr_expect(ours.size == fixture.size && !memcmp(ours.bytes, fixture.bytes, ours.size));
 }
 
@@ -55,20 +61,21 @@ static const Number *fixture_values(af_dtype type) {
 
 Test(array_file, version_1_opens) {
     EACH_TYPE (type) {
-        EXPECT_ARRAY(CALL(af_read_array_index, FIXTURE, type), type, DIMS(2, 1, 3),
+        EXPECT_ARRAY(CALL(af_read_array_index, fixture_path(), type), type, DIMS(2, 1, 3),
                      fixture_values(type), 0);
-        EXPECT_ARRAY(CALL(af_read_array_key, FIXTURE, name_of(type)), type, DIMS(2, 1, 3),
+        EXPECT_ARRAY(CALL(af_read_array_key, fixture_path(), name_of(type)), type, DIMS(2, 1, 3),
                      fixture_values(type), 0);
     }
-    cr_expect_eq(count_of(dims_of(CALL(af_read_array_key, FIXTURE, ""))), 0);
+    cr_expect_eq(count_of(dims_of(CALL(af_read_array_key, fixture_path(), ""))), 0);
     int index;
-    OK(af_read_array_key_check(&index, FIXTURE, "f64"));
+    OK(af_read_array_key_check(&index, fixture_path(), "f64"));
     cr_expect_eq(index, f64);
-    OK(af_read_array_key_check(&index, FIXTURE, "f6"));
+    OK(af_read_array_key_check(&index, fixture_path(), "f6"));
     cr_expect_eq(index, -1);
     af_array out;
-    FAILS(AF_ERR_INVALID_ARRAY, af_read_array_key(&out, FIXTURE, "f6"), "no array with the key");
-    FAILS(AF_ERR_ARG, af_read_array_index(&out, FIXTURE, 15), "holds 15 arrays");
+    FAILS(AF_ERR_INVALID_ARRAY, af_read_array_key(&out, fixture_path(), "f6"),
+          "no array with the key");
+    FAILS(AF_ERR_ARG, af_read_array_index(&out, fixture_path(), 15), "holds 15 arrays");
 }
 
 Test(array_file, saving_gives_the_same_bytes) {
@@ -85,7 +92,7 @@ Test(array_file, saving_gives_the_same_bytes) {
 }
 
 Test(array_file, a_file_cut_anywhere_is_an_error) {
-    Contents whole = contents_of(FIXTURE);
+    Contents whole = contents_of(fixture_path());
     af_array out, a = VECTOR(f32, 1);
     int index;
     for (size_t size = 0; size < whole.size; size++) {
@@ -121,7 +128,7 @@ Test(array_file, lies_are_found_before_memory_is_taken) {
         {21, 8, many, 12 * many + 33, "cut short"},
     };
     for (int i = 0; i < LENGTH(lies); i++) {
-        Contents file = contents_of(FIXTURE);
+        Contents file = contents_of(fixture_path());
         memcpy(file.bytes + lies[i].at, &lies[i].value, lies[i].size);
         if (lies[i].bytes) memcpy(file.bytes + 12, &lies[i].bytes, sizeof lies[i].bytes);
         write_file(file.bytes, file.size);
@@ -132,7 +139,7 @@ Test(array_file, lies_are_found_before_memory_is_taken) {
 
 // A limit on the size of files stands in for a full disk.
 Test(array_file, a_failed_save_leaves_the_old_file) {
-    Contents whole = contents_of(FIXTURE);
+    Contents whole = contents_of(fixture_path());
     write_file(whole.bytes, whole.size);
     af_array large = random_array(f32, DIMS(5000), 0, 1);
     struct rlimit old;
@@ -148,7 +155,7 @@ Test(array_file, a_failed_save_leaves_the_old_file) {
 }
 
 Test(array_file, an_interrupted_append_is_ignored) {
-    Contents whole = contents_of(FIXTURE);
+    Contents whole = contents_of(fixture_path());
     write_file(whole.bytes, whole.size + 100);
     int index;
     OK(af_save_array(&index, "next", VECTOR(f32, 7), path, true));
