@@ -68,11 +68,11 @@ static const char *read_decimal(const char *text, long double *number) {
 
 // The bytes in a unit, or 0 if it is none.
 static size_t unit_bytes(const char *unit, size_t length) {
-    static const char *const names[][3] = {{"", "b", "bytes"},
-                                           {"k", "kb", "kib"},
-                                           {"m", "mb", "mib"},
-                                           {"g", "gb", "gib"},
-                                           {"t", "tb", "tib"}};
+    static const char *const names[][4] = {{"", "b", "byte", "bytes"},
+                                           {"k", "kb", "ki", "kib"},
+                                           {"m", "mb", "mi", "mib"},
+                                           {"g", "gb", "gi", "gib"},
+                                           {"t", "tb", "ti", "tib"}};
     for (int power = 0; power < COUNT_OF(names); power++) {
         for (int i = 0; i < COUNT_OF(names[power]); i++) {
             if (word_equals(unit, length, names[power][i])) return (size_t)1 << 10 * power;

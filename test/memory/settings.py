@@ -39,6 +39,7 @@ class Settings(unittest.TestCase):
         for text, limit in {
             "1G": 1 << 30,
             "200 MiB": 200 << 20,
+            "512Mi": 512 << 20,
             "1.5gb": 3 << 29,
             " 64k\r\n": 64 << 10,
             ".5 M": 1 << 19,

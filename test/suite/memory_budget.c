@@ -60,6 +60,14 @@ Test(budget, a_steady_loop_leaves_the_driver_alone) {
     cr_expect_eq(statistic(AFX_MEM_DRIVER_ALLOCATIONS), calls);
 }
 
+Test(budget, a_free_leaves_the_total_as_it_was) {
+    size_t before, after;
+    void *pointer = allocated(250 << 10);
+    OK(af_device_mem_info(&before, NULL, NULL, NULL) || af_free_device_v2(pointer));
+    OK(af_device_mem_info(&after, NULL, NULL, NULL));
+    cr_expect(before == 250 << 10 && after == before);
+}
+
 static size_t resident(void) {
     size_t pages = 0;
     FILE *file = fopen("/proc/self/statm", "r");

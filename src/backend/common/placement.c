@@ -168,8 +168,11 @@ static void put_in_bin(Placement *self, Block *block) {
     bool spare = is_segment(block) || (self->rules.page && block->size >= SMALLEST_TRIM);
     block->state = FREE;
     bins->occupied[bin / 64] |= 1ULL << bin % 64;
+    // A whole block counts as it did in use, so that a free leaves af_device_mem_info's total
+    // alone.
+    size_t counted = self->rules.splits ? block->size : block->asked;
     enlist(self, block, &bins->first[bin], spare ? &self->spare : &self->holes,
-           block->zone == ZONE_SMALL ? 0 : block->size);
+           block->zone == ZONE_SMALL ? 0 : counted);
 }
 
 // Splitting and merging

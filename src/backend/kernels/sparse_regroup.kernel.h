@@ -16,8 +16,8 @@ KERNEL(sparse_regroup);
 #define PARAMETERS SparseRegroupParameters
 #define BUFFERS(X)                                                                                 \
     X(T, new_values)                                                                               \
-    X(int32_t, new_rows) X(int32_t, offsets) X(const T, values) X(const int32_t, rows)             \
-        X(const int32_t, columns)
+    X(int32_t, new_rows)                                                                           \
+    X(int32_t, offsets) X(const T, values) X(const int32_t, rows) X(const int32_t, columns)
 
 ELEMENT {
     // Each column's cursor starts at its beginning, and so finishes as the next one's offset.

@@ -20,8 +20,8 @@ KERNEL(sparse_sum);
 #define PARAMETERS SparseSumParameters
 #define BUFFERS(X)                                                                                 \
     X(T, sums)                                                                                     \
-    X(int32_t, offsets) X(int32_t, sum_columns) X(const T, values) X(const int32_t, starts)        \
-        X(const int32_t, columns)
+    X(int32_t, offsets)                                                                            \
+    X(int32_t, sum_columns) X(const T, values) X(const int32_t, starts) X(const int32_t, columns)
 
 ELEMENT {
     GLOBAL const int32_t *second = starts + p->rows + 1;
