@@ -3,8 +3,10 @@
 
 #include <stdlib.h>
 
+#include "backend/kernels/shift.kernel.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
+#include "ops/launch.h"
 #include "ops/layout.h"
 
 Array *join(Call *call, int dim, Array *const *arrays, dim_t count) {
@@ -30,24 +32,28 @@ Array *join(Call *call, int dim, Array *const *arrays, dim_t count) {
     return result;
 }
 
-// Each dimension from `dim` up cuts the block in two, which trade places.
-static void shift_block(Call *call, Array *to, Array *from, Shape amounts, int dim) {
-    if (call->error || !array_elements(to)) return;
-    if (dim == AF_MAX_DIMS) {
-        write_into(call, to, from);
-        return;
-    }
-    dim_t extent = to->dims.n[dim], wrapped = (amounts.n[dim] % extent + extent) % extent;
-    dim_t rest = extent - wrapped;
-    shift_block(call, slice(call, to, dim, wrapped, rest, 1), slice(call, from, dim, 0, rest, 1),
-                amounts, dim + 1);
-    shift_block(call, slice(call, to, dim, 0, wrapped, 1), slice(call, from, dim, rest, wrapped, 1),
-                amounts, dim + 1);
-}
-
 Array *shift(Call *call, Array *a, Shape amounts) {
+    a = evaluate(call, a);
     Array *result = array_allocate(call, a->type, a->dims);
-    shift_block(call, result, a, amounts, 0);
+    if (!array_elements(result)) return result;
+    ShiftParameters parameters = {{{1, 1, 1, 1}}};
+    // A dimension that does not move joins the next where it can, which makes for longer runs.
+    for (int d = 0, kept = -1; d < AF_MAX_DIMS; d++) {
+        dim_t extent = a->dims.n[d], stride = a->layout.strides.n[d];
+        if (extent == 1) continue;
+        if (kept < 0 || parameters.starts.n[kept] ||
+            stride != parameters.strides.n[kept] * parameters.dims.n[kept]) {
+            parameters.strides.n[++kept] = stride;
+        }
+        parameters.starts.n[kept] =
+            (extent - amounts.n[d] % extent) % extent * parameters.dims.n[kept];
+        parameters.dims.n[kept] *= extent;
+    }
+    dim_t width = parameters.dims.n[0];
+    parameters.run = backend_id == AF_BACKEND_CPU ? MINIMUM(width, CPU_RUN) : 1;
+    Shape range = shape_with(parameters.dims, 0, DIVIDE_UP(width, parameters.run));
+    LAUNCH(call, launch_of(&kernel_shift, type_mover(a->type), range, 4 + parameters.run),
+           parameters, result, a);
     return result;
 }
 

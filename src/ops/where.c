@@ -20,7 +20,7 @@ Array *where(Call *call, Array *a) {
     Array *ends = scan(call, REDUCE_SUM, counts, 0, true);
     dim_t total = first_element(call, slice(call, ends, 0, blocks.n[0] - 1, 1, 1)).u32;
     Array *positions = array_allocate(call, u32, shape_column(total));
-    WhereParameters writing = {block};
+    WhereParameters writing = {array_elements(a), block};
     LAUNCH(call, launch_of(&kernel_where, u8, blocks, block), writing, positions, flags, ends);
     return positions;
 }

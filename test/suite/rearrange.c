@@ -81,6 +81,50 @@ Test(rearrange, shift_wraps_and_flip_reverses) {
     }
 }
 
+Test(rearrange, shift_moves_long_runs_and_views) {
+    Dims dims = DIMS(active_backend() == AF_BACKEND_CPU ? 8209 : 37, 3, 1, 2);
+    const int amounts[][4] = {{5, 1, 0, 0}, {0, -1, 0, 1}, {0, 0, 0, 1}, {-20, 0, 7, 0}};
+    af_array whole = random_array(u8, DIMS(dims.n[0] + 1, 3, 1, 2), 0, 255);
+    af_array view = CALL(af_index, whole, 2, (af_seq[]){{1, -1, 1}, af_span});
+    for (int i = 0; i < 2 * LENGTH(amounts); i++) {
+        af_array a = i % 2 ? view : CALL(af_copy_array, view);
+        const int *by = amounts[i / 2];
+        EXPECT_MOVED(CALL(af_shift, a, by[0], by[1], by[2], by[3]), a, dims,
+                     wrapped(at.n[d] - by[d], dims.n[d]));
+    }
+}
+
+Test(rearrange, columns_too_large_for_the_cache) {
+    Dims dims = active_backend() == AF_BACKEND_CPU ? DIMS(9001, 470) : DIMS(53, 41);
+    af_array a = CALL(af_iota, 2, dims.n, 1, &(dim_t){1}, s32);
+    af_array backwards = CALL(af_flip, CALL(af_range, 1, &dims.n[1], 0, u32), 0);
+    af_array flipped = CALL(af_lookup, a, backwards, 1);
+    const af_index_t picks[] = {{.idx.seq = af_span, .isSeq = true}, {.idx.arr = backwards}};
+    const af_array pairs[][2] = {
+        {flipped, CALL(af_flip, a, 1)},
+        {CALL(af_assign_gen, filled(s32, dims, 0), 2, picks, flipped), a},
+        {CALL(af_shift, CALL(af_shift, a, 4000, 3, 0, 0), -4000, -3, 0, 0), a},
+    };
+    for (int i = 0; i < LENGTH(pairs); i++) {
+        double differing;
+        OK(af_count_all(&differing, NULL, CALL(af_neq, pairs[i][0], pairs[i][1], false)));
+        cr_expect_eq(differing, 0, "pair %d", i);
+    }
+}
+
+Test(rearrange, where_finds_sparse_and_dense_flags) {
+    enum { COUNT = 12301 };
+    Number *flags = scratch(COUNT * sizeof *flags), *expected = scratch(COUNT * sizeof *expected);
+    for (int period = 1; period < 5000; period = 3 * period + 1) {
+        dim_t count = 0;
+        for (dim_t i = 0; i < COUNT; i++) {
+            flags[i] = (COUNT - 1 - i) * (i % 251) % (period + 1) == 0;
+            if (flags[i] != 0) expected[count++] = i;
+        }
+        EXPECT_ARRAY(CALL(af_where, make(b8, DIMS(COUNT), flags)), u32, DIMS(count), expected, 0);
+    }
+}
+
 static dim_t padded_from(af_border_type border, dim_t position, dim_t extent) {
     if (position >= 0 && position < extent) return position;
     switch (border) {

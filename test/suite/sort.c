@@ -117,6 +117,16 @@ Test(sort, long_lines_in_awkward_orders) {
     }
 }
 
+Test(sort, one_element_out_of_order_is_noticed) {
+    enum { COUNT = 2500 };
+    Number *values = scratch(COUNT * sizeof *values);
+    const int places[] = {1, 64, 65, 1000, COUNT - 1};
+    for (int p = 0; p < LENGTH(places); p++) {
+        for (int i = 0; i < COUNT; i++) values[i] = i == places[p] ? i - 2 : i;
+        check_sort(make(p % 2 ? s32 : f64, DIMS(COUNT), values), 0, true);
+    }
+}
+
 Test(sort, extremes_of_each_type_keep_their_order) {
     af_array special = VECTOR(f32, 1, -0.0, -NAN, INFINITY, 0, NAN, -INFINITY, -0.0, -1e-45, 3);
     check_sort(special, 0, true);

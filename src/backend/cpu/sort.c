@@ -12,7 +12,7 @@
 #include "backend/kernels/order.h" // NOLINT(readability-duplicate-include)
 #undef TYPE
 
-enum { LONG_LINE = 1 << 15, MOST_PIECES = 256 };
+enum { LONG_LINE = 1 << 15, SHARED_LINE = 1 << 12, MOST_PIECES = 256 };
 
 uint64_t partition_orders[256];
 
@@ -29,20 +29,22 @@ __attribute__((constructor)) static void make_partition_orders(void) {
 
 static int bits_of(dim_t value) { return 64 - __builtin_clzll((uint64_t)value | 1); }
 
+// The pieces stay in order of rank, so that a thread goes on with keys that its cache holds.
 typedef struct {
     const Sorter *sorter;
-    Piece pieces[MOST_PIECES], uppers[MOST_PIECES];
+    Piece pieces[MOST_PIECES];
+    dim_t apart; // the pieces so far lie this far from each other
 } Pieces;
 
 static bool is_worth_splitting(const Piece *piece) {
-    return piece->end - piece->begin > LONG_LINE / 4 && piece->low < piece->high;
+    return piece->end - piece->begin > SHARED_LINE && piece->low < piece->high;
 }
 
 static void split_pieces(void *context, dim_t begin, dim_t end) {
     Pieces *all = context;
     for (dim_t i = begin; i < end; i++) {
-        Piece *piece = &all->pieces[i];
-        all->uppers[i] = is_worth_splitting(piece) ? all->sorter->split(piece) : (Piece){NULL};
+        Piece *piece = &all->pieces[i * all->apart];
+        piece[all->apart / 2] = is_worth_splitting(piece) ? all->sorter->split(piece) : (Piece){0};
     }
 }
 
@@ -53,15 +55,13 @@ static void finish_pieces(void *context, dim_t begin, dim_t end) {
 
 // Splits level by level until every thread has several pieces.
 __attribute__((noinline)) static void finish_together(const Sorter *sorter, Piece whole) {
+    dim_t count = 2, most = MINIMUM(8 * pool_threads(), MOST_PIECES);
+    while (2 * count <= MINIMUM(most, whole.end / (2 * SHARED_LINE))) count *= 2;
     Pieces all;
     all.sorter = sorter;
     all.pieces[0] = whole;
-    int count = 1;
-    for (int most = 1; most < MINIMUM(8 * pool_threads(), MOST_PIECES); most *= 2) {
-        parallel_for(count, 1, split_pieces, &all);
-        for (int i = 0, old = count; i < old; i++) {
-            if (all.uppers[i].begin < all.uppers[i].end) all.pieces[count++] = all.uppers[i];
-        }
+    for (all.apart = count; all.apart > 1; all.apart /= 2) {
+        parallel_for(count / all.apart, 1, split_pieces, &all);
     }
     parallel_for(count, 1, finish_pieces, &all);
 }
@@ -79,7 +79,8 @@ static void sort_keys(const Sorter *sorter, void *keys, void *spare, dim_t lengt
                    sorter->least,
                    sorter->greatest,
                    2 * bits_of(length)};
-    if (wanted >= LONG_LINE && pool_threads() > 1) finish_together(sorter, whole);
+    if (length > LONGEST_LEAF && sorter->is_in_order(keys, length)) return;
+    if (wanted > SHARED_LINE && pool_threads() > 1) finish_together(sorter, whole);
     else sorter->finish(whole);
 }
 

@@ -17,7 +17,7 @@ KERNEL(block_counts);
 
 ELEMENT {
     dim_t end = (i + 1) * p->block < p->length ? (i + 1) * p->block : p->length;
-    uint32_t sum = 0;
+    uint16_t sum = 0; // a block is short, and narrow sums fill vectors better
     for (dim_t k = i * p->block; k < end; k++) sum += flags[k] != 0;
     sums[i] = sum;
 }

@@ -1,6 +1,7 @@
 // Copies between a plain array and the places that lists of positions pick in another: out of
 // those places to index, and into them to assign.
 // Types: u8 u16 u32 u64 c64
+#include "backend/kernels/copy_run.h"
 #include "backend/kernels/element.h"
 
 #ifndef TYPE
@@ -9,11 +10,18 @@ typedef enum { LIST_NONE, LIST_S32, LIST_U32, LIST_S64 } ListType;
 
 typedef struct {
     Shape plain_strides, picked_strides;
-    Shape extents;    // of the picked array
-    dim_t width, run; // the points along dimension 0 share `width` elements, `run` to a point
-    int32_t lists[4]; // each a ListType
+    Shape extents;       // of the picked array
+    dim_t width, run;    // the points along dimension 0 share `width` elements, `run` to a point
+    dim_t height, total; // the points along dimension 1, and all the elements that move
+    int32_t lists[4];    // each a ListType
     int32_t scatter;
 } GatherParameters;
+
+#ifdef DEVICE_CODE
+#define USUALLY(condition) (condition)
+#else
+#define USUALLY(condition) __builtin_expect(condition, 1)
+#endif
 
 // The k-th position of a list, folded back into the extent. Without a list, it is k.
 INLINE dim_t list_position(GLOBAL const uint32_t *list, int type, dim_t k, dim_t extent) {
@@ -21,7 +29,7 @@ INLINE dim_t list_position(GLOBAL const uint32_t *list, int type, dim_t k, dim_t
     dim_t at = type == LIST_U32   ? (dim_t)list[k]
                : type == LIST_S32 ? (dim_t)(int32_t)list[k]
                                   : ((GLOBAL const int64_t *)list)[k];
-    if ((uint64_t)at < (uint64_t)extent) return at;
+    if (USUALLY((uint64_t)at < (uint64_t)extent)) return at;
     return at < 0 ? ~at % extent : extent - 1 - at % extent;
 }
 
@@ -44,16 +52,30 @@ INLINE void NAME(move)(GLOBAL T *plain, GLOBAL T *picked, GLOBAL const uint32_t 
         }
         return;
     }
-    for (dim_t k = begin; k < end; k++)
+    if (stride == 1) {
+#ifndef DEVICE_CODE
+#pragma GCC unroll 4
+#endif
+        for (dim_t k = begin; k < end; k++) plain[k] = picked[list_position(xs, type, k, extent)];
+        return;
+    }
+    for (dim_t k = begin; k < end; k++) {
         plain[k] = picked[list_position(xs, type, k, extent) * stride];
+    }
 }
 
 ELEMENT {
     dim_t begin = x * p->run, end = begin + p->run < p->width ? begin + p->run : p->width;
     plain += OFFSET(p->plain_strides, 0, y, z, w);
-    picked += OFFSET(p->picked_strides, 0, list_position(ys, p->lists[1], y, p->extents.n[1]),
-                     list_position(zs, p->lists[2], z, p->extents.n[2]),
+    picked += OFFSET(p->picked_strides, 0, 0, list_position(zs, p->lists[2], z, p->extents.n[2]),
                      list_position(ws, p->lists[3], w, p->extents.n[3]));
+#ifndef DEVICE_CODE
+    if (p->lists[1] && y + 16 < p->height) {
+        dim_t ahead = list_position(ys, p->lists[1], y + 16, p->extents.n[1]);
+        __builtin_prefetch(picked + ahead * p->picked_strides.n[1]);
+    }
+#endif
+    picked += list_position(ys, p->lists[1], y, p->extents.n[1]) * p->picked_strides.n[1];
 #ifdef DEVICE_CODE
     NAME(move)(plain, picked, xs, p->lists[0], p, begin, end);
 #else
@@ -64,8 +86,8 @@ ELEMENT {
     else if (end - begin < 16 || p->plain_strides.n[0] != 1 || p->picked_strides.n[0] != 1) {
         NAME(move)(plain, picked, xs, LIST_NONE, p, begin, end);
     } else {
-        __builtin_memmove((p->scatter ? picked : plain) + begin,
-                          (p->scatter ? plain : picked) + begin, (size_t)(end - begin) * sizeof(T));
+        T *to = p->scatter ? picked : plain, *from = p->scatter ? plain : picked;
+        NAME(copy_run)(to + begin, from + begin, end - begin, p->total);
     }
 #endif
 }

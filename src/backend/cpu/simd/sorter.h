@@ -20,6 +20,7 @@ typedef struct {
     // Leaves the lower keys in the piece, and returns the others. Needs more than LONGEST_LEAF.
     Piece (*split)(Piece *piece);
     void (*finish)(Piece piece);
+    bool (*is_in_order)(const void *keys, dim_t count);
 
     // Between values and their ordinals; `to` may be `from`.
     void (*encode)(void *to, const void *from, dim_t count, const Order *order);

@@ -126,6 +126,17 @@ static void NAME(finish_at)(Piece *piece) {
 
 static void NAME(finish)(Piece piece) { NAME(finish_at)(&piece); }
 
+static bool NAME(is_in_order)(const void *line, dim_t count) {
+    enum { BLOCK = 64 };
+    const T *keys = line;
+    T falls = 0;
+    for (dim_t start = 1; start < count && !falls; start += BLOCK) {
+        for (dim_t i = start; i < MINIMUM(start + BLOCK, count); i++)
+            falls |= keys[i] < keys[i - 1];
+    }
+    return !falls;
+}
+
 // These work on a copy of the order, so that the compiler knows that no store changes it.
 
 static void NAME(encode)(void *to, const void *from, dim_t count, const Order *shared) {
