@@ -1,5 +1,6 @@
 // Array files. The fixture was written from the format's description, without libaf: an array of
 // each type under the type's name, and then an empty one with an empty key.
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -152,6 +153,31 @@ Test(array_file, a_failed_save_leaves_the_old_file) {
         FAILS(AF_ERR_RUNTIME, error, "cannot write \"arrays.af\"");
         expect_fixture_bytes();
     }
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){8192, old.rlim_max});
+    af_err error = af_save_array(&(int){0}, "large", large, "new.af", true);
+    setrlimit(RLIMIT_FSIZE, &old);
+    FAILS(AF_ERR_RUNTIME, error, "cannot write \"new.af\"");
+    cr_expect(access("new.af", F_OK));
+}
+
+static pthread_barrier_t start;
+
+static void *append_one(void *array) {
+    int index;
+    pthread_barrier_wait(&start);
+    return af_save_array(&index, "one", array, path, true) ? NULL : array;
+}
+
+Test(array_file, appends_that_race_to_make_the_file_all_arrive) {
+    pthread_t threads[4];
+    af_array a = VECTOR(f32, 7);
+    pthread_barrier_init(&start, NULL, LENGTH(threads));
+    for (int i = 0; i < LENGTH(threads); i++) pthread_create(&threads[i], NULL, append_one, a);
+    for (int i = 0; i < LENGTH(threads); i++) {
+        void *saved;
+        cr_expect(!pthread_join(threads[i], &saved) && saved);
+    }
+    EXPECT_VECTOR(CALL(af_read_array_index, path, LENGTH(threads) - 1), f32, 7);
 }
 
 Test(array_file, an_interrupted_append_is_ignored) {

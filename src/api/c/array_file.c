@@ -51,7 +51,8 @@ static void unlock_stream(void *stream) { flock(fileno(stream), LOCK_UN); }
 static Reader open_file(Call *call, const char *path, bool appending) {
     Reader reader = {path};
     if (!arg_pointer(call, path, "filename")) return reader;
-    int descriptor = open(path, (appending ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
+    int mark = call_mark(call), access = appending ? O_RDWR | O_CREAT : O_RDONLY;
+    int descriptor = open(path, access | O_CLOEXEC | O_NONBLOCK, 0666);
     reader.stream = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
     if (!reader.stream) {
         file_fail(call, "open", path);
@@ -61,11 +62,14 @@ static Reader open_file(Call *call, const char *path, bool appending) {
     if (!call_own(call, reader.stream, close_stream)) return reader;
     flock(descriptor, appending ? LOCK_EX : LOCK_SH);
     call_own(call, reader.stream, unlock_stream);
-    struct stat status = {0};
+    struct stat status = {0}, named = {0};
     CHECK(call, !fstat(descriptor, &status) && S_ISREG(status.st_mode), AF_ERR_ARG,
           "\"%s\" is not a regular file", path);
     reader.size = status.st_size;
-    return reader;
+    if (call->error || !appending || status.st_nlink) return reader;
+    if (!stat(path, &named) && named.st_ino == status.st_ino) return reader;
+    call_unwind(call, mark); // it was removed or replaced during the wait for the lock
+    return open_file(call, path, appending);
 }
 
 static bool has_bytes(Call *call, const Reader *reader, int64_t bytes) {
@@ -222,13 +226,17 @@ static void save_new(Call *call, const char *path, const char *key, Array *a) {
 // The count changes only once the entry is on the disk, so that a crash leaves the old arrays and
 // some bytes after them, which readers ignore and the next append drops. Gives the entry's index.
 static int save_appended(Call *call, const char *path, const char *key, Array *a) {
+    struct stat status;
+    bool is_new = lstat(path, &status);
     Reader reader = open_file(call, path, true);
-    survey(call, &reader, NULL, -1);
+    if (reader.size) survey(call, &reader, NULL, -1);
     if (!REQUIRE(call, reader.count < INT32_MAX, AF_ERR_SIZE, "\"%s\" is full", path)) return 0;
     int descriptor = fileno(reader.stream);
     if (ftruncate(descriptor, reader.position) || lseek(descriptor, 0, SEEK_END) < 0) {
         file_fail(call, "write", path);
     }
+    if (!reader.size)
+        write_bytes(call, descriptor, path, &(FileHeader){VERSION}, sizeof(FileHeader));
     write_entry(call, descriptor, path, key, a);
     FileHeader header = {VERSION, reader.count + 1};
     if (!call->error &&
@@ -236,6 +244,7 @@ static int save_appended(Call *call, const char *path, const char *key, Array *a
         file_fail(call, "write", path);
     }
     if (call->error && ftruncate(descriptor, reader.position)) file_fail(call, "restore", path);
+    if (call->error && is_new && !reader.size) unlink(path);
     return reader.count;
 }
 
@@ -248,7 +257,7 @@ af_err af_save_array(int *index, const char *key, af_array arr, const char *file
     Array *a = contiguous(&call, arg_inspected(&call, arr, "arr"));
     struct stat status;
     int place = 0;
-    if (!call.error && append && !stat(filename, &status) && status.st_size) {
+    if (!call.error && append && (stat(filename, &status) || S_ISREG(status.st_mode))) {
         place = save_appended(&call, filename, key, a);
     } else {
         save_new(&call, filename, key, a);
