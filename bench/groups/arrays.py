@@ -1,5 +1,7 @@
 """Sorting, selection, scans, statistics, data movement and random numbers."""
 
+import ctypes
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -120,18 +122,33 @@ def gather(name: str, shape: Shape, dtype: type, count: int) -> Workload:
     )
 
 
-def drawn(name: str, count: int, dtype: type) -> Workload:
-    generator, normal = np.random.default_rng(0), name == "normal"
+def drawn(name: str, count: int, dtype: type, draws: int = 1) -> Workload:
+    """Each run has a new seed, so that it cannot profit from what the last one prepared."""
+    generator, normal, seeds = np.random.default_rng(0), name == "normal", itertools.count()
     method: Any = generator.standard_normal if normal else generator.random
+
+    def last_of(draw: Callable[[], Any]) -> Any:
+        for _ in range(draws - 1):
+            draw()
+        return draw()
+
+    def in_libaf(like: Any) -> Any:
+        af.run("set_seed", ctypes.c_ulonglong(next(seeds)))
+        kind = like.type
+        return last_of(lambda: af.call("randn" if normal else "randu", (count,), kind))
+
+    def in_torch(like: Any) -> Any:
+        return last_of(lambda: (torch.randn if normal else torch.rand)(count, dtype=like.dtype))
+
     return Workload(
-        f"{name}, {label((count,), dtype)}",
+        f"{name}, {f'{draws} times ' if draws > 1 else ''}{label((count,), dtype)}",
         numbers((1,), dtype),
         {
-            "libaf": lambda like: af.call("randn" if normal else "randu", (count,), like.type),
-            "numpy": lambda like: method(count, dtype=dtype),
-            "torch": lambda like: (torch.randn if normal else torch.rand)(count, dtype=like.dtype),
+            "libaf": in_libaf,
+            "numpy": lambda like: last_of(lambda: method(count, dtype=dtype)),
+            "torch": in_torch,
         },
-        tolerance=1e-2,
+        tolerance=max(1e-2, 8 / count**0.5),
         summary=moments,
     )
 
@@ -140,11 +157,13 @@ WORKLOADS = [
     on("sort", (1 << 22,), f32, SORT, tolerance=0),
     on("sort", (2_000_003,), f64, SORT, tolerance=0),
     on("sort", (3001,), s32, SORT, tolerance=0),
+    on("sort", (1_000_003,), u8, SORT, tolerance=0),
     on("sort columns", (200_003, 9), f32, SORT, tolerance=0),
     on("sort with indices", (1 << 22,), f32, SORT_INDEX, tolerance=0, summary=with_picked),
     on("sort with indices", (701, 1003), f64, SORT_INDEX, tolerance=0, summary=with_picked),
     on("unique", (1_000_003,), f32, UNIQUE, tolerance=0),
     on("median of columns", (3000, 1001), f32, MEDIAN),
+    on("median of columns", (1, 4_000_001), f64, MEDIAN),
     on("top 10 of columns", (3000, 3000), f32, TOP, tolerance=0, summary=with_picked),
     on("cumulative sum of columns", (3000, 5000), f32, cumulative_sum(0)),
     on("cumulative sum", (5_000_011,), f64, cumulative_sum(0)),
@@ -153,10 +172,13 @@ WORKLOADS = [
     on("variance of a view's rows", (2503, 3001), f64, variance(1, margin=5)),
     on("where", (3000, 5000), f32, WHERE, tolerance=0),
     gather("columns", (3000, 5000), f32, 2000),
+    gather("columns", (1_000_003, 3), f64, 500_000),
     gather("elements", (1_000_003,), s32, 2_000_000),
     on("reorder", (200, 250, 300), f32, REORDER, tolerance=0),
     on("shift", (1080, 1920), u8, SHIFT, tolerance=0),
     drawn("uniform", 15_000_000, f32),
+    drawn("uniform", 10_007, f64, draws=50),
     drawn("normal", 15_000_000, f32),
     drawn("normal", 3_000_017, f64),
+    drawn("normal", 100_003, f32, draws=50),
 ]
