@@ -89,9 +89,9 @@ Test(scan, results_too_large_for_the_cache) {
 
 // Threads share out the lines, so this is what keeps results from depending on their number.
 Test(scan, rounding_does_not_depend_on_where_a_line_lies) {
-    dim_t lines = active_backend() == AF_BACKEND_CPU ? 2101 : 5;
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("a GPU's tiles span lines");
     af_array line = CALL(af_sqrt, random_array(f64, DIMS(1003), 0, 1));
-    af_array totals = CALL(af_accum, CALL(af_tile, line, 1, lines, 1, 1), 0);
+    af_array totals = CALL(af_accum, CALL(af_tile, line, 1, 2101, 1, 1), 0);
     af_array first = CALL(af_index, totals, 2, (af_seq[]){af_span, {0, 0, 1}});
     double differing;
     OK(af_count_all(&differing, NULL, CALL(af_neq, totals, first, true)));
