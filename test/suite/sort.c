@@ -113,7 +113,20 @@ Test(sort, long_lines_in_awkward_orders) {
         if (!pattern) check_sort(make(s64, DIMS(length), values), 0, false);
         check_sort(a, 0, true);
         check_top(a, 0, 300, pattern < 3);
+        check_top(a, 0, 20, pattern > 2);
         check_median(a, 0);
+    }
+}
+
+// The CPU bounds a long line's median by a sample. Here all that it samples is far too low or high.
+Test(sort, median_survives_a_misleading_sample) {
+    const dim_t length = active_backend() == AF_BACKEND_CPU ? 132000 : 2500, step = 50;
+    Number *values = random_numbers(f32, length, 1, 2);
+    for (int side = 0; side < 2; side++) {
+        for (dim_t i = 0; i < length / step; i++) {
+            values[i * step + ((uint32_t)(i * 2654435769U) * step >> 32)] = 3 * side;
+        }
+        check_median(make(f32, DIMS(length), values), 0);
     }
 }
 

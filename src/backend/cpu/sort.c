@@ -4,6 +4,9 @@
 // and a key that is tagged with its position makes the order stable.
 #include "backend/common/sort.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "backend/cpu/pool.h"
 #include "backend/cpu/simd/sorter.h"
 #include "backend/cpu/walk.h"
@@ -104,9 +107,8 @@ static void encode_range(void *context, dim_t begin, dim_t end) {
 
 static void decode_range(void *context, dim_t begin, dim_t end) {
     const Line *line = context;
-    line->sorter->decode(line->values + begin * line->size,
-                         (char *)line->keys + (line->sort->first + begin) * line->size, end - begin,
-                         &line->sort->order);
+    line->sorter->decode(line->values + begin * line->size, (char *)line->keys + begin * line->size,
+                         end - begin, &line->sort->order);
 }
 
 static void tag_range(void *context, dim_t begin, dim_t end) {
@@ -120,11 +122,61 @@ static void untag_range(void *context, dim_t begin, dim_t end) {
                         &line->sort->order, line->mask);
 }
 
+typedef struct {
+    const Line *line;
+    int64_t low, high;
+    atomic_llong below, kept;
+} Sieve;
+
+static void sieve_range(void *context, dim_t begin, dim_t end) {
+    enum { SIEVED = 2048 };
+    Sieve *sieve = context;
+    const Line *line = sieve->line;
+    int64_t kept[SIEVED];
+    dim_t below = 0;
+    for (; begin < end; begin += SIEVED) {
+        dim_t count =
+            line->sorter->sieve(kept, line->in + begin * line->size, MINIMUM(SIEVED, end - begin),
+                                &line->sort->order, sieve->low, sieve->high, &below);
+        dim_t place = atomic_fetch_add(&sieve->kept, count);
+        memcpy((char *)line->keys + place * line->size, kept, (size_t)(count * line->size));
+    }
+    atomic_fetch_add(&sieve->below, below);
+}
+
+static int64_t key_at(const Line *line, dim_t i) {
+    return line->size == 4 ? ((int32_t *)line->keys)[i] : ((int64_t *)line->keys)[i];
+}
+
+// A sorted sample gives bounds that almost surely enclose the wanted ranks (Floyd and Rivest,
+// 1975). Keeps only the keys between them and counts those, unless they miss. *first follows the
+// keys.
+static dim_t keep_likely_keys(const Line *line, dim_t *first) {
+    const Sort *sort = line->sort;
+    dim_t step = (dim_t)cbrt((double)sort->length), count = sort->length / step;
+    for (dim_t i = 0; i < count; i++) {
+        dim_t at = i * step + (dim_t)((uint32_t)(i * 2654435769U) * (uint64_t)step >> 32);
+        memcpy((char *)line->keys + i * line->size, line->in + at * line->size, (size_t)line->size);
+    }
+    line->sorter->encode(line->keys, line->keys, count, &sort->order);
+    sort_keys(line->sorter, line->keys, line->spare, count, 0, count);
+    dim_t rank = *first / step, margin = (dim_t)(1.75 * sqrt((double)count)); // 3.5 deviations
+    Sieve sieve = {line, key_at(line, MAXIMUM(rank - margin, 0)),
+                   key_at(line, MINIMUM(rank + margin, count - 1))};
+    parallel_for(sort->length, LONG_LINE, sieve_range, &sieve);
+    if (sieve.below > *first || sieve.below + sieve.kept < *first + sort->count) return 0;
+    *first -= sieve.below;
+    return sieve.kept;
+}
+
 static void sort_values(Line line) {
     const Sort *sort = line.sort;
     if (sort->count == sort->length) line.keys = line.values;
-    parallel_for(sort->length, LONG_LINE, encode_range, &line);
-    sort_keys(line.sorter, line.keys, line.spare, sort->length, sort->first, sort->count);
+    dim_t first = sort->first;
+    dim_t count = first && sort->length >= 4 * LONG_LINE ? keep_likely_keys(&line, &first) : 0;
+    if (!count) parallel_for(count = sort->length, LONG_LINE, encode_range, &line);
+    sort_keys(line.sorter, line.keys, line.spare, count, first, sort->count);
+    line.keys = (char *)line.keys + first * line.size;
     parallel_for(sort->count, LONG_LINE, decode_range, &line);
 }
 
@@ -146,20 +198,50 @@ static void settle_ties(const Line *line, dim_t count) {
     }
 }
 
-// Tags the wanted elements and few others, and counts them. Among the minima of several times as
-// many groups, the one of the last wanted rank is a close upper bound.
-static dim_t tag_candidates(const Line *line) {
+// Tags the wanted elements of a stretch and few others, and counts them. Among the minima of
+// several times as many groups, the one of the last wanted rank is a close upper bound.
+static dim_t tag_candidates(const Line *line, dim_t begin, dim_t length) {
     const Sort *sort = line->sort;
-    dim_t ways = MINIMUM(ROUND_UP(4 * sort->count, 64), sort->length), last = sort->count - 1;
-    line->sorter->minima(line->spare, ways, line->in, sort->length, &sort->order);
-    sort_keys(line->sorter, line->spare, line->keys, ways, last, 1);
-    return line->sorter->collect(line->keys, line->in, sort->length, &sort->order, line->mask,
-                                 (char *)line->spare + last * line->size, sort->count);
+    const char *in = line->in + begin * line->size;
+    int64_t *keys = (int64_t *)line->keys + begin, *spare = (int64_t *)line->spare + begin;
+    dim_t ways = MINIMUM(ROUND_UP(4 * sort->count, 64), length), last = sort->count - 1;
+    line->sorter->minima(spare, ways, in, length, &sort->order);
+    sort_keys(line->sorter, spare, keys, ways, last, 1);
+    return line->sorter->collect(keys, in, length, &sort->order, line->mask,
+                                 (char *)spare + last * line->size, sort->count);
+}
+
+typedef struct {
+    const Line *line;
+    dim_t parts, span, counts[MOST_PIECES]; // the last part also takes what is left over
+} Stretches;
+
+static void tag_stretches(void *context, dim_t begin, dim_t end) {
+    Stretches *all = context;
+    for (dim_t i = begin; i < end; i++) {
+        dim_t length = i + 1 < all->parts ? all->span : all->line->sort->length - i * all->span;
+        all->counts[i] = tag_candidates(all->line, i * all->span, length);
+    }
+}
+
+// A long line goes in stretches, each short enough to be in the cache for its second pass.
+static dim_t tag_all_candidates(const Line *line) {
+    const Sort *sort = line->sort;
+    dim_t parts = MINIMUM(sort->length / MAXIMUM(2 * LONG_LINE, 256 * sort->count), MOST_PIECES);
+    if (parts < 2) return tag_candidates(line, 0, sort->length);
+    Stretches all = {line, parts, sort->length / parts};
+    parallel_for(parts, 1, tag_stretches, &all);
+    int64_t *tagged = line->keys;
+    dim_t count = 0;
+    for (dim_t i = 0, begin = 0; i < parts; i++, begin += all.span) {
+        for (dim_t k = 0; k < all.counts[i]; k++) tagged[count++] = tagged[begin + k] + begin;
+    }
+    return count;
 }
 
 static void sort_tagged(Line line) {
     dim_t count = line.sort->length;
-    if (line.sort->count <= count / 4) count = tag_candidates(&line);
+    if (line.sort->count <= count / 4) count = tag_all_candidates(&line);
     else parallel_for(count, LONG_LINE, tag_range, &line);
     sort_keys(&ISA_CHOSEN(Sorters, sorters)->wide, line.keys, line.spare, count, 0, count);
     if (line.size == 8) settle_ties(&line, count);
@@ -216,7 +298,7 @@ void backend_sort(Call *call, const Sort *sort) {
         parallel_for(sort->lines, job.batch, sort_short_lines, &job);
         return;
     }
-    bool in_pieces = sort->count >= 4 * LONG_LINE && sort->lines < 4 * threads;
+    bool in_pieces = sort->length >= 4 * LONG_LINE && sort->lines < 4 * threads;
     dim_t workers = in_pieces ? 1 : MINIMUM(threads, DIVIDE_UP(sort->lines, job.batch));
     // A whole sort of values uses its result as one of the two arrays.
     dim_t bytes = ROUND_UP(sort->length * (sort->positions ? 8 : size), 128);

@@ -39,6 +39,10 @@ typedef struct {
     dim_t (*collect)(int64_t *tagged, const void *line, dim_t length, const Order *order,
                      int64_t mask, const void *limit, dim_t ties);
 
+    // Writes and counts the ordinals from `low` to `high`. Adds the number of lower ones to *below.
+    dim_t (*sieve)(void *to, const void *from, dim_t count, const Order *order, int64_t low,
+                   int64_t high, dim_t *below);
+
     // Does the whole job for lines of at most SHORT_LINE elements. `positions` may be null.
     void (*sort_short)(void *values, uint32_t *positions, const void *in, dim_t lines,
                        const Sort *sort);

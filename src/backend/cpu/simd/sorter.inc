@@ -205,11 +205,11 @@ static dim_t NAME(collect)(int64_t *tagged, const void *line, dim_t length, cons
     dim_t count = 0;
     for (dim_t start = 0; start < length; start += BLOCK) {
         dim_t size = MINIMUM(BLOCK, length - start);
-        T keys[BLOCK], any = 0;
+        T keys[BLOCK], any = 0, wants_ties = ties > 0;
         if (size == BLOCK) {
             for (int i = 0; i < BLOCK; i++) {
                 keys[i] = NAME(ordinal)(in[start + i], &order);
-                any |= -(T)(keys[i] <= limit);
+                any |= -(T)(keys[i] < limit) | (-(T)(keys[i] == limit) & wants_ties);
             }
             if (!any) continue;
         } else {
@@ -221,6 +221,30 @@ static dim_t NAME(collect)(int64_t *tagged, const void *line, dim_t length, cons
         }
     }
     return count;
+}
+
+static dim_t NAME(sieve)(void *to, const void *from, dim_t count, const Order *shared, int64_t low,
+                         int64_t high, dim_t *below) {
+    enum { BLOCK = 64 };
+    const Order order = *shared;
+    T lower = 0, *out = to;
+    for (dim_t start = 0; start < count; start += BLOCK) {
+        T keys[BLOCK];
+        uint8_t inside[BLOCK] = {0};
+        for (dim_t i = 0; i < MINIMUM(BLOCK, count - start); i++) {
+            keys[i] = NAME(ordinal)(((const T *)from)[start + i], &order);
+            lower += keys[i] < (T)low;
+            inside[i] = (keys[i] >= (T)low) & (keys[i] <= (T)high);
+        }
+        uint64_t chosen = 0, eight;
+        for (int i = 0; i < BLOCK; i += 8) {
+            memcpy(&eight, inside + i, sizeof eight);
+            chosen |= eight * 0x0102040810204080 >> 56 << i;
+        }
+        for (; chosen; chosen &= chosen - 1) *out++ = keys[__builtin_ctzll(chosen)];
+    }
+    *below += lower;
+    return out - (T *)to;
 }
 
 #define WAYS (128 / SIZE)
