@@ -55,9 +55,10 @@ static void move_listed(Call *call, Array *plain, Array *picked, const Picks *pi
         if (list) {
             CHECK(call, picked->dims.n[d], AF_ERR_SIZE,
                   "dimension %d is empty, so it has no positions to pick", d);
-            ListType type = list->type == s32 ? LIST_S32 : list->type == u32 ? LIST_U32 : LIST_S64;
-            lists[kept] = contiguous(call, type == LIST_S64 ? cast(call, list, s64) : list);
-            parameters.lists[kept] = type;
+            bool narrow = type_size(list->type) <= 4 && picked->dims.n[d] <= INT32_MAX;
+            af_dtype type = list->type == u32 ? u32 : narrow ? s32 : s64;
+            lists[kept] = contiguous(call, cast(call, list, type));
+            parameters.lists[kept] = type == u32 ? LIST_U32 : narrow ? LIST_S32 : LIST_S64;
         }
         kept++;
     }
