@@ -1,20 +1,29 @@
-"""Image filters, geometry, histograms, regions and matching, beside OpenCV."""
+"""Image filters, geometry, colour, histograms, regions and matching, beside OpenCV."""
 
 from collections.abc import Callable
 from ctypes import c_float
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from workload import Inputs, Lazy, Workload, af
 
-TARGET = 0.8
+TARGET = 1.1
 
 cv2 = Lazy("cv2")
 
-BILINEAR = 2
-SSD = 3
+NEAREST, BILINEAR, LOWER, BICUBIC = 0, 2, 4, 7
+SSD, ZNCC, SHD = 3, 7, 8
 U32 = 6
+
+# Each method's name, and OpenCV's flag for it.
+METHODS = {
+    NEAREST: ("nearest", 0),
+    LOWER: ("nearest", 0),
+    BILINEAR: ("bilinear", 1),
+    BICUBIC: ("bicubic", 2),
+}
 
 Shape = tuple[int, ...]
 
@@ -32,6 +41,14 @@ def noise(dtype: type, *shapes: Shape) -> Callable[[], Inputs]:
 def interior(margin: int) -> Callable[[str, Inputs, Inputs], Inputs]:
     """Leaves out the border, which the libraries treat differently."""
     return lambda _, __, results: [np.squeeze(results[0])[margin:-margin, margin:-margin]]
+
+
+def mean(_: str, __: Inputs, results: Inputs) -> Inputs:
+    return [np.array(results[0].mean())]
+
+
+def grey(a: Any) -> Any:
+    return af.call("rgb2gray", a, c_float(0.299), c_float(0.587), c_float(0.114))
 
 
 def title(name: str, shape: Shape, dtype: type) -> str:
@@ -87,32 +104,83 @@ def sobel(shape: Shape, dtype: type) -> Workload:
     )
 
 
-def resize(shape: Shape, to: Shape, dtype: type) -> Workload:
-    """OpenCV aligns the pixels' centres and libaf their corners, so only the means must agree."""
+def bilateral(shape: Shape, dtype: type) -> Workload:
+    """A 9x9 window, of which OpenCV takes only the 49 pixels in a disc; the means must agree."""
     return Workload(
-        title(f"bilinear resize to {to[1]}x{to[0]}", shape, dtype),
+        title("bilateral filter", shape, dtype),
         noise(dtype, shape),
         {
-            "libaf": lambda a: af.call("resize", a, af.Dim(to[1]), af.Dim(to[0]), BILINEAR),
-            "opencv": lambda a: cv2.resize(a, to[::-1]),
+            "libaf": lambda a: af.call("bilateral", a, c_float(3), c_float(40), False),
+            "opencv": lambda a: cv2.bilateralFilter(a, 9, 40, 3),
         },
         tolerance=0.01,
-        summary=lambda _, __, results: [np.array(results[0].mean())],
+        summary=mean,
     )
 
 
-def affine(shape: Shape, dtype: type) -> Workload:
-    # Every pixel comes from inside the image.
-    matrix = np.array([[0.8125, 0.125, 2], [-0.0625, 0.78125, 150]], np.float32)
-    size = shape[::-1]
+def resize(method: int, shape: Shape, to: Shape, dtype: type) -> Workload:
+    """OpenCV aligns the pixels' centres and libaf their corners, so only the means must agree."""
+    name, flag = METHODS[method]
     return Workload(
-        title("bilinear affine transform", shape, dtype),
+        title(f"{name} resize to {to[1]}x{to[0]}", shape, dtype),
+        noise(dtype, shape),
+        {
+            "libaf": lambda a: af.call("resize", a, af.Dim(to[1]), af.Dim(to[0]), method),
+            "opencv": lambda a: cv2.resize(a, to[::-1], interpolation=flag),
+        },
+        tolerance=0.01,
+        summary=mean,
+    )
+
+
+def transform(method: int, shape: Shape, dtype: type, perspective: bool = False) -> Workload:
+    """Every pixel comes from inside the image. Only bilinear pixels are defined alike."""
+    rows = [[0.8125, 0.125, 2], [-0.0625, 0.78125, 150], [0, 2**-14, 1]]
+    matrix = np.array(rows if perspective else rows[:2], np.float32)
+    name, flag = METHODS[method]
+
+    def peer(a: Any, m: Any) -> Any:
+        warp = cv2.warpPerspective if perspective else cv2.warpAffine
+        return warp(a, m, shape[::-1], flags=flag | cv2.WARP_INVERSE_MAP)
+
+    return Workload(
+        title(f"{name} {'perspective' if perspective else 'affine'} transform", shape, dtype),
         lambda: [*noise(dtype, shape)(), matrix],
         {
-            "libaf": lambda a, m: af.call("transform", a, m, af.Dim(0), af.Dim(0), BILINEAR, True),
-            "opencv": lambda a, m: cv2.warpAffine(
-                a, m, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            ),
+            "libaf": lambda a, m: af.call("transform", a, m, af.Dim(0), af.Dim(0), method, True),
+            "opencv": peer,
+        },
+        tolerance=0.005,
+        summary=None if method == BILINEAR else mean,
+    )
+
+
+def colour(name: str, shape: Shape, own: Callable[[Any], Any], code: str) -> Workload:
+    """Each library has the channels as it likes them: libaf apart, and OpenCV together."""
+
+    def both_ways() -> Inputs:
+        planes = noise(np.float32, (3, *shape))()[0]
+        return [planes, np.moveaxis(planes, 0, -1).copy()]
+
+    def last_channel(library: str, _: Inputs, results: Inputs) -> Inputs:
+        pixels = np.atleast_3d(results[0])
+        return [pixels[0, -1] if library == "libaf" else pixels[..., -1]]
+
+    return Workload(
+        title(f"RGB to {name}", shape, np.float32),
+        both_ways,
+        {"libaf": lambda a, _: own(a), "opencv": lambda _, a: cv2.cvtColor(a, getattr(cv2, code))},
+        summary=last_channel,
+    )
+
+
+def equalisation(shape: Shape) -> Workload:
+    return Workload(
+        title("equalisation", shape, np.uint8),
+        noise(np.uint8, shape),
+        {
+            "libaf": lambda a: af.call("hist_equal", a, af.call("histogram", a, 256, 0.0, 256.0)),
+            "opencv": lambda a: cv2.equalizeHist(a),
         },
         tolerance=0.005,
     )
@@ -154,49 +222,104 @@ def canny(shape: Shape) -> Workload:
     )
 
 
-def summed_areas(shape: Shape) -> Workload:
+def summed_areas(shape: Shape, dtype: type) -> Workload:
     return Workload(
-        title("summed-area table", shape, np.uint8),
-        noise(np.uint8, shape),
+        title("summed-area table", shape, dtype),
+        noise(dtype, shape),
         {"libaf": lambda a: af.call("sat", a), "opencv": lambda a: cv2.integral(a)[1:, 1:]},
-        tolerance=0,
+        tolerance=0 if dtype == np.uint8 else 1e-9,
     )
 
 
-def template(side: int, shape: Shape) -> Workload:
+def template(measure: int, side: int, shape: Shape) -> Workload:
+    name, code = (
+        ("squared differences", "TM_SQDIFF")
+        if measure == SSD
+        else ("correlation", "TM_CCOEFF_NORMED")
+    )
     return Workload(
-        title(f"{side}x{side} template by squared differences", shape, np.float32),
+        title(f"{side}x{side} template by {name}", shape, np.float32),
         noise(np.float32, shape, (side, side)),
         {
-            "libaf": lambda a, t: af.call("match_template", a, t, SSD),
-            "opencv": lambda a, t: cv2.matchTemplate(a, t, cv2.TM_SQDIFF),
+            "libaf": lambda a, t: af.call("match_template", a, t, measure),
+            "opencv": lambda a, t: cv2.matchTemplate(a, t, getattr(cv2, code)),
         },
+        tolerance=1e-3,
         summary=lambda _, __, results: [
             np.squeeze(results[0])[: shape[0] - side + 1, : shape[1] - side + 1]
         ],
     )
 
 
-HD, ODD = (1080, 1920), (1201, 1667)
+def neighbours(queries: int, samples: int, features: int, dtype: type) -> Workload:
+    """Bytes are compared by their bits, and other types by squared differences."""
+    bits = dtype == np.uint8
+
+    def peer(a: Any, b: Any) -> Any:
+        kind, norm = (cv2.CV_32S, cv2.NORM_HAMMING) if bits else (cv2.CV_32F, cv2.NORM_L2SQR)
+        return cv2.batchDistance(a, b, kind, normType=norm, K=2)[0]
+
+    def own(a: Any, b: Any) -> Any:
+        return af.call_many("nearest_neighbour", 2, a, b, af.Dim(0), 2, SHD if bits else SSD)[1]
+
+    return Workload(
+        title(f"2 nearest of {samples} samples", (queries, features), dtype),
+        noise(dtype, (queries, features), (samples, features)),
+        {"libaf": own, "opencv": peer},
+    )
+
+
+def cropped(workload: Workload) -> Workload:
+    """The same on a view of the image without its margins."""
+
+    def on_view(function: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda a, *rest: function(a[37:-50, 101:-20], *rest)
+
+    each = {library: on_view(work) for library, work in workload.implementations.items()}
+    return replace(workload, name=f"{workload.name}, cropped", implementations=each)
+
+
+SMALL, VGA, HD, ODD, PHOTO = (121, 160), (480, 640), (1080, 1920), (1201, 1667), (4000, 6000)
+NARROW = (20000, 50)
 
 WORKLOADS = [
     median(3, HD, np.float32),
     median(3, ODD, np.uint8),
+    median(3, SMALL, np.uint8),
+    cropped(median(3, PHOTO, np.uint16)),
     median(5, ODD, np.float32),
+    median(15, HD, np.uint8),
+    dilation(3, NARROW, np.float32),
+    dilation(5, VGA, np.int16),
     dilation(7, HD, np.float32),
     dilation(7, ODD, np.float64),
     dilation(31, ODD, np.uint8),
     dilation(9, HD, np.uint8, disc=True),
+    bilateral(HD, np.float32),
     histogram((3000, 5000), np.uint8),
     histogram(ODD, np.float32),
+    cropped(histogram(HD, np.uint16)),
+    equalisation(HD),
     sobel(HD, np.uint8),
     sobel(ODD, np.float32),
-    resize(HD, (777, 1333), np.uint8),
-    resize(ODD, (1800, 2500), np.float32),
-    affine(HD, np.uint8),
-    affine(ODD, np.float32),
+    sobel(SMALL, np.float64),
+    resize(BILINEAR, HD, (777, 1333), np.uint8),
+    resize(BILINEAR, ODD, (1800, 2500), np.float32),
+    resize(BILINEAR, VGA, (224, 224), np.uint16),
+    resize(LOWER, PHOTO, HD, np.uint8),
+    resize(BICUBIC, VGA, HD, np.float32),
+    transform(BILINEAR, HD, np.uint8),
+    transform(BILINEAR, ODD, np.float32),
+    transform(NEAREST, ODD, np.uint16, perspective=True),
+    transform(BICUBIC, HD, np.float32),
+    colour("grey", HD, grey, "COLOR_RGB2GRAY"),
+    colour("HSV", ODD, lambda a: af.call("rgb2hsv", a), "COLOR_RGB2HSV"),
     regions(HD),
     canny(HD),
-    summed_areas(HD),
-    template(15, ODD),
+    summed_areas(HD, np.uint8),
+    summed_areas(ODD, np.float64),
+    template(SSD, 15, ODD),
+    template(ZNCC, 48, VGA),
+    neighbours(500, 5000, 128, np.float32),
+    neighbours(500, 5000, 32, np.uint8),
 ]

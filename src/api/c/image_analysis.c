@@ -3,7 +3,6 @@
 #include "ops/image/filters.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
-#include "ops/index.h"
 #include "ops/rearrange.h"
 #include "ops/reduce.h"
 #include "ops/scan.h"
@@ -36,8 +35,7 @@ af_err af_hist_equal(af_array *out, af_array in, af_array hist) {
     Array *span = slice(&call, below, 0, last, 1, 1);
     Array *levels = choose(&call, span, divide(&call, scale(&call, below, (double)last), span),
                            number(&call, below, 0));
-    Array *mapped = take(&call, cast(&call, levels, a->type), 0, flatten(&call, a));
-    return call_return(&call, out, reshape(&call, mapped, a->dims));
+    return call_return(&call, out, map_levels(&call, a, cast(&call, levels, a->type)));
 }
 
 af_err af_sat(af_array *out, af_array in) {

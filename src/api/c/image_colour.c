@@ -1,5 +1,6 @@
 // Colour spaces. The channels lie along dimension 2.
 #include "api/c/image_arguments.h"
+#include "backend/kernels/colour.kernel.h"
 #include "ops/image/strips.h"
 #include "ops/rearrange.h"
 
@@ -29,10 +30,6 @@ static Array *merge(Call *call, Array *first, Array *second, Array *third) {
     return array_elements(first) ? join(call, 2, (Array *const[]){first, second, third}, 3) : first;
 }
 
-static Array *plus(Call *call, Array *a, double value) {
-    return add(call, a, number(call, a, value));
-}
-
 static Array *mix(Call *call, Channels in, double first, double second, double third) {
     return add(call, add(call, scale(call, in.first, first), scale(call, in.second, second)),
                scale(call, in.third, third));
@@ -44,51 +41,22 @@ static Array *grey_to_rgb(Call *call, Array *a, double red, double green, double
     return merge(call, scale(call, a, red), scale(call, a, green), scale(call, a, blue));
 }
 
-// a / b, or 0 where b is.
-static Array *ratio(Call *call, Array *a, Array *b) {
-    return choose(call, b, divide(call, a, b), number(call, a, 0));
-}
-
-// The greatest or least channel. Each use makes its own, because one that is shared would be
-// stored.
-static Array *extreme(Call *call, Operation op, Channels in) {
-    return binary(call, op, binary(call, op, in.first, in.second), in.third);
+static Array *convert(Call *call, Array *a, ColourParameters parameters) {
+    a = with_unit_stride(call, cast(call, a, real_result_type(a->type)));
+    parameters.in = frame_of(a);
+    Array *out = array_allocate(call, a->type, a->dims);
+    if (!array_elements(out)) return out;
+    LAUNCH(call, launch_strips(&kernel_colour, a->type, shape_with(a->dims, 2, 1), LONG_STRIP, 4),
+           parameters, out, a);
+    return out;
 }
 
 static Array *rgb_to_hsv(Call *call, Array *a) {
-    Channels in = split(call, a);
-    Array *r = in.first, *g = in.second, *b = in.third, *value = extreme(call, OP_GREATER, in);
-    Array *chroma = subtract(call, value, extreme(call, OP_LESSER, in));
-    Array *is_blue = binary(call, OP_EQUAL, value, b), *is_green = binary(call, OP_EQUAL, value, g);
-    Array *offset = choose(call, is_blue, subtract(call, r, g),
-                           choose(call, is_green, subtract(call, b, r), subtract(call, g, b)));
-    Array *red_sixth =
-        choose(call, binary(call, OP_LESS, g, b), number(call, r, 6), number(call, r, 0));
-    Array *sixth = choose(call, is_blue, number(call, r, 4),
-                          choose(call, is_green, number(call, r, 2), red_sixth));
-    Array *hue =
-        ratio(call, add(call, offset, multiply(call, sixth, chroma)), scale(call, chroma, 6));
-
-    in = split(call, a);
-    value = extreme(call, OP_GREATER, in);
-    Array *saturation = ratio(call, subtract(call, value, extreme(call, OP_LESSER, in)), value);
-    return merge(call, hue, saturation, extreme(call, OP_GREATER, split(call, a)));
-}
-
-// A channel is full within one sixth of the hue circle from its own hue, and gone from two sixths.
-static Array *hsv_channel(Call *call, Array *a, double own_hue) {
-    Channels in = split(call, a);
-    Array *turn = plus(call, in.first, -own_hue);
-    Array *sixths =
-        scale(call, magnitude(call, subtract(call, turn, unary(call, OP_ROUND, turn))), 6);
-    Array *loss = binary(call, OP_GREATER, plus(call, sixths, -1), number(call, turn, 0));
-    loss = multiply(call, binary(call, OP_LESSER, loss, number(call, turn, 1)), in.second);
-    return subtract(call, in.third, multiply(call, in.third, loss));
+    return convert(call, a, (ColourParameters){.conversion = COLOUR_TO_HSV});
 }
 
 static Array *hsv_to_rgb(Call *call, Array *a) {
-    return merge(call, hsv_channel(call, a, 0), hsv_channel(call, a, 1.0 / 3),
-                 hsv_channel(call, a, 2.0 / 3));
+    return convert(call, a, (ColourParameters){.conversion = COLOUR_FROM_HSV});
 }
 
 // Each primary's share of the luma.
@@ -106,26 +74,33 @@ static Luma arg_standard(Call *call, af_ycc_std standard) {
 
 enum { BLACK = 16, LUMA_RANGE = 219, NEUTRAL = 128, CHROMA_REACH = 112 };
 
-static Array *rgb_to_ycbcr(Call *call, Array *a, Luma k) {
-    double blue = CHROMA_REACH / (1 - k.blue), red = CHROMA_REACH / (1 - k.red), all = LUMA_RANGE;
-    Array *y = mix(call, split(call, a), all * k.red, all * k.green, all * k.blue);
-    Array *cb = mix(call, split(call, a), -blue * k.red, -blue * k.green, CHROMA_REACH);
-    Array *cr = mix(call, split(call, a), CHROMA_REACH, -red * k.green, -red * k.blue);
-    return merge(call, plus(call, y, BLACK), plus(call, cb, NEUTRAL), plus(call, cr, NEUTRAL));
+// YCbCr's offsets are added last on the way there, and taken off first on the way back.
+static Array *weighted(Call *call, Array *a, const double weights[3][3], bool to_ycbcr) {
+    af_dtype type = real_result_type(a->type);
+    ColourParameters parameters = {.conversion = COLOUR_AFFINE};
+    for (int i = 0; i < 3; i++) {
+        double offset = i ? NEUTRAL : BLACK;
+        if (to_ycbcr) parameters.after[i] = parameter_of(type, offset);
+        else parameters.before[i] = parameter_of(type, -offset);
+        for (int j = 0; j < 3; j++) parameters.weights[i][j] = parameter_of(type, weights[i][j]);
+    }
+    return convert(call, a, parameters);
 }
 
-static Array *ycbcr_channel(Call *call, Array *a, double of_cb, double of_cr) {
-    Channels in = split(call, a);
-    in = (Channels){plus(call, in.first, -BLACK), plus(call, in.second, -NEUTRAL),
-                    plus(call, in.third, -NEUTRAL)};
-    return mix(call, in, 1.0 / LUMA_RANGE, of_cb, of_cr);
+static Array *rgb_to_ycbcr(Call *call, Array *a, Luma k) {
+    double blue = CHROMA_REACH / (1 - k.blue), red = CHROMA_REACH / (1 - k.red), all = LUMA_RANGE;
+    const double weights[3][3] = {{all * k.red, all * k.green, all * k.blue},
+                                  {-blue * k.red, -blue * k.green, CHROMA_REACH},
+                                  {CHROMA_REACH, -red * k.green, -red * k.blue}};
+    return weighted(call, a, weights, true);
 }
 
 static Array *ycbcr_to_rgb(Call *call, Array *a, Luma k) {
     double blue = (1 - k.blue) / CHROMA_REACH, red = (1 - k.red) / CHROMA_REACH;
-    return merge(call, ycbcr_channel(call, a, 0, red),
-                 ycbcr_channel(call, a, -blue * k.blue / k.green, -red * k.red / k.green),
-                 ycbcr_channel(call, a, blue, 0));
+    double luma = 1.0 / LUMA_RANGE;
+    const double weights[3][3] = {
+        {luma, 0, red}, {luma, -blue * k.blue / k.green, -red * k.red / k.green}, {luma, blue, 0}};
+    return weighted(call, a, weights, false);
 }
 
 af_err af_rgb2gray(af_array *out, af_array in, float rPercent, float gPercent, float bPercent) {

@@ -142,11 +142,7 @@ af_err af_resize(af_array *out, af_array in, dim_t odim0, dim_t odim1, af_interp
     Array *a = arg_source(&call, in, method);
     CHECK(&call, odim0 > 0 && odim1 > 0, AF_ERR_SIZE,
           "odim0 is %lld and odim1 is %lld; both must be positive", odim0, odim1);
-    bool separable =
-        method == AF_INTERP_NEAREST || method == AF_INTERP_LOWER || method == AF_INTERP_BILINEAR;
-    return call_return(&call, out,
-                       separable ? resize(&call, a, odim0, odim1, method)
-                                 : scaled_to(&call, a, arg_output(&call, a, odim0, odim1), method));
+    return call_return(&call, out, resize(&call, a, odim0, odim1, method));
 }
 
 af_err af_skew(af_array *out, af_array in, float skew0, float skew1, dim_t odim0, dim_t odim1,

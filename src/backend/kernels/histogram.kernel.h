@@ -1,12 +1,13 @@
 // Counts one share of an image into bins of its own, so that no two points write to one place.
-// The bins are followed by one for NaN. The images are contiguous.
+// The bins are followed by one for NaN.
 // Types: u8 u16 f32 f64
 #include "backend/kernels/strip.h"
 
 #ifndef TYPE
 
 typedef struct {
-    dim_t pixels, shares, bins;
+    Frame in;
+    dim_t shares, bins;
     uint64_t least, step; // f64 for that type, else f32
 } HistogramParameters;
 
@@ -36,20 +37,30 @@ INLINE int32_t NAME(bin)(const PARAMETERS *p, REAL value) {
     return value != value ? last + 1 : place < (REAL)last ? bin : last;
 }
 
+// The `which`-th strip of an image whose columns have `strips` each.
+INLINE GLOBAL const T *NAME(strip_at)(GLOBAL const T *in, const PARAMETERS *p, dim_t which,
+                                      dim_t strips, int strip, int *count) {
+    dim_t column = which < strips ? 0 : which / strips, first = (which - column * strips) * strip;
+    *count = strip_count(strip, first, p->in.dims.n[0]);
+    return in + first + column * p->in.strides.n[1];
+}
+
 // The shares take strips in turn, so that neighbouring threads of a GPU read neighbouring pixels.
 ELEMENT {
     enum { STRIP = STRIP_OF(4 * LONG_STRIP) };
+    dim_t strips = (p->in.dims.n[0] + STRIP - 1) / STRIP, all = strips * p->in.dims.n[1];
+    int count;
     counts += i * (p->bins + 1);
-    in += y * p->pixels;
+    in += OFFSET(p->in.strides, 0, 0, z, w);
     for (dim_t bin = 0; bin <= p->bins; bin++) counts[bin] = 0;
 #ifndef DEVICE_CODE
     if (sizeof(T) == 1) {
         // Bytes are counted by value, in several tables so that equal ones need not wait in line.
         enum { TABLES = 8, VALUES = 256, PITCH = VALUES + 16 };
         uint32_t tables[TABLES][PITCH] = {{0}};
-        for (dim_t first = x * STRIP; first < p->pixels; first += p->shares * STRIP) {
-            const uint8_t *bytes = (const uint8_t *)(in + first);
-            int count = strip_count(STRIP, first, p->pixels), k = 0;
+        for (dim_t which = x; which < all; which += p->shares) {
+            const uint8_t *bytes = (const uint8_t *)NAME(strip_at)(in, p, which, strips, STRIP, &count);
+            int k = 0;
             for (; k + TABLES <= count; k += TABLES) {
                 for (int table = 0; table < TABLES; table++) tables[table][bytes[k + table]]++;
             }
@@ -63,10 +74,11 @@ ELEMENT {
         return;
     }
 #endif
-    for (dim_t first = x * STRIP; first < p->pixels; first += p->shares * STRIP) {
-        int count = strip_count(STRIP, first, p->pixels);
+    for (dim_t which = x; which < all; which += p->shares) {
+        GLOBAL const T *pixels = NAME(strip_at)(in, p, which, strips, STRIP, &count);
         int32_t bins[STRIP];
-        for (int k = 0; k < count; k++) bins[k] = NAME(bin)(p, in[first + k]);
+        for (int k = 0; k < count; k++) bins[k] = NAME(bin)(p, pixels[k]);
+#pragma GCC unroll 4
         for (int k = 0; k < count; k++) counts[bins[k]]++;
     }
 }

@@ -36,7 +36,7 @@ KERNEL(match);
         }                                                                                          \
     }
 
-INLINE T NAME(square)(T a) { return a * a; }
+INLINE T NAME(plus_square)(T total, T a) { return MULTIPLY_ADD(a, a, total); }
 
 // The template comes already adjusted: less its mean, or divided by it, and for a correlation
 // divided by its norm. The window's mean then stands in for the template's.
@@ -51,11 +51,11 @@ ELEMENT {
     }
     if (p->measure == MATCH_CORRELATION) {
         T energy[STRIP] = {0};
-        EACH_PAIR(total[k] += (pixel - mean[k]) * wanted;
-                  energy[k] += NAME(square)(pixel - mean[k]))
+        EACH_PAIR(total[k] = MULTIPLY_ADD(pixel - mean[k], wanted, total[k]);
+                  energy[k] = NAME(plus_square)(energy[k], pixel - mean[k]))
         EACH_LANE (k, STRIP) total[k] = energy[k] == 0 ? 0 : total[k] / MATH(sqrt)(energy[k]);
     } else if (p->adjustment == MATCH_AS_IS) {
-        if (p->measure == MATCH_SQUARED) EACH_PAIR(total[k] += NAME(square)(pixel - wanted))
+        if (p->measure == MATCH_SQUARED) EACH_PAIR(total[k] = NAME(plus_square)(total[k], pixel - wanted))
         else EACH_PAIR(total[k] += MATH(fabs)(pixel - wanted))
     } else {
         int scaled = p->adjustment == MATCH_BY_MEAN, squared = p->measure == MATCH_SQUARED;

@@ -5,6 +5,9 @@
 
 #ifndef TYPE
 
+#define MEAN_SHIFT_LANES 8 // the rows that the CPU reads at once, which may pass a column's end
+#define MEAN_SHIFT_REACH 32768 // the greatest radius, so that sums of columns fit 32 bits
+
 typedef struct {
     Frame in;
     dim_t radius, iterations;
@@ -22,6 +25,7 @@ KERNEL(mean_shift);
 // `channels` is a constant wherever this is inlined.
 INLINE void NAME(settle)(T *colour, GLOBAL const T *in, const PARAMETERS *p, dim_t x, dim_t y,
                          int channels) {
+    enum { LANES = STRIP_OF(MEAN_SHIFT_LANES * sizeof(T)) };
     Shape strides = p->in.strides;
     dim_t last_row = p->in.dims.n[0] - 1, last_column = p->in.dims.n[1] - 1;
     T reach = NAME(parameter)(p->reach);
@@ -29,22 +33,37 @@ INLINE void NAME(settle)(T *colour, GLOBAL const T *in, const PARAMETERS *p, dim
     for (dim_t iteration = 0; iteration < p->iterations; iteration++) {
         dim_t top = within(x - p->radius, 0, last_row), bottom = within(x + p->radius, 0, last_row);
         dim_t right = within(y + p->radius, 0, last_column);
-        dim_t similar = 0, rows = 0, columns = 0;
-        T drift[3] = {0, 0, 0};
-        for (dim_t column = within(y - p->radius, 0, last_column); column <= right; column++) {
-            for (dim_t row = top; row <= bottom; row++) {
-                T difference[3], distance = 0;
-                for (int c = 0; c < channels; c++) {
-                    difference[c] = in[row + OFFSET(strides, 0, column, c, 0)] - colour[c];
-                    distance += difference[c] * difference[c];
+        int32_t counts[LANES]; uint32_t column_sums[LANES];
+        T drifts[3][LANES] = {{0}}, drift[3] = {0, 0, 0};
+        dim_t left = within(y - p->radius, 0, last_column), similar = 0, rows = 0, columns = 0;
+        for (dim_t row = top; row <= bottom; row += LANES) {
+            int32_t wanted = (int32_t)within(bottom + 1 - row, 0, LANES);
+            GLOBAL const T *pixels = in + row + left * strides.n[1];
+            EACH_LANE (k, LANES) counts[k] = 0, column_sums[k] = 0;
+            for (int32_t column = 0; column <= right - left; column++, pixels += strides.n[1]) {
+                EACH_LANE (k, LANES) {
+                    T first = pixels[k] - colour[0];
+                    T second = channels > 1 ? pixels[k + strides.n[2]] - colour[1] : 0;
+                    T third = channels > 1 ? pixels[k + 2 * strides.n[2]] - colour[2] : 0;
+                    T distance = first * first;
+                    if (channels > 1) distance = distance + second * second + third * third;
+                    int32_t near = (distance <= reach) & (k < wanted);
+                    drifts[0][k] += near ? first : 0;
+                    if (channels > 1) drifts[1][k] += near ? second : 0;
+                    if (channels > 1) drifts[2][k] += near ? third : 0;
+                    counts[k] += near;
+                    column_sums[k] += column & -near;
                 }
-                if (!(distance <= reach)) continue;
-                for (int c = 0; c < channels; c++) drift[c] += difference[c];
-                similar++;
-                rows += row;
-                columns += column;
+            }
+            for (int k = 0; k < wanted; k++) {
+                similar += counts[k];
+                rows += counts[k] * (row + k);
+                columns += column_sums[k];
             }
         }
+        columns += similar * left;
+        for (int c = 0; c < channels; c++)
+            for (int k = 0; k < LANES; k++) drift[c] += drifts[c][k];
         if (!similar) return;
         dim_t down = rows / similar - x, across = columns / similar - y;
         x += down;

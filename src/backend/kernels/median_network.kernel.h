@@ -1,5 +1,5 @@
 // The pixel of some rank in a small window, by a list of exchanges that sort as much as it needs.
-// Types: u8 u16 f32 f64 s64 u64
+// Types: u8 s16 u16 s32 f32 f64 s64 u64
 #include "backend/kernels/median.h"
 
 #ifndef TYPE

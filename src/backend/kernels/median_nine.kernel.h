@@ -1,5 +1,5 @@
 // The median of a 3x3 window. Each row of three is sorted once, for the three windows that hold it.
-// Types: u8 u16 f32 f64
+// Types: u8 s16 u16 s32 f32 f64
 #include "backend/kernels/median.h"
 
 #ifndef TYPE

@@ -1,6 +1,6 @@
 // The median of a 5x5 window. Once its rows and then its columns are sorted, the median is among
 // the three middle diagonals. Each row is sorted once, for the five windows that hold it.
-// Types: u8 u16 f32
+// Types: u8 s16 u16 s32 f32 f64
 #include "backend/kernels/median.h"
 
 #ifndef TYPE

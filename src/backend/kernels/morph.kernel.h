@@ -1,5 +1,5 @@
 // The least or greatest of the pixels at some offsets, leaving out NaN and what lies outside.
-// Types: u8 u16 u64 s64 f32 f64
+// Types: u8 s16 u16 s32 s64 u64 f32 f64
 #include "backend/kernels/strip.h"
 
 #ifndef TYPE

@@ -1,5 +1,6 @@
-// Bilinear resizing: blends two columns over the rows that a strip needs, then pairs of those rows.
-// Types: u8 f32 f64
+// Resizing between two or four pixels along each dimension. Fetching pixels along dimension 0 is the
+// costly part, so it is done on the input's columns or the output's, whichever are fewer.
+// Types: u8 u16 f32 f64
 #include "backend/kernels/warp.h"
 
 #ifndef TYPE
@@ -8,9 +9,27 @@ typedef struct {
     Frame in;
     Shape out_dims;
     dim_t strip; // so few output pixels that they start within a long strip of the input
+    dim_t band;  // the output columns of one point; 1 unless they outnumber the input's
+    float slope; // of a cubic, which only floating-point types take; 0 for two pixels
 } ResizeParameters;
 
 KERNEL(resize);
+
+// Runs `statement` with each `value` that lies `share` of the way from lines[1] to lines[2].
+#define EACH_ACROSS(lines, share, count, statement)                                                \
+    if (IS_FLOAT && p->slope) {                                                                    \
+        CUBIC_WEIGHTS(share, p->slope);                                                            \
+        EACH_LANE (k, count) {                                                                     \
+            SAMPLE value = CUBIC((SAMPLE)lines[0][k], (SAMPLE)lines[1][k], (SAMPLE)lines[2][k],    \
+                                 (SAMPLE)lines[3][k], rise, left, right);                          \
+            statement;                                                                             \
+        }                                                                                          \
+    } else {                                                                                       \
+        EACH_LANE (k, count) {                                                                     \
+            SAMPLE value = BLEND((SAMPLE)lines[1][k], (SAMPLE)lines[2][k], (SAMPLE)(share));       \
+            statement;                                                                             \
+        }                                                                                          \
+    }
 
 #else
 
@@ -21,24 +40,61 @@ KERNEL(resize);
 // share.
 #define BUFFERS(X) X(T, out) X(const T, in) X(const int32_t, places) X(const float, shares)
 
+// Resizes a line that holds `length` rows from row `top`, and has room for one more before them and
+// two after.
+OUT_OF_LINE void NAME(along)(SAMPLE *to, SAMPLE *line, int32_t top, int length,
+                             GLOBAL const int32_t *places, GLOBAL const float *shares, int count,
+                             float slope) {
+    LINED_UP SAMPLE early[2 * STRIP_OF(LONG_STRIP)], late[2 * STRIP_OF(LONG_STRIP)];
+    line[-1] = line[0];
+    line[length] = line[length + 1] = line[length - 1];
+    bool cubic = IS_FLOAT && slope;
+    dim_t origin = (dim_t)top + cubic;
+    FETCH(NAME(SAMPLE_PAIR), 2, early, line, places[k] - origin, count);
+    if (!cubic) {
+        EACH_LANE (k, count) to[k] = BLEND(early[2 * k], early[2 * k + 1], (SAMPLE)shares[k]);
+        return;
+    }
+    FETCH(NAME(SAMPLE_PAIR), 2, late, line + 2, places[k] - origin, count);
+    EACH_LANE (k, count) {
+        CUBIC_WEIGHTS(shares[k], slope);
+        to[k] = CUBIC(early[2 * k], early[2 * k + 1], late[2 * k], late[2 * k + 1], rise, left, right);
+    }
+}
+
 ELEMENT {
     enum { STRIP = STRIP_OF(LONG_STRIP) };
-    dim_t first = x * p->strip, rows = p->out_dims.n[0], column = places[rows + y];
-    int count = STRIP == 1 ? 1 : strip_count((int)p->strip, first, rows);
-    POSITION across = shares[rows + y];
-    places += first;
-    shares += first;
-    int32_t top = places[0], span = STRIP == 1 ? 1 : places[count - 1] - top + 1;
-    GLOBAL const T *before = in + top + OFFSET(p->in.strides, 0, column, z, w);
-    GLOBAL const T *after = before + (column + 1 < p->in.dims.n[1] ? p->in.strides.n[1] : 0);
-
-    LINED_UP SAMPLE blended[STRIP + 1], pairs[STRIP][2];
-    EACH_LANE (k, span) blended[k] = BLEND((SAMPLE)before[k], (SAMPLE)after[k], across);
-    int32_t next = span - (top + span == p->in.dims.n[0]);
-    blended[span] = BLEND((SAMPLE)before[next], (SAMPLE)after[next], across);
-    for (int k = 0; k < count; k++) COPY_PAIR(pairs[k], blended + (places[k] - top));
-    out += packed_offset(p->out_dims, first, y, z, w);
-    EACH_LANE (k, count) out[k] = (T)BLEND(pairs[k][0], pairs[k][1], (POSITION)shares[k]);
+    dim_t first = x * p->strip, rows = p->out_dims.n[0], last_column = p->in.dims.n[1] - 1;
+    int count = STRIP == 1 ? 1 : strip_count((int)p->strip, first, rows), reach = p->slope != 0;
+    int32_t top = places[first] > reach ? places[first] - reach : 0;
+    int length = (int)within(places[first + count - 1] + 2 + reach, 0, p->in.dims.n[0]) - top;
+    in += top + OFFSET(p->in.strides, 0, 0, z, w);
+    out += packed_offset(p->out_dims, first, y * p->band, z, w);
+    LINED_UP SAMPLE room[16 + STRIP + 5], resized[4][STRIP], *line = room + 16;
+    if (STRIP == 1 || p->band == 1) {
+        GLOBAL const T *lines[4];
+        for (int j = 0; j < 4; j++)
+            lines[j] = in + within(places[rows + y] + j - 1, 0, last_column) * p->in.strides.n[1];
+        float share = shares[rows + y];
+        EACH_ACROSS(lines, share, length, line[k] = value)
+        NAME(along)(resized[0], line, top, length, places + first, shares + first, count, p->slope);
+        EACH_LANE (k, count) out[k] = (T)resized[0][k];
+        return;
+    }
+    dim_t end = within((y + 1) * p->band, 0, p->out_dims.n[1]);
+    dim_t next = within(places[rows + y * p->band] - reach, 0, last_column);
+    for (dim_t column = y * p->band; column < end; column++, out += rows) {
+        dim_t place = places[rows + column];
+        for (; next <= within(place + 1 + reach, 0, last_column); next++) {
+            GLOBAL const T *pixels = in + next * p->in.strides.n[1];
+            EACH_LANE (k, length) line[k] = pixels[k];
+            NAME(along)(resized[next % 4], line, top, length, places + first, shares + first, count, p->slope);
+        }
+        const SAMPLE *lines[4];
+        for (int j = 0; j < 4; j++) lines[j] = resized[within(place + j - 1, 0, last_column) % 4];
+        float share = shares[rows + column];
+        EACH_ACROSS(lines, share, count, out[k] = (T)value)
+    }
 }
 
 #endif

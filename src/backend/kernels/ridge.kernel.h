@@ -30,7 +30,7 @@ INLINE float pick(int32_t mask, float if_set, float if_clear) {
 
 // A Gaussian with a sigma of 1.4, from the sums of the pixels at equal distances.
 INLINE float blur(float middle, float near, float far) {
-    return 0.30576F * middle + 0.23691F * near + 0.11021F * far;
+    return MULTIPLY_ADD(0.30576F, middle, MULTIPLY_ADD(0.23691F, near, 0.11021F * far));
 }
 
 // The gradient's line leaves the pixel between a straight and a diagonal neighbour. The arrays are

@@ -31,6 +31,34 @@
 #define COPY_PAIR(to, from) memcpy(to, from, 2 * sizeof *(from))
 #endif
 
+// a * b + c, in one instruction where the processor has one. `c` gives the type.
+#if defined(__FMA__) && !defined(DEVICE_CODE)
+#define MULTIPLY_ADD(a, b, c) _Generic(c, float: fmaf, double: fma)(a, b, c)
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+// Copies `width` elements from each of `count` offsets to the next places in `to`. `Bits` is a type
+// as large as those elements together. A processor is faster with several loads before each store.
+#ifdef DEVICE_CODE
+#define FETCH(Bits, width, to, from, offset, count)                                                \
+    for (int k = 0; k < (count); k++)                                                              \
+        for (int j = 0; j < (width); j++) (to)[k * (width) + j] = (from)[(offset) + j]
+#else
+#define FETCH(Bits, width, to, from, offset, count)                                                \
+    do {                                                                                           \
+        enum { BATCH = sizeof(Bits) <= 2 ? 8 : 16 / sizeof(Bits) };                                \
+        dim_t k = 0;                                                                               \
+        while (k + BATCH <= (count)) {                                                             \
+            Bits batch[BATCH];                                                                     \
+            for (int j = 0; j < BATCH; j++, k++)                                                   \
+                memcpy(batch + j, (from) + (offset), sizeof(Bits));                                \
+            memcpy((to) + (k - BATCH) * (width), batch, sizeof batch);                             \
+        }                                                                                          \
+        for (; k < (count); k++) memcpy((to) + k * (width), (from) + (offset), sizeof(Bits));      \
+    } while (0)
+#endif
+
 // Images whose stride along dimension 0 is 1.
 typedef struct {
     Shape dims, strides;
@@ -58,7 +86,8 @@ INLINE dim_t inside_position(dim_t at, dim_t extent, int outside) {
     if (at >= 0 && at < extent) return at;
     if (outside == OUTSIDE_ZERO) return -1;
     if (outside == OUTSIDE_EDGE || extent == 1) return at < 0 ? 0 : extent - 1;
-    dim_t period = 2 * (extent - 1), phase = (at < 0 ? -at : at) % period;
+    dim_t period = 2 * (extent - 1), phase = at < 0 ? -at : at;
+    if (phase >= period) phase %= period;
     return phase < extent ? phase : period - phase;
 }
 

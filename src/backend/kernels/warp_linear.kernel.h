@@ -1,6 +1,6 @@
-// A geometric transform with bilinear interpolation. Only the fetching of pixels is left scalar.
+// A geometric transform between the four nearest pixels. Only fetching them is left scalar.
 // An image must have two rows and two columns, and span fewer than 2^31 elements.
-// Types: u8 f32 f64
+// Types: u8 u16 f32 f64
 #include "backend/kernels/warp.h"
 
 #ifndef TYPE
@@ -36,16 +36,20 @@ ELEMENT {
         xs[k] -= (float)row;
         ys[k] -= (float)column;
     }
-    in += OFFSET(p->in.strides, 0, 0, z, w);
-    LINED_UP T before[STRIP][2], after[STRIP][2];
-    for (int k = 0; k < count; k++) {
-        COPY_PAIR(before[k], in + offsets[k]);
-        COPY_PAIR(after[k], in + stride + offsets[k]);
+    if (p->method == SAMPLE_BILINEAR_COSINE) {
+        EACH_LANE (k, count) {
+            xs[k] = eased(xs[k] < 1 ? xs[k] : 1);
+            ys[k] = eased(ys[k] < 1 ? ys[k] : 1);
+        }
     }
+    in += OFFSET(p->in.strides, 0, 0, z, w);
+    LINED_UP T before[2 * STRIP], after[2 * STRIP];
+    FETCH(NAME(PAIR), 2, before, in, offsets[k], count);
+    FETCH(NAME(PAIR), 2, after, in + stride, offsets[k], count);
     out += packed_offset(p->out_dims, first, y, z, w);
     EACH_LANE (k, count) {
-        SAMPLE value = NAME(blend_up_to)(NAME(blend_up_to)(before[k][0], before[k][1], xs[k]),
-                                         NAME(blend_up_to)(after[k][0], after[k][1], xs[k]), ys[k]);
+        SAMPLE value = NAME(blend_up_to)(NAME(blend_up_to)(before[2 * k], before[2 * k + 1], xs[k]),
+                                         NAME(blend_up_to)(after[2 * k], after[2 * k + 1], xs[k]), ys[k]);
         out[k] = (T)(inside[k] ? value : 0);
     }
 }

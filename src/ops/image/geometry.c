@@ -4,14 +4,16 @@
 #include <stdlib.h>
 
 #include "backend/kernels/resize.kernel.h"
+#include "backend/kernels/resize_nearest.kernel.h"
 #include "backend/kernels/warp_linear.kernel.h"
 #include "backend/kernels/warp_nearest.kernel.h"
 #include "backend/kernels/warp_smooth.kernel.h"
 #include "ops/image/strips.h"
-#include "ops/index.h"
 
 // The bits in a position along a side: a warp holds it as a float, a resize as an integer.
 enum { WARP_BITS = 24, RESIZE_BITS = 30 };
+
+enum { RESIZE_BAND = 64 };
 
 static bool copies_pixels(af_interp_type method) {
     return method == AF_INTERP_NEAREST || method == AF_INTERP_LOWER;
@@ -23,9 +25,14 @@ static bool check_sides(Call *call, Shape dims, int bits) {
                    shape_phrase(dims).text, bits);
 }
 
-// Only the bilinear kernels take bytes.
+// See CUBIC_WEIGHTS. 0 for the methods that are not cubic.
+static float slope_of(af_interp_type method) {
+    return method == AF_INTERP_BICUBIC ? 1 : method == AF_INTERP_BICUBIC_SPLINE ? 0.5F : 0;
+}
+
+// Only the bilinear kernels take integers.
 static Array *interpolated_form(Call *call, Array *a, bool bilinear) {
-    bool direct = a->type == u8 && bilinear;
+    bool direct = (a->type == u8 || a->type == u16) && bilinear;
     return with_unit_stride(call, direct ? a : cast(call, a, exact_real_type(call, a->type)));
 }
 
@@ -43,9 +50,9 @@ Array *warp(Call *call, Array *a, const Warp *how) {
     }
     dim_t rows = a->dims.n[0], columns = a->dims.n[1];
     bool bilinear =
-        how->method == AF_INTERP_BILINEAR && rows > 1 && columns > 1 && rows * columns <= INT32_MAX;
+        !copies && !slope_of(how->method) && rows > 1 && columns > 1 && rows * columns <= INT32_MAX;
     Array *in = copies ? with_unit_stride(call, a) : interpolated_form(call, a, bilinear);
-    if (bilinear && llabs(in->layout.strides.n[1]) > INT32_MAX / columns) in = copy(call, in);
+    if (llabs(in->layout.strides.n[1]) > INT32_MAX / (bilinear ? columns : 1)) in = copy(call, in);
     Array *out = array_allocate(call, in->type, how->dims);
     dim_t count = how->batch[0] * how->batch[1];
     WarpParameters parameters = {
@@ -54,6 +61,7 @@ Array *warp(Call *call, Array *a, const Warp *how) {
         .matrix_steps = {how->batch[0] > 1 ? 9 : 0, how->batch[1] > 1 ? 9 * how->batch[0] : 0},
         // Rounding errors must not cost the first row or column.
         .least = how->rounds_in && how->method == AF_INTERP_NEAREST ? -0.49999997F : -1e-4F,
+        .slope = slope_of(how->method),
         .method = how->method,
     };
     for (int d = 2; d < AF_MAX_DIMS; d++) parameters.in.strides.n[d] *= in->dims.n[d] > 1;
@@ -72,10 +80,12 @@ Array *warp(Call *call, Array *a, const Warp *how) {
 }
 
 // In integers, so that a position that is whole, or a half, is exactly that.
-static void locate(int32_t *places, float *shares, dim_t from, dim_t to, bool nearest) {
+static void locate(int32_t *places, float *shares, dim_t from, dim_t to, af_interp_type method) {
+    bool nearest = method == AF_INTERP_NEAREST;
     for (dim_t i = 0, place = 0, rest = 0; i < to; i++) {
         places[i] = (int32_t)MINIMUM(place + (nearest && 2 * rest >= to), from - 1);
         shares[i] = (float)rest / (float)to;
+        if (method == AF_INTERP_BILINEAR_COSINE) shares[i] = eased(shares[i]);
         place += from / to;
         rest += from % to;
         if (rest >= to) place++, rest -= to;
@@ -93,20 +103,26 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
     int32_t *places = call_scratch(call, (size_t)(rows + columns) * sizeof *places);
     float *shares = call_scratch(call, (size_t)(rows + columns) * sizeof *shares);
     if (call->error) return array_failed();
-    locate(places, shares, a->dims.n[0], rows, method == AF_INTERP_NEAREST);
-    locate(places + rows, shares + rows, a->dims.n[1], columns, method == AF_INTERP_NEAREST);
+    locate(places, shares, a->dims.n[0], rows, method);
+    locate(places + rows, shares + rows, a->dims.n[1], columns, method);
+    Shape table = shape_column(rows + columns);
+    Array *sources = upload(call, s32, table, places);
     if (copies_pixels(method)) {
-        Picks picks = picks_all(a->dims);
-        picks.along[0].list = upload(call, s32, shape_column(rows), places);
-        picks.along[1].list = upload(call, s32, shape_column(columns), places + rows);
-        return gather(call, a, &picks);
+        a = with_unit_stride(call, a);
+        Array *out = array_allocate(call, a->type, dims);
+        ResizeNearestParameters parameters = {frame_of(a), dims};
+        LAUNCH(call, launch_strips(&kernel_resize_nearest, type_mover(a->type), dims, LONG_STRIP, 1),
+               parameters, out, a, sources);
+        return out;
     }
-    Array *in = interpolated_form(call, a, true), *out = array_allocate(call, in->type, dims);
+    Array *in = interpolated_form(call, a, !slope_of(method));
+    Array *out = array_allocate(call, in->type, dims);
     dim_t longest = strip_length(in->type, LONG_STRIP);
     dim_t strip = MINIMUM((longest - 1) * rows / a->dims.n[0] + 1, longest);
-    ResizeParameters parameters = {frame_of(in), dims, strip};
-    Shape table = shape_column(rows + columns), range = shape_with(dims, 0, DIVIDE_UP(rows, strip));
-    LAUNCH(call, launch_of(&kernel_resize, in->type, range, 2 * MINIMUM(longest, rows)), parameters,
-           out, in, upload(call, s32, table, places), upload(call, f32, table, shares));
+    dim_t band = backend_id == AF_BACKEND_CPU && columns > a->dims.n[1] ? RESIZE_BAND : 1;
+    ResizeParameters parameters = {frame_of(in), dims, strip, band, slope_of(method)};
+    Shape range = shape_of(DIVIDE_UP(rows, strip), DIVIDE_UP(columns, band), dims.n[2], dims.n[3]);
+    LAUNCH(call, launch_of(&kernel_resize, in->type, range, 2 * band * MINIMUM(longest, rows)),
+           parameters, out, in, sources, upload(call, f32, table, shares));
     return in_type(call, out, a->type);
 }

@@ -19,5 +19,5 @@ typedef struct {
 // Pixels whose source lies outside the image are 0.
 Array *warp(Call *call, Array *a, const Warp *how);
 
-// Output pixel i comes from i times the ratio of the extents. For nearest, lower and bilinear.
+// Output pixel i comes from i times the ratio of the extents.
 Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type method);

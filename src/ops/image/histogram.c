@@ -1,7 +1,9 @@
-// Histograms: count shares of each image apart, then add them up.
+// Histograms, which count shares of each image apart and add them up, and tables of levels.
 #include "backend/kernels/histogram.kernel.h"
+#include "backend/kernels/levels.kernel.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
+#include "ops/index.h"
 #include "ops/reduce.h"
 
 // A share has enough pixels to outweigh its bins. A processor wants few shares, a GPU many.
@@ -10,7 +12,8 @@ static dim_t share_length(dim_t bins) {
 }
 
 Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
-    dim_t pixels = a->dims.n[0] * a->dims.n[1], images = a->dims.n[2] * a->dims.n[3];
+    enum { SHORTEST_COLUMN = 64 }; // of a view that is read where it lies
+    dim_t pixels = a->dims.n[0] * a->dims.n[1];
     Shape dims = shape_of(bins, 1, a->dims.n[2], a->dims.n[3]);
     CHECK(call, pixels <= UINT32_MAX, AF_ERR_SIZE,
           "an image of %s has more pixels than a u32 can count", shape_phrase(a->dims).text);
@@ -20,11 +23,27 @@ Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
                                                    : exact_real_type(call, a->type);
     af_dtype real = real_result_type(type);
     dim_t shares = DIVIDE_UP(pixels, share_length(bins));
-    HistogramParameters parameters = {pixels, shares, bins, parameter_of(real, least),
+    a = with_unit_stride(call, cast(call, a, type));
+    if (is_contiguous(a) || a->dims.n[0] < SHORTEST_COLUMN || backend_id != AF_BACKEND_CPU)
+        a = reshape(call, a, shape_with(dims, 0, pixels));
+    HistogramParameters parameters = {frame_of(a), shares, bins, parameter_of(real, least),
                                       parameter_of(real, (most - least) / (double)bins)};
     Array *counts = array_allocate(call, u32, shape_of(bins + 1, shares, dims.n[2], dims.n[3]));
     LAUNCH(call,
-           launch_of(&kernel_histogram, type, shape_of(shares, images, 1, 1), pixels / shares),
-           parameters, counts, contiguous(call, cast(call, a, type)));
+           launch_of(&kernel_histogram, type, shape_with(dims, 0, shares), pixels / shares),
+           parameters, counts, a);
     return sum(call, slice(call, counts, 0, 0, bins, 1), 1);
+}
+
+Array *map_levels(Call *call, Array *a, Array *levels) {
+    if (a->type != u8 && a->type != u16) {
+        Array *places = flatten(call, type_size(a->type) < 8 && a->type != u32 ? cast(call, a, s32) : a);
+        return reshape(call, take(call, levels, 0, places), a->dims);
+    }
+    Array *all = coordinate(call, shape_column((dim_t)1 << 8 * type_size(a->type)), 0);
+    Array *out = array_allocate(call, a->type, a->dims);
+    LevelsParameters parameters = {array_elements(a)};
+    LAUNCH(call, launch_strips(&kernel_levels, a->type, shape_column(parameters.pixels), LONG_STRIP, 1),
+           parameters, out, contiguous(call, a), take(call, levels, 0, all));
+    return out;
 }

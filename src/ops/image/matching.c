@@ -3,9 +3,11 @@
 
 #include "backend/kernels/distance.kernel.h"
 #include "backend/kernels/match.kernel.h"
+#include "ops/convolve.h"
 #include "ops/image/strips.h"
 #include "ops/rearrange.h"
 #include "ops/reduce.h"
+#include "ops/scan.h"
 #include "ops/sort.h"
 
 // A contiguous copy with zeros after its rows and columns.
@@ -14,48 +16,112 @@ static Array *extended(Call *call, Array *a, dim_t rows, dim_t columns) {
         call, pad(call, a, shape_of(0, 0, 0, 0), shape_of(rows, columns, 0, 0), AF_PAD_ZERO));
 }
 
-Array *match_template(Call *call, Array *image, Array *pattern, af_match_type measure) {
-    static const struct {
-        MatchMeasure measure;
-        MatchAdjustment adjustment;
-    } methods[] = {
-        [AF_SAD] = {MATCH_ABSOLUTE, MATCH_AS_IS},
-        [AF_ZSAD] = {MATCH_ABSOLUTE, MATCH_LESS_MEAN},
-        [AF_LSAD] = {MATCH_ABSOLUTE, MATCH_BY_MEAN},
-        [AF_SSD] = {MATCH_SQUARED, MATCH_AS_IS},
-        [AF_ZSSD] = {MATCH_SQUARED, MATCH_LESS_MEAN},
-        [AF_LSSD] = {MATCH_SQUARED, MATCH_BY_MEAN},
-        [AF_NCC] = {MATCH_CORRELATION, MATCH_AS_IS},
-        [AF_ZNCC] = {MATCH_CORRELATION, MATCH_LESS_MEAN},
-    };
-    af_dtype type = real_result_type(image->type);
+typedef struct {
+    MatchMeasure measure;
+    MatchAdjustment adjustment;
+} Method;
+
+static const Method methods[] = {
+    [AF_SAD] = {MATCH_ABSOLUTE, MATCH_AS_IS},
+    [AF_ZSAD] = {MATCH_ABSOLUTE, MATCH_LESS_MEAN},
+    [AF_LSAD] = {MATCH_ABSOLUTE, MATCH_BY_MEAN},
+    [AF_SSD] = {MATCH_SQUARED, MATCH_AS_IS},
+    [AF_ZSSD] = {MATCH_SQUARED, MATCH_LESS_MEAN},
+    [AF_LSSD] = {MATCH_SQUARED, MATCH_BY_MEAN},
+    [AF_NCC] = {MATCH_CORRELATION, MATCH_AS_IS},
+    [AF_ZNCC] = {MATCH_CORRELATION, MATCH_LESS_MEAN},
+};
+
+static Array *energy_of(Call *call, Array *a) { return sum(call, multiply(call, a, a), EVERY_DIM); }
+
+// See kernels/match.kernel.h.
+static Array *adjusted(Call *call, Array *pattern, Method method) {
+    if (method.adjustment != MATCH_AS_IS) {
+        Array *mean = divide(call, sum(call, pattern, EVERY_DIM),
+                             number(call, pattern, (double)array_elements(pattern)));
+        pattern = method.adjustment == MATCH_BY_MEAN ? divide(call, pattern, mean)
+                                                     : subtract(call, pattern, mean);
+    }
+    if (method.measure == MATCH_CORRELATION) {
+        Array *norm = unary(call, OP_SQRT, energy_of(call, pattern));
+        pattern = choose(call, norm, divide(call, pattern, norm), number(call, pattern, 0));
+    }
+    return contiguous(call, pattern);
+}
+
+static Array *match_directly(Call *call, Array *image, Array *pattern, Method method) {
+    af_dtype type = pattern->type;
     Shape dims = image->dims;
     dim_t rows = pattern->dims.n[0], columns = pattern->dims.n[1];
     dim_t whole_strips = ROUND_UP(dims.n[0], strip_length(type, SHORT_STRIP));
     image =
         extended(call, cast(call, image, type), whole_strips - dims.n[0] + rows - 1, columns - 1);
-    MatchParameters parameters = {frame_of(image),
-                                  dims,
-                                  rows,
-                                  columns,
-                                  methods[measure].measure,
-                                  methods[measure].adjustment};
-
-    pattern = cast(call, pattern, type);
-    if (parameters.adjustment != MATCH_AS_IS) {
-        Array *mean = divide(call, sum(call, pattern, EVERY_DIM),
-                             number(call, pattern, (double)(rows * columns)));
-        pattern = parameters.adjustment == MATCH_BY_MEAN ? divide(call, pattern, mean)
-                                                         : subtract(call, pattern, mean);
-    }
-    if (parameters.measure == MATCH_CORRELATION) {
-        Array *norm = unary(call, OP_SQRT, sum(call, multiply(call, pattern, pattern), EVERY_DIM));
-        pattern = choose(call, norm, divide(call, pattern, norm), number(call, pattern, 0));
-    }
+    MatchParameters parameters = {frame_of(image), dims, rows, columns, method.measure, method.adjustment};
     Array *out = array_allocate(call, type, dims);
     LAUNCH(call, launch_strips(&kernel_match, type, dims, SHORT_STRIP, rows * columns / 4 + 1),
-           parameters, out, image, contiguous(call, pattern));
+           parameters, out, image, pattern);
     return out;
+}
+
+// The sum of each window of an image that was extended by a whole window.
+static Array *window_sums(Call *call, Array *a, Shape window) {
+    for (int mark = call_mark(call), d = 0; d < 2; d++) {
+        Array *before = scan(call, REDUCE_SUM, a, d, false);
+        dim_t count = a->dims.n[d] - window.n[d];
+        a = subtract(call, slice(call, before, d, window.n[d], count, 1),
+                     slice(call, before, d, 0, count, 1));
+        array_unwind(call, mark, &a, 1);
+    }
+    return a;
+}
+
+// Multiplies the squares out, which leaves a correlation and sums over windows. Their differences
+// cancel, so all is f64; a window with no more energy than `noise` counts as flat.
+static Array *match_by_spectra(Call *call, Array *image, Array *pattern, Method method,
+                               Array *noise) {
+    Shape dims = image->dims, window = pattern->dims;
+    image = extended(call, cast(call, image, f64), window.n[0], window.n[1]);
+    Array *products = convolve(call, image, flip(call, flip(call, pattern, 0), 1), 2,
+                               CONVOLVE_VALID, AF_CONV_FREQ);
+    for (int d = 0; d < 2; d++) products = slice(call, products, d, 0, dims.n[d], 1);
+    Array *energy = window_sums(call, multiply(call, image, image), window);
+    Array *own = energy_of(call, pattern), *zero = number(call, image, 0);
+    if (method.adjustment != MATCH_AS_IS) {
+        Array *total = window_sums(call, image, window);
+        Array *mean = scale(call, total, 1 / (double)array_elements(pattern));
+        if (method.adjustment == MATCH_LESS_MEAN) {
+            energy = subtract(call, energy, multiply(call, total, mean));
+        } else {
+            products = multiply(call, products, mean);
+            own = multiply(call, own, multiply(call, mean, mean));
+        }
+    }
+    if (method.measure == MATCH_SQUARED) {
+        return binary(call, OP_GREATER, zero,
+                      add(call, subtract(call, energy, scale(call, products, 2)), own));
+    }
+    return choose(call, binary(call, OP_LESS, noise, energy),
+                  divide(call, products, unary(call, OP_SQRT, energy)), zero);
+}
+
+Array *match_template(Call *call, Array *image, Array *pattern, af_match_type measure) {
+    enum { SPECTRAL_COST = 800 }; // for each pixel, in pairs that a plain sum of squares compares
+    Method method = methods[measure];
+    af_dtype type = real_result_type(image->type);
+    dim_t cost = array_elements(pattern) * (method.adjustment == MATCH_AS_IS ? 1 : 2);
+    if (method.measure != MATCH_ABSOLUTE && cost > SPECTRAL_COST && exact_real_type(call, f64) == f64) {
+        image = evaluate(call, image);
+        Array *wide = adjusted(call, cast(call, pattern, f64), method);
+        Array *pixels = cast(call, image, f64), *squares = multiply(call, pixels, pixels);
+        Array *energies = sum(call, sum(call, squares, 0), 1);
+        Array *both = add(call, sum(call, energies, EVERY_DIM), energy_of(call, wide));
+        // A transform would spread one NaN or infinity everywhere.
+        if (isfinite(first_element(call, both).f64) && !call->error) {
+            Array *noise = scale(call, energies, 0x1p-48);
+            return evaluate(call, cast(call, match_by_spectra(call, image, wide, method, noise), type));
+        }
+    }
+    return match_directly(call, image, adjusted(call, cast(call, pattern, type), method), method);
 }
 
 // Each column's bits as u32, with zeros to fill the last.

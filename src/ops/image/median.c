@@ -37,10 +37,11 @@ static Array *ranked(Call *call, Array *a, MedianParameters parameters, dim_t ra
     Array *out = array_allocate(call, a->type, a->dims);
     dim_t window = parameters.rows * parameters.columns;
     parameters.rank = rank;
-    if (parameters.rows == 3 && parameters.columns == 3 && a->type != s64 && a->type != u64) {
+    bool has_own = a->type != s64 && a->type != u64;
+    if (has_own && parameters.rows == 3 && parameters.columns == 3) {
         LAUNCH(call, launch_strips(&kernel_median_nine, a->type, a->dims, LONG_STRIP, 4),
                parameters, out, a);
-    } else if (parameters.rows == 5 && parameters.columns == 5 && type_size(a->type) <= 4) {
+    } else if (has_own && parameters.rows == 5 && parameters.columns == 5) {
         LAUNCH(call, launch_strips(&kernel_median_twenty_five, a->type, a->dims, LONG_STRIP, 12),
                parameters, out, a);
     } else if (window <= NETWORK_INPUTS) {
@@ -71,8 +72,7 @@ Array *median_filter(Call *call, Array *a, dim_t rows, dim_t columns, Outside ou
           "a window of %lldx%lld is too large; it must hold fewer than 2^31 pixels", rows, columns);
     if (call->error || rows * columns == 1) return a;
     dim_t window = rows * columns;
-    af_dtype type = a->type == u16 && window > NETWORK_INPUTS ? f32 : ordering_type(a->type);
-    Array *in = with_unit_stride(call, cast(call, a, type));
+    Array *in = with_unit_stride(call, cast(call, a, ordering_type(a->type)));
     MedianParameters parameters = {frame_of(in), rows, columns, .outside = outside};
     Array *middle = ranked(call, in, parameters, window / 2);
     if (window % 2 == 0)

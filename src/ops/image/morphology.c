@@ -18,9 +18,9 @@ static Array *working_form(Call *call, Array *a) {
 
 // A window without a pixel gives the working type's extreme, which must become that of `type`.
 static Array *in_type(Call *call, Array *a, af_dtype type) {
-    if (a->type == s64 && type != s64) {
-        a = binary(call, OP_GREATER, a, integer(call, type == s32 ? INT32_MIN : 0));
-        a = binary(call, OP_LESSER, a, integer(call, type == s32 ? INT32_MAX : UINT32_MAX));
+    if (type == s8 || type == u32) {
+        a = binary(call, OP_GREATER, a, number(call, a, type == s8 ? INT8_MIN : 0));
+        a = binary(call, OP_LESSER, a, number(call, a, type == s8 ? INT8_MAX : UINT32_MAX * 1.0));
     }
     return cast(call, a, type);
 }

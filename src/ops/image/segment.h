@@ -6,6 +6,9 @@
 // A u32 column for each image. Values beyond the range count in the outer bins, and NaN in none.
 Array *histogram(Call *call, Array *a, dim_t bins, double least, double most);
 
+// The element of a column of the same type that each pixel is the position of, as `take` finds it.
+Array *map_levels(Call *call, Array *a, Array *levels);
+
 // Each pixel plus all those above it and to its left, in the type of a sum.
 Array *summed_areas(Call *call, Array *a);
 

@@ -5,6 +5,7 @@
 #include "backend/kernels/mean_shift.kernel.h"
 #include "ops/image/filters.h"
 #include "ops/image/strips.h"
+#include "ops/rearrange.h"
 #include "ops/reduce.h"
 
 // One and a half sigmas, but no further than it takes to cross a large image.
@@ -32,12 +33,15 @@ Array *bilateral(Call *call, Array *a, double spatial_sigma, double chromatic_si
 
 Array *mean_shift(Call *call, Array *a, double spatial_sigma, double chromatic_sigma,
                   unsigned iterations, bool colour) {
+    if (!array_elements(a)) return a;
     af_dtype type = exact_real_type(call, a->type);
-    Array *in = with_unit_stride(call, cast(call, a, type));
+    Array *in = pad(call, cast(call, a, type), shape_of(0, 0, 0, 0),
+                    shape_of(MEAN_SHIFT_LANES, 0, 0, 0), AF_PAD_ZERO);
+    in = with_unit_stride(call, in);
     Array *out = array_allocate(call, type, a->dims);
     MeanShiftParameters parameters = {
-        .in = frame_of(in),
-        .radius = radius_for(a, spatial_sigma),
+        .in = {a->dims, in->layout.strides},
+        .radius = MINIMUM(radius_for(a, spatial_sigma), MEAN_SHIFT_REACH),
         .iterations = iterations,
         .reach = parameter_of(type, chromatic_sigma * chromatic_sigma),
         .channels = colour ? 3 : 1,

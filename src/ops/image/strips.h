@@ -39,6 +39,5 @@ static inline af_dtype exact_real_type(const Call *call, af_dtype type) {
 // A type that holds every value of `type`, among the few that the kernels which compare pixels
 // have.
 static inline af_dtype ordering_type(af_dtype type) {
-    if (type == s8 || type == s16 || type == f16) return f32;
-    return type == b8 ? u8 : type == s32 || type == u32 ? s64 : type;
+    return type == b8 ? u8 : type == s8 ? s16 : type == u32 ? s64 : type == f16 ? f32 : type;
 }
