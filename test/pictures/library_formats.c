@@ -229,6 +229,13 @@ Test(library_formats, tiff_loads_palettes_faxes_negatives_and_inks) {
     for (int i = 0; i < 3 * PIXELS; i++)
         expected[i] = (255 - inks[i / 3 * 4 + i % 3]) * (255 - inks[i / 3 * 4 + 3]) / 255;
     expect_near(tiff_file((Tiff){PHOTOMETRIC_SEPARATED, 4, 8, COMPRESSION_LZW}, inks), 3, expected);
+    inks = random_samples(4, 16);
+    for (int i = 0; i < 3 * PIXELS; i++) {
+        expected[i] = roundl(
+            creall((65535 - inks[i / 3 * 4 + i % 3]) * (65535 - inks[i / 3 * 4 + 3])) / 65535);
+    }
+    EXPECT_PICTURE(tiff_file((Tiff){PHOTOMETRIC_SEPARATED, 4, 16, COMPRESSION_LZW}, inks), u16,
+                   DIMS(HEIGHT, WIDTH, 3), expected);
 }
 
 static void expect_damaged_when_cut(const char *name) {

@@ -261,6 +261,43 @@ Test(image_analysis, templates_match_by_every_measure) {
     }
 }
 
+// The second image is flat in its last columns, where a correlation is undefined.
+Test(image_analysis, large_templates_match_as_small_ones_do) {
+    Dims dims = DIMS(33, 40, 2);
+    Number *values = random_numbers(u8, count_of(dims), 1, 250);
+    for (dim_t i = count_of(dims) - 33L * 31; i < count_of(dims); i++) values[i] = 77;
+    Image image = image_of(f32, dims, values), pattern = image_of(f32, DIMS(29, 28), values + 5);
+    for (af_match_type measure = AF_SSD; measure <= AF_ZNCC; measure++) {
+        Number *found = values_of(CALL(af_match_template, image.array, pattern.array, measure));
+        for (dim_t i = 0; i < count_of(dims); i += 7) {
+            double expected = disparity(image, pattern, coordinates_of(dims, i), measure);
+            cr_assert_float_eq(creall(found[i]), expected, 1e-5 * (1 + fabs(expected)),
+                               "measure %d, pixel %lld", measure, i);
+        }
+    }
+    values[0] = NAN;
+    Number *found =
+        values_of(CALL(af_match_template, make(f32, dims, values), pattern.array, AF_SSD));
+    cr_expect(isnan(creall(found[0])) && isfinite(creall(found[1])));
+}
+
+Test(image_analysis, a_cropped_image_is_counted_and_equalised_where_it_lies) {
+    const af_dtype types[] = {u8, u16, f32};
+    for (int t = 0; t < LENGTH(types); t++) {
+        Dims whole = DIMS(90, 6), dims = DIMS(80, 4);
+        Image image = image_of(types[t], whole, random_numbers(u8, count_of(whole), 0, 4));
+        af_array part = CALL(af_index, image.array, 2, ((af_seq[]){{3, 82, 1}, {1, 4, 1}}));
+        Number counts[4] = {0}, *levels = blank(dims);
+        for (dim_t i = 0; i < count_of(dims); i++) {
+            int value = (int)pixel(image, DIMS(0, 0, 0, 0), 3 + i % 80, 1 + i / 80);
+            counts[value] += 1;
+            levels[i] = value == 3 ? 3 : value ? 2 : 0;
+        }
+        EXPECT_ARRAY(CALL(af_histogram, part, 4, 0, 4), u32, DIMS(4), counts, 0);
+        EXPECT_ARRAY(CALL(af_hist_equal, part, VECTOR(u32, 5, 2, 0, 1)), types[t], dims, levels, 0);
+    }
+}
+
 static void expect_neighbours(af_dtype type, af_dtype result, af_match_type measure, int count) {
     enum { FEATURES = 7, SAMPLES = 301, QUERIES = 3 };
     Image train =

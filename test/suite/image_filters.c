@@ -188,6 +188,23 @@ Test(image_filters, mean_shift_flattens_ripples_and_keeps_a_step) {
     }
 }
 
+Test(image_filters, one_mean_shift_averages_the_similar_pixels_in_reach) {
+    Image image = random_image(f32, DIMS(19, 15));
+    Number *expected = blank(image.dims);
+    for (dim_t i = 0; i < count_of(image.dims); i++) {
+        Dims at = coordinates_of(image.dims, i);
+        double total = 0, similar = 0, own = pixel(image, at, at.n[0], at.n[1]);
+        for (dim_t k = 0; k < 13L * 13; k++) {
+            dim_t x = at.n[0] + k % 13 - 6, y = at.n[1] + k / 13 - 6;
+            if (is_inside(image, x, y) && fabs(pixel(image, at, x, y) - own) <= 40.25)
+                total += pixel(image, at, x, y), similar++;
+        }
+        expected[i] = total / similar;
+    }
+    EXPECT_ARRAY(CALL(af_mean_shift, image.array, 4, 40.25F, 1, false), f32, image.dims, expected,
+                 1e-4);
+}
+
 // What flows into (x, y) from its neighbour at (x + dx, y + dy).
 static double inflow(Image image, Dims at, int dx, int dy, double contrast, af_flux_function flux,
                      bool curvature) {

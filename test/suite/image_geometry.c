@@ -6,15 +6,38 @@ SUITE(image_geometry);
 static const af_interp_type simple_methods[] = {AF_INTERP_NEAREST, AF_INTERP_LOWER,
                                                 AF_INTERP_BILINEAR};
 
+static const af_interp_type smooth_methods[] = {AF_INTERP_BILINEAR_COSINE, AF_INTERP_BICUBIC,
+                                                AF_INTERP_BICUBIC_SPLINE};
+
 static Number value_at(Image image, Dims at, double x, double y) {
     at.n[0] = (dim_t)fmin(x, (double)image.dims.n[0] - 1);
     at.n[1] = (dim_t)fmin(y, (double)image.dims.n[1] - 1);
     return image.values[position_of(image.dims, at)];
 }
 
+// The weight of a pixel at some distance from a position.
+static double smooth_weight(double distance, af_interp_type method) {
+    double a = method == AF_INTERP_BICUBIC ? -1 : -0.5, t = fabs(distance);
+    if (method == AF_INTERP_BILINEAR_COSINE) return t < 1 ? (1 + cos(M_PI * t)) / 2 : 0;
+    return t < 1 ? ((a + 2) * t - a - 3) * t * t + 1 : a * (((t - 5) * t + 8) * t - 4);
+}
+
+static double sampled_smoothly(Image image, Dims at, double x, double y, af_interp_type method) {
+    double total = 0;
+    for (dim_t column = (dim_t)y - 1; column <= (dim_t)y + 2; column++) {
+        for (dim_t row = (dim_t)x - 1; row <= (dim_t)x + 2; row++) {
+            total += smooth_weight((double)row - x, method) *
+                     smooth_weight((double)column - y, method) *
+                     clamped_pixel(image, at, row, column);
+        }
+    }
+    return total;
+}
+
 static Number sampled(Image image, Dims at, double x, double y, af_interp_type method) {
     if (method == AF_INTERP_NEAREST) return value_at(image, at, x + 0.5, y + 0.5);
     if (method == AF_INTERP_LOWER) return value_at(image, at, x, y);
+    if (method != AF_INTERP_BILINEAR) return sampled_smoothly(image, at, x, y, method);
     double u = x - floor(x), v = y - floor(y);
     return (1 - u) * (1 - v) * value_at(image, at, x, y) +
            u * (1 - v) * value_at(image, at, x + 1, y) +
@@ -25,18 +48,18 @@ static Number stored(af_dtype type, Number value) {
     return type == b8 ? creall(value) >= 1 : rounded(type, value);
 }
 
-static void expect_resized(af_dtype type, Image image, dim_t rows, dim_t columns) {
+static void expect_resized(af_dtype type, Image image, dim_t rows, dim_t columns,
+                           const af_interp_type methods[3]) {
     Dims dims = DIMS(rows, columns, image.dims.n[2]);
-    for (int m = 0; m < LENGTH(simple_methods); m++) {
+    for (int m = 0; m < 3; m++) {
         Number *expected = blank(dims);
         for (dim_t i = 0; i < count_of(dims); i++) {
             Dims at = coordinates_of(dims, i);
             double x = (double)(at.n[0] * image.dims.n[0]) / (double)rows;
             double y = (double)(at.n[1] * image.dims.n[1]) / (double)columns;
-            expected[i] = stored(type, sampled(image, at, x, y, simple_methods[m]));
+            expected[i] = stored(type, sampled(image, at, x, y, methods[m]));
         }
-        EXPECT_ARRAY(CALL(af_resize, image.array, rows, columns, simple_methods[m]), type, dims,
-                     expected,
+        EXPECT_ARRAY(CALL(af_resize, image.array, rows, columns, methods[m]), type, dims, expected,
                      type == f64 || type == c64 ? 1e-4 : fmin(1000 * epsilon_of(type), 2e-3));
     }
 }
@@ -45,9 +68,9 @@ static void expect_resized(af_dtype type, Image image, dim_t rows, dim_t columns
 Test(image_geometry, resizing_samples_every_type) {
     EACH_TESTED_TYPE (type, u8, f32) {
         Image image = random_image(type, DIMS(tall(type) / 4 * 12, 3, 2));
-        expect_resized(type, image, image.dims.n[0] / 3 * 4, 4);
-        expect_resized(type, image, image.dims.n[0] / 3 * 2, 2);
-        if (is_floating_type(type)) expect_resized(type, image, 7, 5);
+        expect_resized(type, image, image.dims.n[0] / 3 * 4, 4, simple_methods);
+        expect_resized(type, image, image.dims.n[0] / 3 * 2, 2, simple_methods);
+        if (is_floating_type(type)) expect_resized(type, image, 7, 5, simple_methods);
     }
 }
 
@@ -84,6 +107,35 @@ Test(image_geometry, transforms_sample_every_type_and_pair_up_batches) {
                 type, image, dims, matrices, simple_methods[m]);
         }
     }
+}
+
+Test(image_geometry, smooth_methods_weight_the_pixels_around) {
+    const double matrix[] = {0.75, 0.5, -2.25, 1.0 / 512, 0.625, -0.5, 0, 0, 1};
+    af_array transform = make(f32, DIMS(3, 2), NUMBERS(0.75, 0.5, -2.25, 1.0 / 512, 0.625, -0.5));
+    for (int wide = 0; wide <= (active_backend() == AF_BACKEND_CPU); wide++) {
+        af_dtype type = wide ? f64 : f32;
+        Image image = random_image(type, DIMS(tall(type) / 4 * 4, 7, 2));
+        dim_t rows = image.dims.n[0];
+        expect_resized(type, image, 2 * rows, 4, smooth_methods);
+        expect_resized(type, image, rows / 4, 112, smooth_methods);
+        Image column = random_image(type, DIMS(9, 1));
+        expect_resized(type, column, 36, 2, smooth_methods);
+        for (int m = 0; m < LENGTH(smooth_methods); m++) {
+            af_interp_type method = smooth_methods[m];
+            expect_warped(CALL(af_transform, image.array, transform, 2 * rows, 13, method, true),
+                          type, image, DIMS(2 * rows, 13, 2), matrix, method);
+            expect_warped(CALL(af_transform, column.array, transform, 17, 3, method, true), type,
+                          column, DIMS(17, 3), matrix, method);
+        }
+    }
+}
+
+Test(image_geometry, cubics_leave_a_flat_area_of_integers_flat) {
+    af_array flat = filled(u8, DIMS(20, 20), 201);
+    Number *expected = values_of(filled(u8, DIMS(47, 53), 201));
+    EXPECT_ARRAY(CALL(af_resize, flat, 47, 53, AF_INTERP_BICUBIC), u8, DIMS(47, 53), expected, 0);
+    EXPECT_ARRAY(CALL(af_scale, flat, 0, 0, 47, 53, AF_INTERP_BICUBIC_SPLINE), u8, DIMS(47, 53),
+                 expected, 0);
 }
 
 Test(image_geometry, a_forward_transform_is_the_inverse_of_its_inverse) {

@@ -34,7 +34,8 @@ ELEMENT {
             T distance = (T)(row * row + column * column) * NAME(parameter)(p->per_distance);
             EACH_LANE (k, count) {
                 T difference = pixels[k] - centre[k];
-                T weight = NAME(decay)(MULTIPLY_ADD(difference * difference, per_difference, distance));
+                T weight =
+                    NAME(decay)(MULTIPLY_ADD(difference * difference, per_difference, distance));
                 weights[k] += weight;
                 total[k] = MULTIPLY_ADD(weight, difference, total[k]);
             }

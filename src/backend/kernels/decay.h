@@ -13,7 +13,8 @@ INLINE T NAME(decay)(T x) {
     } whole = {MULTIPLY_ADD(x, to_power, rounder)}, result;
     T r = MULTIPLY_ADD(x, to_power, rounder - whole.value);
     T sum = MULTIPLY_ADD(MULTIPLY_ADD(0.00132647272F, r, 0.00967151263F), r, 0.0555073374F);
-    result.value = MULTIPLY_ADD(MULTIPLY_ADD(MULTIPLY_ADD(sum, r, 0.240222421F), r, 0.693146978F), r, 1.0F);
+    result.value =
+        MULTIPLY_ADD(MULTIPLY_ADD(MULTIPLY_ADD(sum, r, 0.240222421F), r, 0.693146978F), r, 1.0F);
     result.bits = (result.bits + (whole.bits << 23)) & -(uint32_t)(x < 60);
     return result.value;
 }

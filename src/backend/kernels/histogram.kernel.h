@@ -59,7 +59,8 @@ ELEMENT {
         enum { TABLES = 8, VALUES = 256, PITCH = VALUES + 16 };
         uint32_t tables[TABLES][PITCH] = {{0}};
         for (dim_t which = x; which < all; which += p->shares) {
-            const uint8_t *bytes = (const uint8_t *)NAME(strip_at)(in, p, which, strips, STRIP, &count);
+            const uint8_t *bytes =
+                (const uint8_t *)NAME(strip_at)(in, p, which, strips, STRIP, &count);
             int k = 0;
             for (; k + TABLES <= count; k += TABLES) {
                 for (int table = 0; table < TABLES; table++) tables[table][bytes[k + table]]++;

@@ -55,7 +55,8 @@ ELEMENT {
                   energy[k] = NAME(plus_square)(energy[k], pixel - mean[k]))
         EACH_LANE (k, STRIP) total[k] = energy[k] == 0 ? 0 : total[k] / MATH(sqrt)(energy[k]);
     } else if (p->adjustment == MATCH_AS_IS) {
-        if (p->measure == MATCH_SQUARED) EACH_PAIR(total[k] = NAME(plus_square)(total[k], pixel - wanted))
+        if (p->measure == MATCH_SQUARED)
+            EACH_PAIR(total[k] = NAME(plus_square)(total[k], pixel - wanted))
         else EACH_PAIR(total[k] += MATH(fabs)(pixel - wanted))
     } else {
         int scaled = p->adjustment == MATCH_BY_MEAN, squared = p->measure == MATCH_SQUARED;

@@ -5,7 +5,7 @@
 
 #ifndef TYPE
 
-#define MEAN_SHIFT_LANES 8 // the rows that the CPU reads at once, which may pass a column's end
+#define MEAN_SHIFT_LANES 8     // the rows that the CPU reads at once, which may pass a column's end
 #define MEAN_SHIFT_REACH 32768 // the greatest radius, so that sums of columns fit 32 bits
 
 typedef struct {
@@ -33,7 +33,8 @@ INLINE void NAME(settle)(T *colour, GLOBAL const T *in, const PARAMETERS *p, dim
     for (dim_t iteration = 0; iteration < p->iterations; iteration++) {
         dim_t top = within(x - p->radius, 0, last_row), bottom = within(x + p->radius, 0, last_row);
         dim_t right = within(y + p->radius, 0, last_column);
-        int32_t counts[LANES]; uint32_t column_sums[LANES];
+        int32_t counts[LANES];
+        uint32_t column_sums[LANES];
         T drifts[3][LANES] = {{0}}, drift[3] = {0, 0, 0};
         dim_t left = within(y - p->radius, 0, last_column), similar = 0, rows = 0, columns = 0;
         for (dim_t row = top; row <= bottom; row += LANES) {

@@ -1,9 +1,11 @@
-// Resizing between two or four pixels along each dimension. Fetching pixels along dimension 0 is the
-// costly part, so it is done on the input's columns or the output's, whichever are fewer.
+// Resizing between two or four pixels along each dimension. Fetching pixels along dimension 0 is
+// the costly part, so it is done on the input's columns or the output's, whichever are fewer.
 // Types: u8 u16 f32 f64
 #include "backend/kernels/warp.h"
 
 #ifndef TYPE
+
+#define LINE_ROOM (STRIP == 1 ? 2 : 16)
 
 typedef struct {
     Frame in;
@@ -14,6 +16,39 @@ typedef struct {
 } ResizeParameters;
 
 KERNEL(resize);
+
+#if defined(__AVX2__) && !defined(DEVICE_CODE)
+#include <immintrin.h>
+
+INLINE __m256 among_sixteen(const float *from, __m256i places) {
+    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(_mm256_loadu_ps(from), places),
+                            _mm256_permutevar8x32_ps(_mm256_loadu_ps(from + 8), places),
+                            _mm256_castsi256_ps(_mm256_slli_epi32(places, 28)));
+}
+
+// Does as much of `along` as it can by shuffles, which need eight results to come from sixteen
+// neighbours. Gives how much that is.
+OUT_OF_LINE int shuffle_along(float *to, const float *line, int32_t top, const int32_t *places,
+                              const float *shares, int count, float slope) {
+    int k = 0;
+    for (; k + 8 <= count && places[k + 7] - places[k] < 16; k += 8) {
+        const float *from = line + (places[k] - top);
+        __m256i at = _mm256_sub_epi32(_mm256_loadu_si256((const __m256i *)(places + k)),
+                                      _mm256_set1_epi32(places[k]));
+        __m256 t = _mm256_loadu_ps(shares + k), b = among_sixteen(from, at),
+               c = among_sixteen(from + 1, at);
+        __m256 value = _mm256_fmadd_ps(t, c - b, b);
+        if (slope) {
+            value = _mm256_fmadd_ps(t * t * (3 - 2 * t), c - b, b);
+            __m256 bend = slope * t * (1 - t), right = bend * t;
+            value = _mm256_fmadd_ps(bend - right, c - among_sixteen(from - 1, at), value);
+            value = _mm256_fmadd_ps(right, b - among_sixteen(from + 2, at), value);
+        }
+        _mm256_storeu_ps(to + k, value);
+    }
+    return k;
+}
+#endif
 
 // Runs `statement` with each `value` that lies `share` of the way from lines[1] to lines[2].
 #define EACH_ACROSS(lines, share, count, statement)                                                \
@@ -40,14 +75,18 @@ KERNEL(resize);
 // share.
 #define BUFFERS(X) X(T, out) X(const T, in) X(const int32_t, places) X(const float, shares)
 
-// Resizes a line that holds `length` rows from row `top`, and has room for one more before them and
-// two after.
+// Resizes a line that holds `length` rows from row `top`, and has room for LINE_ROOM more on both
+// sides.
 OUT_OF_LINE void NAME(along)(SAMPLE *to, SAMPLE *line, int32_t top, int length,
                              GLOBAL const int32_t *places, GLOBAL const float *shares, int count,
                              float slope) {
     LINED_UP SAMPLE early[2 * STRIP_OF(LONG_STRIP)], late[2 * STRIP_OF(LONG_STRIP)];
     line[-1] = line[0];
     line[length] = line[length + 1] = line[length - 1];
+#if defined(__AVX2__) && !defined(DEVICE_CODE) && (IS_INTEGER || IS_SINGLE)
+    int done = shuffle_along(to, line, top, places, shares, count, slope);
+    to += done, places += done, shares += done, count -= done;
+#endif
     bool cubic = IS_FLOAT && slope;
     dim_t origin = (dim_t)top + cubic;
     FETCH(NAME(SAMPLE_PAIR), 2, early, line, places[k] - origin, count);
@@ -58,7 +97,8 @@ OUT_OF_LINE void NAME(along)(SAMPLE *to, SAMPLE *line, int32_t top, int length,
     FETCH(NAME(SAMPLE_PAIR), 2, late, line + 2, places[k] - origin, count);
     EACH_LANE (k, count) {
         CUBIC_WEIGHTS(shares[k], slope);
-        to[k] = CUBIC(early[2 * k], early[2 * k + 1], late[2 * k], late[2 * k + 1], rise, left, right);
+        to[k] =
+            CUBIC(early[2 * k], early[2 * k + 1], late[2 * k], late[2 * k + 1], rise, left, right);
     }
 }
 
@@ -70,7 +110,7 @@ ELEMENT {
     int length = (int)within(places[first + count - 1] + 2 + reach, 0, p->in.dims.n[0]) - top;
     in += top + OFFSET(p->in.strides, 0, 0, z, w);
     out += packed_offset(p->out_dims, first, y * p->band, z, w);
-    LINED_UP SAMPLE room[16 + STRIP + 5], resized[4][STRIP], *line = room + 16;
+    LINED_UP SAMPLE room[STRIP + 3 + 2 * LINE_ROOM], resized[4][STRIP], *line = room + LINE_ROOM;
     if (STRIP == 1 || p->band == 1) {
         GLOBAL const T *lines[4];
         for (int j = 0; j < 4; j++)
@@ -88,7 +128,8 @@ ELEMENT {
         for (; next <= within(place + 1 + reach, 0, last_column); next++) {
             GLOBAL const T *pixels = in + next * p->in.strides.n[1];
             EACH_LANE (k, length) line[k] = pixels[k];
-            NAME(along)(resized[next % 4], line, top, length, places + first, shares + first, count, p->slope);
+            NAME(along)
+            (resized[next % 4], line, top, length, places + first, shares + first, count, p->slope);
         }
         const SAMPLE *lines[4];
         for (int j = 0; j < 4; j++) lines[j] = resized[within(place + j - 1, 0, last_column) % 4];

@@ -33,7 +33,7 @@
 
 // a * b + c, in one instruction where the processor has one. `c` gives the type.
 #if defined(__FMA__) && !defined(DEVICE_CODE)
-#define MULTIPLY_ADD(a, b, c) _Generic(c, float: fmaf, double: fma)(a, b, c)
+#define MULTIPLY_ADD(a, b, c) _Generic(c, float : fmaf, double : fma)(a, b, c)
 #else
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif

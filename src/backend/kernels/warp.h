@@ -15,7 +15,8 @@ typedef struct {
     int32_t perspective, method;
 } WarpParameters;
 
-// Unlike a weighted sum, these give equal pixels back exactly, so a flat area of integers stays flat.
+// Unlike a weighted sum, these give equal pixels back exactly, so a flat area of integers stays
+// flat.
 #define BLEND(from, to, share) MULTIPLY_ADD(share, (to) - (from), from)
 #define CUBIC(a, b, c, d, rise, left, right)                                                       \
     MULTIPLY_ADD(right, (b) - (d), MULTIPLY_ADD(left, (c) - (a), BLEND(b, c, rise)))
@@ -47,9 +48,9 @@ OUT_OF_LINE void warp_positions(float *xs, float *ys, int32_t *inside, GLOBAL co
     float rows = (float)p->in.dims.n[0], columns = (float)p->in.dims.n[1];
     for (int k = 0; k < 9; k++) m[k] = k % 3 == 1 ? matrix[k] * column : matrix[k];
 #define PLACE(row) ((start + (float)k) * m[3 * (row)] + m[3 * (row) + 1] + m[3 * (row) + 2])
-#define EACH_POSITION(depth)                                                                  \
+#define EACH_POSITION(depth)                                                                       \
     EACH_LANE (k, count) {                                                                         \
-        float down = PLACE(0) / (depth), across = PLACE(1) / (depth);                            \
+        float down = PLACE(0) / (depth), across = PLACE(1) / (depth);                              \
         int32_t is_in = (down >= least) & (down < rows) & (across >= least) & (across < columns);  \
         inside[k] = is_in;                                                                         \
         xs[k] = (is_in & (down > 0)) ? down : 0;                                                   \

@@ -48,8 +48,9 @@ ELEMENT {
     FETCH(NAME(PAIR), 2, after, in + stride, offsets[k], count);
     out += packed_offset(p->out_dims, first, y, z, w);
     EACH_LANE (k, count) {
-        SAMPLE value = NAME(blend_up_to)(NAME(blend_up_to)(before[2 * k], before[2 * k + 1], xs[k]),
-                                         NAME(blend_up_to)(after[2 * k], after[2 * k + 1], xs[k]), ys[k]);
+        SAMPLE value =
+            NAME(blend_up_to)(NAME(blend_up_to)(before[2 * k], before[2 * k + 1], xs[k]),
+                              NAME(blend_up_to)(after[2 * k], after[2 * k + 1], xs[k]), ys[k]);
         out[k] = (T)(inside[k] ? value : 0);
     }
 }

@@ -54,7 +54,8 @@ ELEMENT {
         uint32_t row = (uint32_t)whole[0][k] - 1, column = (uint32_t)whole[1][k] - 1;
         if (row < inner_rows && column < inner_columns) {
             GLOBAL const T *a = in + row + column * stride, *b = a + stride, *c = b + stride;
-            EACH_LANE (j, 4) fours[k][j] = CUBIC(a[j], b[j], c[j], c[stride + j], rise, left, right);
+            EACH_LANE (j, 4)
+                fours[k][j] = CUBIC(a[j], b[j], c[j], c[stride + j], rise, left, right);
         } else if (inside[k]) {
             NAME(at_edge)(fours[k], in, p, whole[0][k], whole[1][k], rise, left, right);
         } else {

@@ -96,11 +96,13 @@ static Array *reaches(Call *call, Array *strength, Array *threshold) {
 Array *canny(Call *call, Array *a, bool otsu, double low, double high, unsigned sobel_size,
              bool fast) {
     if (!array_elements(a)) return array_allocate(call, b8, a->dims);
+    int mark = call_mark(call);
     Array *strongest, *strength = ridges(call, a, sobel_size, fast, &strongest);
     Array *unit = otsu ? otsu_thresholds(call, strength, strongest) : strongest;
     if (otsu) high = 1;
     Array *masks[] = {reaches(call, strength, scale(call, unit, fmin(low, high))),
                       reaches(call, strength, scale(call, unit, high))};
     evaluate_together(call, masks, 2);
+    array_unwind(call, mark, masks, 2);
     return seeded_regions(call, masks[0], masks[1]);
 }

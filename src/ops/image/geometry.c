@@ -111,7 +111,8 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
         a = with_unit_stride(call, a);
         Array *out = array_allocate(call, a->type, dims);
         ResizeNearestParameters parameters = {frame_of(a), dims};
-        LAUNCH(call, launch_strips(&kernel_resize_nearest, type_mover(a->type), dims, LONG_STRIP, 1),
+        LAUNCH(call,
+               launch_strips(&kernel_resize_nearest, type_mover(a->type), dims, LONG_STRIP, 1),
                parameters, out, a, sources);
         return out;
     }

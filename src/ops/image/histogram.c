@@ -29,21 +29,22 @@ Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
     HistogramParameters parameters = {frame_of(a), shares, bins, parameter_of(real, least),
                                       parameter_of(real, (most - least) / (double)bins)};
     Array *counts = array_allocate(call, u32, shape_of(bins + 1, shares, dims.n[2], dims.n[3]));
-    LAUNCH(call,
-           launch_of(&kernel_histogram, type, shape_with(dims, 0, shares), pixels / shares),
+    LAUNCH(call, launch_of(&kernel_histogram, type, shape_with(dims, 0, shares), pixels / shares),
            parameters, counts, a);
     return sum(call, slice(call, counts, 0, 0, bins, 1), 1);
 }
 
 Array *map_levels(Call *call, Array *a, Array *levels) {
     if (a->type != u8 && a->type != u16) {
-        Array *places = flatten(call, type_size(a->type) < 8 && a->type != u32 ? cast(call, a, s32) : a);
+        Array *places =
+            flatten(call, type_size(a->type) < 8 && a->type != u32 ? cast(call, a, s32) : a);
         return reshape(call, take(call, levels, 0, places), a->dims);
     }
     Array *all = coordinate(call, shape_column((dim_t)1 << 8 * type_size(a->type)), 0);
     Array *out = array_allocate(call, a->type, a->dims);
     LevelsParameters parameters = {array_elements(a)};
-    LAUNCH(call, launch_strips(&kernel_levels, a->type, shape_column(parameters.pixels), LONG_STRIP, 1),
+    LAUNCH(call,
+           launch_strips(&kernel_levels, a->type, shape_column(parameters.pixels), LONG_STRIP, 1),
            parameters, out, contiguous(call, a), take(call, levels, 0, all));
     return out;
 }

@@ -22,14 +22,10 @@ typedef struct {
 } Method;
 
 static const Method methods[] = {
-    [AF_SAD] = {MATCH_ABSOLUTE, MATCH_AS_IS},
-    [AF_ZSAD] = {MATCH_ABSOLUTE, MATCH_LESS_MEAN},
-    [AF_LSAD] = {MATCH_ABSOLUTE, MATCH_BY_MEAN},
-    [AF_SSD] = {MATCH_SQUARED, MATCH_AS_IS},
-    [AF_ZSSD] = {MATCH_SQUARED, MATCH_LESS_MEAN},
-    [AF_LSSD] = {MATCH_SQUARED, MATCH_BY_MEAN},
-    [AF_NCC] = {MATCH_CORRELATION, MATCH_AS_IS},
-    [AF_ZNCC] = {MATCH_CORRELATION, MATCH_LESS_MEAN},
+    [AF_SAD] = {MATCH_ABSOLUTE, MATCH_AS_IS},     [AF_ZSAD] = {MATCH_ABSOLUTE, MATCH_LESS_MEAN},
+    [AF_LSAD] = {MATCH_ABSOLUTE, MATCH_BY_MEAN},  [AF_SSD] = {MATCH_SQUARED, MATCH_AS_IS},
+    [AF_ZSSD] = {MATCH_SQUARED, MATCH_LESS_MEAN}, [AF_LSSD] = {MATCH_SQUARED, MATCH_BY_MEAN},
+    [AF_NCC] = {MATCH_CORRELATION, MATCH_AS_IS},  [AF_ZNCC] = {MATCH_CORRELATION, MATCH_LESS_MEAN},
 };
 
 static Array *energy_of(Call *call, Array *a) { return sum(call, multiply(call, a, a), EVERY_DIM); }
@@ -56,7 +52,8 @@ static Array *match_directly(Call *call, Array *image, Array *pattern, Method me
     dim_t whole_strips = ROUND_UP(dims.n[0], strip_length(type, SHORT_STRIP));
     image =
         extended(call, cast(call, image, type), whole_strips - dims.n[0] + rows - 1, columns - 1);
-    MatchParameters parameters = {frame_of(image), dims, rows, columns, method.measure, method.adjustment};
+    MatchParameters parameters = {frame_of(image), dims,           rows,
+                                  columns,         method.measure, method.adjustment};
     Array *out = array_allocate(call, type, dims);
     LAUNCH(call, launch_strips(&kernel_match, type, dims, SHORT_STRIP, rows * columns / 4 + 1),
            parameters, out, image, pattern);
@@ -109,7 +106,8 @@ Array *match_template(Call *call, Array *image, Array *pattern, af_match_type me
     Method method = methods[measure];
     af_dtype type = real_result_type(image->type);
     dim_t cost = array_elements(pattern) * (method.adjustment == MATCH_AS_IS ? 1 : 2);
-    if (method.measure != MATCH_ABSOLUTE && cost > SPECTRAL_COST && exact_real_type(call, f64) == f64) {
+    if (method.measure != MATCH_ABSOLUTE && cost > SPECTRAL_COST &&
+        exact_real_type(call, f64) == f64) {
         image = evaluate(call, image);
         Array *wide = adjusted(call, cast(call, pattern, f64), method);
         Array *pixels = cast(call, image, f64), *squares = multiply(call, pixels, pixels);
@@ -118,7 +116,8 @@ Array *match_template(Call *call, Array *image, Array *pattern, af_match_type me
         // A transform would spread one NaN or infinity everywhere.
         if (isfinite(first_element(call, both).f64) && !call->error) {
             Array *noise = scale(call, energies, 0x1p-48);
-            return evaluate(call, cast(call, match_by_spectra(call, image, wide, method, noise), type));
+            return evaluate(call,
+                            cast(call, match_by_spectra(call, image, wide, method, noise), type));
         }
     }
     return match_directly(call, image, adjusted(call, cast(call, pattern, type), method), method);

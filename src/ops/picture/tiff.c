@@ -106,7 +106,7 @@ static int sample_format(af_dtype type) {
 
 // False if no type holds the samples as they are.
 static bool find_type(TIFF *tiff, af_dtype *type) {
-    static const af_dtype types[] = {u8, u16, u32, s8, s16, s32, f16, f32, f64};
+    static const af_dtype types[] = {u8, u16, u32, u64, s8, s16, s32, s64, f16, f32, f64};
     for (int i = 0; i < COUNT_OF(types); i++) {
         *type = types[i];
         if (8 * type_size(*type) == short_tag(tiff, TIFFTAG_BITSPERSAMPLE) &&
@@ -198,6 +198,18 @@ static void invert_grey(const Picture *picture) {
     }
 }
 
+// libtiff renders only inks of 8 bits.
+static void wide_inks_to_rgb(Picture *picture) {
+    uint16_t *to = picture->pixels;
+    const uint16_t *inks = to;
+    for (dim_t i = 0; i < picture->width * picture->height; i++, inks += 4) {
+        uint32_t light = UINT16_MAX - inks[3];
+        for (int c = 0; c < 3; c++)
+            *to++ = (uint16_t)(((UINT16_MAX - inks[c]) * light + UINT16_MAX / 2) / UINT16_MAX);
+    }
+    picture->channels = 3;
+}
+
 static void read_picture(Memory *file, TIFF *tiff) {
     enum { USUAL_TILE = 1024 * 1024 };
     Coding *coding = file->coding;
@@ -224,12 +236,15 @@ static void read_picture(Memory *file, TIFF *tiff) {
     bool grey = negative || meaning == PHOTOMETRIC_MINISBLACK;
     int samples = short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL);
     af_dtype type;
-    if (!find_type(tiff, &type) || !(grey || (meaning == PHOTOMETRIC_RGB && samples >= 3))) {
+    bool typed = find_type(tiff, &type);
+    bool inks = meaning == PHOTOMETRIC_SEPARATED && typed && type == u16 && samples >= 4;
+    if (!typed || !(grey || inks || (meaning == PHOTOMETRIC_RGB && samples >= 3))) {
         read_rendered(file, tiff, width, height, grey);
     } else if (coding_allocate(coding, width, height, MINIMUM(samples, grey ? 2 : 4), type)) {
         read_samples(file, tiff, blocks);
         if (negative && type_is(type, KIND_UNSIGNED) && !coding->call->error)
             invert_grey(&coding->picture);
+        if (inks && !coding->call->error) wide_inks_to_rgb(&coding->picture);
     }
     if (file->lost_pixels) fail(file);
 }
