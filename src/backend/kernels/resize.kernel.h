@@ -5,12 +5,14 @@
 
 #ifndef TYPE
 
+// The bytes in a strip of pixels of this size. Long strips are written faster.
+#define RESIZE_STRIP(size) ((size) < 4 ? 2048 * (size) : 8192)
 #define LINE_ROOM (STRIP == 1 ? 2 : 16)
 
 typedef struct {
     Frame in;
     Shape out_dims;
-    dim_t strip; // so few output pixels that they start within a long strip of the input
+    dim_t strip; // so few output pixels that they start within a strip of the input
     dim_t band;  // the output columns of one point; 1 unless they outnumber the input's
     float slope; // of a cubic, which only floating-point types take; 0 for two pixels
 } ResizeParameters;
@@ -20,29 +22,35 @@ KERNEL(resize);
 #if defined(__AVX2__) && !defined(DEVICE_CODE)
 #include <immintrin.h>
 
-INLINE __m256 among_sixteen(const float *from, __m256i places) {
-    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(_mm256_loadu_ps(from), places),
-                            _mm256_permutevar8x32_ps(_mm256_loadu_ps(from + 8), places),
-                            _mm256_castsi256_ps(_mm256_slli_epi32(places, 28)));
+// The elements at eight places, each below 8 times `vectors`.
+INLINE __m256 among(const float *from, __m256i places, int vectors) {
+    __m256 found = _mm256_permutevar8x32_ps(_mm256_loadu_ps(from), places);
+    for (dim_t v = 1; v < vectors; v++) {
+        __m256i here = _mm256_cmpgt_epi32(places, _mm256_set1_epi32(8 * (int)v - 1));
+        __m256 later = _mm256_permutevar8x32_ps(_mm256_loadu_ps(from + 8 * v), places);
+        found = _mm256_blendv_ps(found, later, _mm256_castsi256_ps(here));
+    }
+    return found;
 }
 
-// Does as much of `along` as it can by shuffles, which need eight results to come from sixteen
+// Does as much of `along` as it can by shuffles, which need eight results to come from 32
 // neighbours. Gives how much that is.
 OUT_OF_LINE int shuffle_along(float *to, const float *line, int32_t top, const int32_t *places,
                               const float *shares, int count, float slope) {
     int k = 0;
-    for (; k + 8 <= count && places[k + 7] - places[k] < 16; k += 8) {
+    for (; k + 8 <= count && places[k + 7] - places[k] < 32; k += 8) {
+        int vectors = (places[k + 7] - places[k]) / 8 + 1;
         const float *from = line + (places[k] - top);
         __m256i at = _mm256_sub_epi32(_mm256_loadu_si256((const __m256i *)(places + k)),
                                       _mm256_set1_epi32(places[k]));
-        __m256 t = _mm256_loadu_ps(shares + k), b = among_sixteen(from, at),
-               c = among_sixteen(from + 1, at);
+        __m256 t = _mm256_loadu_ps(shares + k), b = among(from, at, vectors),
+               c = among(from + 1, at, vectors);
         __m256 value = _mm256_fmadd_ps(t, c - b, b);
         if (slope) {
             value = _mm256_fmadd_ps(t * t * (3 - 2 * t), c - b, b);
             __m256 bend = slope * t * (1 - t), right = bend * t;
-            value = _mm256_fmadd_ps(bend - right, c - among_sixteen(from - 1, at), value);
-            value = _mm256_fmadd_ps(right, b - among_sixteen(from + 2, at), value);
+            value = _mm256_fmadd_ps(bend - right, c - among(from - 1, at, vectors), value);
+            value = _mm256_fmadd_ps(right, b - among(from + 2, at, vectors), value);
         }
         _mm256_storeu_ps(to + k, value);
     }
@@ -80,7 +88,8 @@ OUT_OF_LINE int shuffle_along(float *to, const float *line, int32_t top, const i
 OUT_OF_LINE void NAME(along)(SAMPLE *to, SAMPLE *line, int32_t top, int length,
                              GLOBAL const int32_t *places, GLOBAL const float *shares, int count,
                              float slope) {
-    LINED_UP SAMPLE early[2 * STRIP_OF(LONG_STRIP)], late[2 * STRIP_OF(LONG_STRIP)];
+    LINED_UP SAMPLE early[2 * STRIP_OF(RESIZE_STRIP(sizeof(T)))],
+        late[2 * STRIP_OF(RESIZE_STRIP(sizeof(T)))];
     line[-1] = line[0];
     line[length] = line[length + 1] = line[length - 1];
 #if defined(__AVX2__) && !defined(DEVICE_CODE) && (IS_INTEGER || IS_SINGLE)
@@ -103,7 +112,7 @@ OUT_OF_LINE void NAME(along)(SAMPLE *to, SAMPLE *line, int32_t top, int length,
 }
 
 ELEMENT {
-    enum { STRIP = STRIP_OF(LONG_STRIP) };
+    enum { STRIP = STRIP_OF(RESIZE_STRIP(sizeof(T))) };
     dim_t first = x * p->strip, rows = p->out_dims.n[0], last_column = p->in.dims.n[1] - 1;
     int count = STRIP == 1 ? 1 : strip_count((int)p->strip, first, rows), reach = p->slope != 0;
     int32_t top = places[first] > reach ? places[first] - reach : 0;

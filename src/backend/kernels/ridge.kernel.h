@@ -5,8 +5,12 @@
 
 #ifndef TYPE
 
-#define RIDGE_STRIP STRIP_OF(RIDGE_PIXELS * sizeof(T))
-#define RIDGE_PIXELS 512
+#define RIDGE_PIXELS 384
+#ifdef DEVICE_CODE
+#define RIDGE_STRIP 1
+#else
+#define RIDGE_STRIP RIDGE_PIXELS
+#endif
 
 typedef struct {
     Frame in;
@@ -16,34 +20,39 @@ typedef struct {
 
 KERNEL(ridge);
 
+// The last five columns of pixels that were read, each with its number plus 3, or 0.
+typedef struct {
+    LINED_UP float pixels[5][RIDGE_STRIP + 8];
+    dim_t columns[5];
+} Recent;
+
 typedef union {
     float value;
     int32_t bits;
 } FloatBits;
-
-// By the bits: the compiler would turn several choices into branches, which do not vectorise.
-INLINE float pick(int32_t mask, float if_set, float if_clear) {
-    FloatBits a = {if_set}, b = {if_clear};
-    b.bits ^= (a.bits ^ b.bits) & mask;
-    return b.value;
-}
 
 // A Gaussian with a sigma of 1.4, from the sums of the pixels at equal distances.
 INLINE float blur(float middle, float near, float far) {
     return MULTIPLY_ADD(0.30576F, middle, MULTIPLY_ADD(0.23691F, near, 0.11021F * far));
 }
 
-// The gradient's line leaves the pixel between a straight and a diagonal neighbour. The arrays are
-// strengths from the row above. Of two equal pixels, as beside a clean step, the first is kept.
+// The gradient's line leaves the pixel between a straight and a diagonal neighbour, whose share is
+// lesser / greater. The arrays are strengths from the row above. Of two equal pixels, as beside a
+// clean step, the first is kept.
 INLINE float crest(const float *left, const float *middle, const float *right, float dx, float dy) {
     float down = FLOAT_MATH(fabs)(dx), across = FLOAT_MATH(fabs)(dy), here = middle[1];
-    int32_t falling = -(dx * dy >= 0), steep = -(down >= across);
-    float share = pick(steep, across, down) / pick(steep, down, across);
-    float one = (1 - share) * pick(steep, pick(falling, middle[2], middle[0]), right[1]) +
-                share * pick(falling, right[2], right[0]);
-    float other = (1 - share) * pick(steep, pick(falling, middle[0], middle[2]), left[1]) +
-                  share * pick(falling, left[0], left[2]);
-    return pick(-(here >= one) & -(here > other), here, 0);
+    float m0 = middle[0], m2 = middle[2], l0 = left[0], l1 = left[1], l2 = left[2];
+    float r0 = right[0], r1 = right[1], r2 = right[2];
+    bool falling = dx * dy >= 0, steep = down >= across;
+    float lesser = down < across ? down : across, greater = down > across ? down : across;
+    float ahead = falling ? m2 : m0, behind = falling ? m0 : m2;
+    float far_ahead = falling ? r2 : r0, far_behind = falling ? l0 : l2;
+    ahead = steep ? ahead : r1;
+    behind = steep ? behind : l1;
+    return (greater * (here - ahead) >= lesser * (far_ahead - ahead)) &
+                   (greater * (here - behind) > lesser * (far_behind - behind))
+               ? here
+               : 0;
 }
 
 #else
@@ -54,17 +63,23 @@ INLINE float crest(const float *left, const float *middle, const float *right, f
 
 // A strip with two more pixels at both ends. The blur sees zeros outside the image, and the blurred
 // image is mirrored.
-INLINE void NAME(blur_column)(float *to, GLOBAL const T *in, const Frame *frame, dim_t first,
-                              dim_t y, int count) {
-    T spare[5][RIDGE_STRIP + 8];
-    const T *five[5];
+INLINE void NAME(blur_column)(float *to, Recent *recent, GLOBAL const T *in, const Frame *frame,
+                              dim_t first, dim_t y, int count) {
     y = inside_position(y, frame->dims.n[1], OUTSIDE_MIRROR);
-    for (int k = 0; k < 5; k++)
-        five[k] =
-            NAME(read_strip)(spare[k], in, frame, OUTSIDE_ZERO, first - 4, y + k - 2, count + 8);
-    const T *a = five[0], *b = five[1], *c = five[2], *d = five[3], *e = five[4];
-    float half_done[RIDGE_STRIP + 8];
-    EACH_LANE (k, count + 8) half_done[k] = blur(c[k], (float)(b[k] + d[k]), (float)(a[k] + e[k]));
+    for (dim_t column = y; column < y + 5; column++) {
+        if (recent->columns[column % 5] == column + 1) continue;
+        recent->columns[column % 5] = column + 1;
+        T spare[RIDGE_STRIP + 8];
+        const T *pixels =
+            NAME(read_strip)(spare, in, frame, OUTSIDE_ZERO, first - 4, column - 2, count + 8);
+        float *held = recent->pixels[column % 5];
+        EACH_LANE (k, count + 8) held[k] = pixels[k];
+    }
+    const float *a = recent->pixels[y % 5], *b = recent->pixels[(y + 1) % 5],
+                *c = recent->pixels[(y + 2) % 5];
+    const float *d = recent->pixels[(y + 3) % 5], *e = recent->pixels[(y + 4) % 5];
+    LINED_UP float half_done[RIDGE_STRIP + 8];
+    EACH_LANE (k, count + 8) half_done[k] = blur(c[k], b[k] + d[k], a[k] + e[k]);
     EACH_LANE (k, count + 4) {
         to[k] = blur(half_done[k + 2], half_done[k + 1] + half_done[k + 3],
                      half_done[k] + half_done[k + 4]);
@@ -80,12 +95,14 @@ ELEMENT {
     int count = strip_count(RIDGE_STRIP, first, rows), fast = p->fast;
     dim_t begin = y * p->band, end = within(begin + p->band, 0, columns);
     in += OFFSET(p->in.strides, 0, 0, z, w);
-    float blurred[3][RIDGE_STRIP + 4], strength[3][RIDGE_STRIP + 2];
-    float dx[2][RIDGE_STRIP + 2], dy[2][RIDGE_STRIP + 2];
+    LINED_UP float blurred[3][RIDGE_STRIP + 8], strength[3][RIDGE_STRIP + 8];
+    LINED_UP float dx[2][RIDGE_STRIP + 8], dy[2][RIDGE_STRIP + 8];
     FloatBits peak = {0};
+    Recent recent;
+    for (int k = 0; k < 5; k++) recent.columns[k] = 0;
     for (int turn = 0; turn < end - begin + 4; turn++) {
         int oldest = (turn + 1) % 3, older = (turn + 2) % 3, newest = turn % 3, side = turn % 2;
-        NAME(blur_column)(blurred[newest], in, &p->in, first, begin - 2 + turn, count);
+        NAME(blur_column)(blurred[newest], &recent, in, &p->in, first, begin - 2 + turn, count);
         if (turn < 2) continue;
         const float *left = blurred[oldest], *middle = blurred[older], *right = blurred[newest];
         EACH_LANE (k, count + 2) {

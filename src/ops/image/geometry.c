@@ -118,12 +118,13 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
     }
     Array *in = interpolated_form(call, a, !slope_of(method));
     Array *out = array_allocate(call, in->type, dims);
-    dim_t longest = strip_length(in->type, LONG_STRIP);
+    dim_t longest = strip_length(in->type, RESIZE_STRIP(type_size(in->type)));
     dim_t strip = MINIMUM((longest - 1) * rows / a->dims.n[0] + 1, longest);
     dim_t band = backend_id == AF_BACKEND_CPU && columns > a->dims.n[1] ? RESIZE_BAND : 1;
     ResizeParameters parameters = {frame_of(in), dims, strip, band, slope_of(method)};
     Shape range = shape_of(DIVIDE_UP(rows, strip), DIVIDE_UP(columns, band), dims.n[2], dims.n[3]);
-    LAUNCH(call, launch_of(&kernel_resize, in->type, range, 2 * band * MINIMUM(longest, rows)),
-           parameters, out, in, sources, upload(call, f32, table, shares));
+    dim_t cost = 2 * band * MINIMUM(longest, rows + a->dims.n[0]);
+    LAUNCH(call, launch_of(&kernel_resize, in->type, range, cost), parameters, out, in, sources,
+           upload(call, f32, table, shares));
     return in_type(call, out, a->type);
 }
