@@ -127,6 +127,15 @@ Test(image_filters, medians_are_right_for_every_length_of_window) {
     }
 }
 
+Test(image_filters, medians_are_right_in_tall_windows) {
+    dim_t rows = active_backend() == AF_BACKEND_CPU ? 5300 : 13;
+    expect_medians(f32, random_image(f32, DIMS(rows, 2)), 130, 1, AF_PAD_ZERO);
+    Image image = random_image(f32, DIMS(50, 3, 2));
+    expect_medians(f32, image, 33, 4, AF_PAD_ZERO);
+    expect_medians(f32, image, 131, 3, AF_PAD_SYM);
+    expect_medians(u8, random_image(u8, DIMS(60, 2)), 401, 1, AF_PAD_SYM);
+}
+
 Test(image_filters, a_median_takes_nan_as_the_greatest) {
     Number *values = random_numbers(f32, 120, -9, 9);
     for (int i = 0; i < 120; i++) {
