@@ -24,7 +24,7 @@ def best_time(work: Callable[[], Any]) -> float:
     warm = time.perf_counter() + WARM_UP_SECONDS
     while time.perf_counter() < warm:
         work()
-    while len(times) < LEAST_RUNS or sum(times) < SECONDS:
+    while len(times) < LEAST_RUNS or time.perf_counter() < warm + SECONDS:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

@@ -394,6 +394,8 @@ Test(elementwise, select_and_replace) {
     EXPECT_VECTOR(a, s64, 1, INT64_MAX - 1, 3);
     EXPECT_VECTOR(retained, s64, 1, 2, 3);
     FAILS(AF_ERR_ARG, af_select(&out, a, a, a), "cond is s64");
+    af_array nothing = filled(f32, DIMS(0), 0);
+    cr_expect_eq(count_of(dims_of(CALL(af_select, nothing, nothing, nothing))), 0);
     FAILS(AF_ERR_ARG, af_select(&out, flags, a, flags), "a is s64 and b is b8");
     FAILS(AF_ERR_SIZE, af_replace(a, flags, filled(s64, DIMS(3, 2), 0)), "3x2");
 }

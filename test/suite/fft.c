@@ -51,6 +51,12 @@ static void check_transform(af_dtype type, int rank, int sign, Dims from, Dims d
     EXPECT_ARRAY(in, type, from, values, 0);
 }
 
+Test(fft, an_empty_array_need_not_be_complex) {
+    af_array nothing = filled(f32, DIMS(0), 0);
+    cr_expect_eq(count_of(dims_of(CALL(af_fft_c2r, nothing, 1, false))), 0);
+    OK(af_fft_inplace(nothing, 1));
+}
+
 Test(fft, matches_the_definition) {
     static const struct {
         af_dtype type; // off the CPU

@@ -7,7 +7,10 @@
 typedef Array *Transform(Call *call, Array *a, int rank, Shape dims, double factor);
 
 static Array *arg_transformed(Call *call, af_array in, Kinds kinds, int rank) {
-    Array *a = arg_typed(call, in, "in", kinds);
+    Array *a = arg_array(call, in, "in");
+    // A binding's empty array is f32, whatever it stands for.
+    if (!array_elements(a) && !type_is(a->type, kinds)) return array_allocate(call, c32, a->dims);
+    a = arg_typed(call, in, "in", kinds);
     CHECK(call, !array_elements(a) || shape_rank(a->dims) >= rank, AF_ERR_SIZE,
           "in is %s; it must have at least %d dimensions", shape_phrase(a->dims).text, rank);
     return a->type == f16 ? cast(call, a, f32) : a;
