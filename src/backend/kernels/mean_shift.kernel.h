@@ -22,6 +22,16 @@ KERNEL(mean_shift);
 #define PARAMETERS MeanShiftParameters
 #define BUFFERS(X) X(T, out) X(const T, in)
 
+// The value or 0, by its bits: the compiler would turn several choices into one branch.
+INLINE T NAME(kept)(T value, int32_t keep) {
+    union {
+        T value;
+        WRAPPING bits;
+    } both = {value};
+    both.bits &= -(WRAPPING)keep;
+    return both.value;
+}
+
 // `channels` is a constant wherever this is inlined.
 INLINE void NAME(settle)(T *colour, GLOBAL const T *in, const PARAMETERS *p, dim_t x, dim_t y,
                          int channels) {
@@ -49,9 +59,9 @@ INLINE void NAME(settle)(T *colour, GLOBAL const T *in, const PARAMETERS *p, dim
                     T distance = first * first;
                     if (channels > 1) distance = distance + second * second + third * third;
                     int32_t near = (distance <= reach) & (k < wanted);
-                    drifts[0][k] += near ? first : 0;
-                    if (channels > 1) drifts[1][k] += near ? second : 0;
-                    if (channels > 1) drifts[2][k] += near ? third : 0;
+                    drifts[0][k] += NAME(kept)(first, near);
+                    if (channels > 1) drifts[1][k] += NAME(kept)(second, near);
+                    if (channels > 1) drifts[2][k] += NAME(kept)(third, near);
                     counts[k] += near;
                     column_sums[k] += column & -near;
                 }
