@@ -60,7 +60,7 @@ OUT_OF_LINE int shuffle_along(float *to, const float *line, int32_t top, const i
 
 // Runs `statement` with each `value` that lies `share` of the way from lines[1] to lines[2].
 #define EACH_ACROSS(lines, share, count, statement)                                                \
-    if (IS_FLOAT && p->slope) {                                                                    \
+    if (IS_FLOAT && p->slope > 0) {                                                                \
         CUBIC_WEIGHTS(share, p->slope);                                                            \
         EACH_LANE (k, count) {                                                                     \
             SAMPLE value = CUBIC((SAMPLE)lines[0][k], (SAMPLE)lines[1][k], (SAMPLE)lines[2][k],    \
@@ -96,7 +96,7 @@ OUT_OF_LINE void NAME(along)(SAMPLE *to, SAMPLE *line, int32_t top, int length,
     int done = shuffle_along(to, line, top, places, shares, count, slope);
     to += done, places += done, shares += done, count -= done;
 #endif
-    bool cubic = IS_FLOAT && slope;
+    bool cubic = IS_FLOAT && slope > 0;
     dim_t origin = (dim_t)top + cubic;
     FETCH(NAME(SAMPLE_PAIR), 2, early, line, places[k] - origin, count);
     if (!cubic) {

@@ -18,11 +18,11 @@ OUT_OF_LINE void NAME(at_edge)(T *four, GLOBAL const T *in, const PARAMETERS *p,
                                dim_t column, T rise, T left, T right) {
     GLOBAL const T *lines[4];
     for (int j = 0; j < 4; j++) {
-        dim_t at = within(column + (p->slope ? j - 1 : j / 2), 0, p->in.dims.n[1] - 1);
+        dim_t at = within(column + (p->slope > 0 ? j - 1 : j / 2), 0, p->in.dims.n[1] - 1);
         lines[j] = in + at * p->in.strides.n[1];
     }
     for (int j = 0; j < 4; j++) {
-        dim_t at = within(row + (p->slope ? j - 1 : j / 2), 0, p->in.dims.n[0] - 1);
+        dim_t at = within(row + (p->slope > 0 ? j - 1 : j / 2), 0, p->in.dims.n[0] - 1);
         four[j] = CUBIC(lines[0][at], lines[1][at], lines[2][at], lines[3][at], rise, left, right);
     }
 }
@@ -43,11 +43,12 @@ ELEMENT {
             CUBIC_WEIGHTS(places[d][k], p->slope);
             rises[d][k] = rise, lefts[d][k] = left, rights[d][k] = right;
         }
-        for (int k = 0; !p->slope && k < count; k++)
+        for (int k = 0; p->slope == 0 && k < count; k++)
             rises[d][k] = p->method == SAMPLE_BILINEAR ? places[d][k] : eased(places[d][k]);
     }
     in += OFFSET(p->in.strides, 0, 0, z, w);
-    uint32_t inner_rows = p->slope ? (uint32_t)within(p->in.dims.n[0] - 3, 0, p->in.dims.n[0]) : 0;
+    uint32_t inner_rows =
+        p->slope > 0 ? (uint32_t)within(p->in.dims.n[0] - 3, 0, p->in.dims.n[0]) : 0;
     uint32_t inner_columns = (uint32_t)within(p->in.dims.n[1] - 3, 0, p->in.dims.n[1]);
     for (int k = 0; k < count; k++) {
         T rise = rises[1][k], left = lefts[1][k], right = rights[1][k];
