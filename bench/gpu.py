@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from gpu_workloads import Case, cases
-from run import Figures, check
+from run import check
 from worker import samples_of
 from workload import af, torch
 
@@ -24,6 +24,8 @@ LIBRARIES = ["torch", "cupy", "libaf"]
 COPY, LAUNCH, ALLOCATIONS = "copy", "launch", "allocations"
 PEER_TARGET = 0.95
 AFX_MEM_DRIVER_ALLOCATIONS = 7
+
+Figures = dict[str, tuple[float, list[Any]]]
 
 
 class Library:
