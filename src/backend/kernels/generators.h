@@ -56,7 +56,11 @@ INLINE void threefry(uint32_t *words, uint64_t counter, uint64_t seed) {
     for (int round = 1; round <= 16; round++) {
         int turn = turns[(round - 1) % 8];
         a += b;
+#ifdef __OPENCL_VERSION__ // Oclgrind cannot run what the compiler makes of the shifts
+        b = rotate(b, (uint32_t)turn) ^ a;
+#else
         b = (b << turn | b >> (32 - turn)) ^ a;
+#endif
         if (round % 4) continue;
         a += keys[round / 4 % 3];
         b += keys[(round / 4 + 1) % 3] + (uint32_t)(round / 4);
