@@ -27,8 +27,17 @@ static Array *as_matrices(Call *call, Array *a, const Windows along[2]) {
     return reshape(call, a, shape_of(rows, shape_below(a->dims, 3) / rows, 1, a->dims.n[3]));
 }
 
+// Whether each window is one pixel, and each pixel one window.
+static bool is_pointwise(const Windows along[2]) {
+    bool pointwise = true;
+    for (int d = 0; d < 2; d++)
+        pointwise &= along[d].taps == 1 && along[d].stride == 1 && !along[d].padding;
+    return pointwise;
+}
+
 static Array *unwrapped(Call *call, Array *signal, const Windows along[2]) {
-    return as_matrices(call, unwrap(call, signal, along, false), along);
+    return as_matrices(call, is_pointwise(along) ? signal : unwrap(call, signal, along, false),
+                       along);
 }
 
 static Array *flipped(Call *call, Array *filter) { return flip(call, flip(call, filter, 0), 1); }
@@ -48,7 +57,7 @@ Array *convolve_layer(Call *call, Array *signal, Array *filter, const Windows al
         array_allocate(call, type, shape_of(along[0].count, along[1].count, filters, images));
     Layer layer = {type,   {along[0], along[1]}, channels,       filters,
                    images, signal->layout,       filter->layout, out->layout};
-    if (call->error || backend_convolve_layer(call, &layer)) return out;
+    if (call->error || (!is_pointwise(along) && backend_convolve_layer(call, &layer))) return out;
 
     Array *weights = weights_of(call, filter);
     dim_t size = group_size(along, channels, 1);

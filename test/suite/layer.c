@@ -71,6 +71,7 @@ Test(layer, result_and_gradients) {
         {DIMS(13, 12, 1, 2), DIMS(5, 2, 1, 1), {3, 5}, {1, 1}, {2, 1}},
         {DIMS(5, 4, 2), DIMS(1, 2, 2, 9), {1, 1}, {3, 4}, {1, 2}}, // windows wholly in the padding
         {DIMS(20, 3, 2, 2), DIMS(20, 3, 2, 3), {1, 1}, {0, 0}, {1, 1}}, // one window
+        {DIMS(6, 5, 3, 2), DIMS(1, 1, 3, 4), {1, 1}, {0, 0}, {1, 1}},   // no unwrapping
         {DIMS(40, 61, 2), DIMS(3, 3, 2, 2), {1, 1}, {1, 1}, {1, 1}},    // several bands
         {DIMS(7, 5, 23), DIMS(3, 3, 23, 38), {1, 1}, {1, 1}, {1, 1}},   // several panels of terms
         {DIMS(530, 4), DIMS(5, 2), {3, 1}, {2, 0}, {2, 1}},             // several runs of pixels

@@ -12,10 +12,11 @@ static af_array regular(af_dtype type, dim_t n, dim_t count) {
     return make(type, DIMS(n, n, count), all.at);
 }
 
-// A plain kernel solves the first two. OpenCL's library takes long to compile, and starts at 129.
+// A plain kernel solves all but the last. OpenCL's library takes long to compile, and starts at
+// 129.
 static dim_t side_at(int step) {
     bool slow = active_backend() == AF_BACKEND_OPENCL && getenv("AF_TEST_ALL_TYPES");
-    return (dim_t[]){1, 7, slow ? 131 : 37, 0}[step];
+    return (dim_t[]){1, 3, 4, 7, slow ? 131 : 37, 0}[step];
 }
 
 #define EACH_SIDE(n) for (dim_t step = 0, n; (n = side_at((int)step)); step++)

@@ -7,7 +7,7 @@
 #ifndef TYPE
 
 typedef struct {
-    dim_t rows, width;
+    dim_t rows, width, entries;
     dim_t lines, part; // in all, and in each part; a line is a column of CSC or an entry of COO
     int32_t compressed;
 } SparseSpreadParameters;
@@ -31,6 +31,8 @@ INLINE void NAME(spread)(BUFFERS(BUFFER_PARAMETER) const PARAMETERS *p, dim_t pa
         dim_t end = p->compressed ? columns[line + 1] : line + 1;
         for (dim_t k = p->compressed ? columns[line] : line; k < end; k++) {
             GLOBAL T *c = results + rows[k] * width;
+            GLOBAL T *later = results + rows[k + 16 < p->entries ? k + 16 : k] * width;
+            for (int j = 0; j < count && width > 1; j += 64 / (int)sizeof(T)) PREFETCH(later + j);
             T value = values[k];
             EACH_LANE (j, count) c[j] = NAME(plus_product)(c[j], value, b[j]);
         }

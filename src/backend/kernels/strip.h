@@ -24,7 +24,7 @@
 #endif
 
 #ifdef DEVICE_CODE
-#define PREFETCH(address)
+#define PREFETCH(address) (void)(address)
 #define COPY_PAIR(to, from) ((to)[0] = (from)[0], (to)[1] = (from)[1])
 #else
 #define PREFETCH(address) __builtin_prefetch(address)

@@ -19,9 +19,7 @@ KERNEL(substitute);
 #define PARAMETERS SubstituteParameters
 #define BUFFERS(X) X(T, sides) X(const T, matrices) X(const int32_t, pivots)
 
-// x is the column, and y the matrix.
-ELEMENT {
-    dim_t n = p->side;
+INLINE void NAME(steps)(BUFFERS(BUFFER_PARAMETER) const PARAMETERS *p, dim_t y, dim_t i, dim_t n) {
     GLOBAL T *b = sides + i * n;
     GLOBAL const T *a = matrices + y * n * n;
     for (dim_t k = 0; k < n && p->swap; k++) {
@@ -40,6 +38,13 @@ ELEMENT {
         for (dim_t k = n - 1; k > row; k--) rest = NAME(minus_product)(rest, a[k * n + row], b[k]);
         b[row] = p->unit_upper ? rest : NAME(DIVIDE)(rest, a[row * n + row]);
     }
+}
+
+// x is the column, and y the matrix. The commonest sides are constants, which unrolls the loops.
+ELEMENT {
+    if (p->side == 3) NAME(steps)(BUFFERS(BUFFER_ARGUMENT) p, y, i, 3);
+    else if (p->side == 4) NAME(steps)(BUFFERS(BUFFER_ARGUMENT) p, y, i, 4);
+    else NAME(steps)(BUFFERS(BUFFER_ARGUMENT) p, y, i, p->side);
 }
 
 #endif

@@ -1,5 +1,4 @@
-// A run of pixels along dimension 0, each the sum of the taps that lie on it
-// among sliding windows.
+// A run of pixels along dimension 0, each the sum of the taps that lie on it among sliding windows.
 // Types: f32 f64 c32 c64 u32 u64
 #include "backend/kernels/element.h"
 
@@ -40,6 +39,17 @@ INLINE void wrap_span(const WrapAxis *axis, dim_t low, dim_t high, dim_t *first,
 #define PARAMETERS WrapParameters
 #define BUFFERS(X) X(T, images) X(const T, windows)
 
+// Where windows lie side by side, so that each tap reads a run of them.
+INLINE void NAME(add_by_taps)(GLOBAL T *sums, GLOBAL const T *line, const WrapAxis *down, dim_t low,
+                              dim_t count) {
+    for (dim_t k = 0; k < down->taps; k++, line += down->tap_step) {
+        dim_t start = k * down->dilation - low;
+        dim_t end = wrap_first_from(count - start, down->stride, down->count);
+        for (dim_t a = wrap_first_from(-start, down->stride, down->count); a < end; a++)
+            sums[start + a * down->stride] = NAME(ADD)(sums[start + a * down->stride], line[a]);
+    }
+}
+
 ELEMENT {
     const WrapAxis *down = &p->along[0], *across = &p->along[1];
     dim_t row = x * p->run, count = p->rows - row < p->run ? p->rows - row : p->run;
@@ -54,6 +64,10 @@ ELEMENT {
         if (tap * across->dilation != inside) continue;
         GLOBAL const T *line =
             windows + z * p->image_step + tap * across->tap_step + b * across->window_step;
+        if (down->window_step == 1 && end[0] - first[0] > down->taps) {
+            NAME(add_by_taps)(sums, line, down, low, count);
+            continue;
+        }
         for (dim_t a = first[0]; a < end[0]; a++) {
             dim_t start = a * down->stride - low;
             for (dim_t k = wrap_first_from(-start, down->dilation, down->taps);

@@ -117,7 +117,8 @@ static Array *multiply_scattered(Call *call, Sparse matrix, Array *dense, Shape 
     parts = MAXIMUM(MINIMUM(parts, MOST_PARTS / strips_in(width, wide)), 1);
     bool compressed = matrix.storage == AF_STORAGE_CSC;
     dim_t lines = compressed ? matrix.dims.n[1] : entries;
-    SparseSpreadParameters parameters = {rows, width, lines, DIVIDE_UP(lines, parts), compressed};
+    SparseSpreadParameters parameters = {rows,      width, entries, lines, DIVIDE_UP(lines, parts),
+                                         compressed};
     Array *results = copy(call, constant(call, wide, shape_of(width * rows, parts, 1, 1), 0));
     LAUNCH(call,
            launch_of(&kernel_sparse_spread, wide, shape_of(strips_in(width, wide), parts, 1, 1),
