@@ -1,4 +1,4 @@
-"""PyPI's arrayfire binding clusters scikit-learn's digits through libaf, and gets NumPy's labels."""
+"""PyPI's arrayfire clusters scikit-learn's digits through libaf, and gets NumPy's labels."""
 
 import os
 from pathlib import Path
