@@ -174,6 +174,29 @@ Test(image_filters, bilateral_weights_by_distance_and_difference) {
     }
 }
 
+Test(image_filters, bilateral_takes_windows_of_any_size) {
+    Image image = random_image(f32, DIMS(11, 70));
+    for (int radius = 3; radius <= 12; radius += 9) {
+        double sigma = radius / 1.5;
+        Number *expected = blank(image.dims);
+        for (dim_t i = 0; i < count_of(image.dims); i++) {
+            Dims at = coordinates_of(image.dims, i);
+            double total = 0, weights = 0, centre = pixel(image, at, at.n[0], at.n[1]);
+            for (int side = 2 * radius + 1, k = 0; k < side * side; k++) {
+                int x = k % side - radius, y = k / side - radius;
+                double value = clamped_pixel(image, at, at.n[0] + x, at.n[1] + y);
+                double weight =
+                    exp(-(x * x + y * y) / (2 * sigma * sigma) - pow(value - centre, 2) / 1800);
+                total += weight * value;
+                weights += weight;
+            }
+            expected[i] = total / weights;
+        }
+        EXPECT_ARRAY(CALL(af_bilateral, image.array, (float)sigma, 30, false), f32, image.dims,
+                     expected, 1e-4);
+    }
+}
+
 // Two flat halves, each with a ripple of `ripple` about its level.
 static Image step_image(af_dtype type, Dims dims, double low, double high, double ripple) {
     Number *values = blank(dims);

@@ -4,9 +4,11 @@
 
 #ifndef TYPE
 
+#define BILATERAL_STRIP 1024 // bytes
+
 typedef struct {
     Frame in;
-    dim_t radius;
+    dim_t radius, band;                    // a point covers `band` columns
     uint64_t per_distance, per_difference; // T: what a squared unit adds to a weight's decay
 } BilateralParameters;
 
@@ -19,30 +21,53 @@ KERNEL(bilateral);
 #define PARAMETERS BilateralParameters
 #define BUFFERS(X) X(T, out) X(const T, in)
 
+// Two pixels give each other the same weight. So where they lie in different columns, and at most
+// SHARED_REACH apart along both dimensions, it is found once and added to the sums of both.
 ELEMENT {
-    enum { STRIP = STRIP_OF(LONG_STRIP) };
-    dim_t first = x * STRIP;
-    int count = strip_count(STRIP, first, p->in.dims.n[0]);
+    enum { STRIP = STRIP_OF(BILATERAL_STRIP), SHARED_REACH = STRIP == 1 ? 0 : 8 };
+    enum { RING = SHARED_REACH + 1, ROOM = STRIP + 4 * SHARED_REACH };
+    dim_t first = x * STRIP, begin = y * p->band, end = within(begin + p->band, 0, p->in.dims.n[1]);
+    int reach = (int)within(p->radius, 0, SHARED_REACH), margin = (reach + 3) / 4 * 4;
+    int count = strip_count(STRIP, first, p->in.dims.n[0]), length = count + 2 * margin;
     in += OFFSET(p->in.strides, 0, 0, z, w);
-    GLOBAL const T *centre = in + first + y * p->in.strides.n[1];
     T per_difference = NAME(parameter)(p->per_difference);
-    T spare[STRIP], total[STRIP] = {0}, weights[STRIP] = {0};
-    for (dim_t column = -p->radius; column <= p->radius; column++) {
-        for (dim_t row = -p->radius; row <= p->radius; row++) {
-            const T *pixels =
-                NAME(read_strip)(spare, in, &p->in, OUTSIDE_EDGE, first + row, y + column, count);
-            T distance = (T)(row * row + column * column) * NAME(parameter)(p->per_distance);
-            EACH_LANE (k, count) {
-                T difference = pixels[k] - centre[k];
-                T weight =
-                    NAME(decay)(MULTIPLY_ADD(difference * difference, per_difference, distance));
-                weights[k] += weight;
-                total[k] = MULTIPLY_ADD(weight, difference, total[k]);
+    // The sums of the columns from this one on; the last takes what no column wants.
+    LINED_UP T spare[2][ROOM], totals[RING + 1][ROOM] = {{0}}, weights[RING + 1][ROOM] = {{0}};
+    for (dim_t turn = 0, here = begin - reach; here < end; turn++, here++) {
+        T *total = totals[turn % RING] + SHARED_REACH,
+          *weight = weights[turn % RING] + SHARED_REACH;
+        const T *centre =
+            NAME(read_strip)(spare[0], in, &p->in, OUTSIDE_EDGE, first - margin, here, length);
+        for (dim_t column = -p->radius; column <= p->radius; column++) {
+            for (dim_t row = -p->radius; row <= p->radius; row++) {
+                bool shared = column && column * column <= (dim_t)reach * reach &&
+                              row * row <= (dim_t)reach * reach;
+                if (shared ? column < 0 || here + column < begin : here < begin) continue;
+                dim_t slot = shared ? (turn + column) % RING : RING,
+                      at = SHARED_REACH + (shared ? row : 0);
+                T *other_total = totals[slot] + at, *other_weight = weights[slot] + at;
+                const T *pixels = NAME(read_strip)(spare[1], in, &p->in, OUTSIDE_EDGE,
+                                                   first - margin + row, here + column, length);
+                T distance = (T)(row * row + column * column) * NAME(parameter)(p->per_distance);
+                EACH_LANE (k, length) {
+                    T difference = pixels[k] - centre[k];
+                    T share = NAME(decay)(
+                        MULTIPLY_ADD(difference * difference, per_difference, distance));
+                    weight[k] += share;
+                    total[k] = MULTIPLY_ADD(share, difference, total[k]);
+                    if (!SHARED_REACH) continue;
+                    other_weight[k] += share;
+                    other_total[k] = MULTIPLY_ADD(-share, difference, other_total[k]);
+                }
             }
         }
+        if (here >= begin) {
+            GLOBAL T *to = out + packed_offset(p->in.dims, first, here, z, w);
+            EACH_LANE (k, count)
+                to[k] = centre[margin + k] + total[margin + k] / weight[margin + k];
+        }
+        EACH_LANE (k, length) total[k] = weight[k] = 0;
     }
-    out += packed_offset(p->in.dims, first, y, z, w);
-    EACH_LANE (k, count) out[k] = centre[k] + total[k] / weights[k];
 }
 
 #endif

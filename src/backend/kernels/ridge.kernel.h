@@ -49,10 +49,9 @@ INLINE float crest(const float *left, const float *middle, const float *right, f
     float far_ahead = falling ? r2 : r0, far_behind = falling ? l0 : l2;
     ahead = steep ? ahead : r1;
     behind = steep ? behind : l1;
-    return (greater * (here - ahead) >= lesser * (far_ahead - ahead)) &
-                   (greater * (here - behind) > lesser * (far_behind - behind))
-               ? here
-               : 0;
+    int32_t is_crest = (greater * (here - ahead) >= lesser * (far_ahead - ahead)) &
+                       (greater * (here - behind) > lesser * (far_behind - behind));
+    return is_crest ? here : 0;
 }
 
 #else

@@ -56,11 +56,8 @@ OUT_OF_LINE void warp_positions(float *xs, float *ys, int32_t *inside, GLOBAL co
         xs[k] = (is_in & (down > 0)) ? down : 0;                                                   \
         ys[k] = (is_in & (across > 0)) ? across : 0;                                               \
     }
-    if (p->perspective) {
-        EACH_POSITION(PLACE(2))
-    } else {
-        EACH_POSITION(1.0F)
-    }
+    if (p->perspective) EACH_POSITION(PLACE(2))
+    if (!p->perspective) EACH_POSITION(1.0F)
 }
 
 #endif

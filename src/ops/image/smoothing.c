@@ -23,10 +23,12 @@ Array *bilateral(Call *call, Array *a, double spatial_sigma, double chromatic_si
     a = with_unit_stride(call, cast(call, a, type));
     Array *out = array_allocate(call, type, a->dims);
     dim_t radius = radius_for(a, spatial_sigma), side = MINIMUM(2 * radius + 1, 1024);
-    BilateralParameters parameters = {frame_of(a), radius,
+    dim_t band = backend_id == AF_BACKEND_CPU ? 64 : 1;
+    Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], band));
+    BilateralParameters parameters = {frame_of(a), radius, band,
                                       parameter_of(type, -exponent_per_square(spatial_sigma)),
                                       parameter_of(type, -exponent_per_square(chromatic_sigma))};
-    LAUNCH(call, launch_strips(&kernel_bilateral, type, a->dims, LONG_STRIP, 2 * side * side),
+    LAUNCH(call, launch_strips(&kernel_bilateral, type, bands, BILATERAL_STRIP, band * side * side),
            parameters, out, a);
     return out;
 }
