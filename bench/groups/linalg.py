@@ -229,8 +229,9 @@ def solve_with_scipy(values: Any, offsets: Any, columns: Any, b: Any) -> Any:
 
 
 def sparse_solve(side: int, dtype: type) -> Workload:
+    bits = np.dtype(dtype).itemsize * 8
     return Workload(
-        f"sparse conjugate gradients, {CG_STEPS} steps, {side * side} unknowns f{np.dtype(dtype).itemsize * 8}",
+        f"sparse conjugate gradients, {CG_STEPS} steps, {side * side} unknowns f{bits}",
         poisson(side, dtype),
         {"libaf": solve_with_libaf(side), "scipy": solve_with_scipy},
         tolerance=1e-3,
@@ -238,7 +239,7 @@ def sparse_solve(side: int, dtype: type) -> Workload:
 
 
 def sparse_product(side: int, per_row: int, width: int, transposed: bool, dtype: type) -> Workload:
-    """Entries at random places. Each library makes its matrix once, and has its own order of axes."""
+    """Entries at random places. Each library makes its matrix once, and has its own layout."""
     matrices: list[Any] = []
 
     def inputs() -> Inputs:

@@ -14,13 +14,12 @@
 #include "base/type.h"
 
 enum {
-    BLOCK_BYTES = 128,         // of neighbouring lines that are gathered together
-    PREFETCH_STEPS = 8,        // few, since strides that are powers of two share a cache set
-    LONG_LINE = 1 << 15,       // from here one line repays several threads,
-    FEW_LINES = 4,             // unless there are so many to share out
-    SPLIT_LINE = 1 << 18,      // from here it is better done as a matrix
-    BUNDLE = 32,               // short lines along dimension 0 that are transformed together
-    MOST_PREFETCHED = 1 << 14, // bytes
+    BLOCK_BYTES = 128,    // of neighbouring lines that are gathered together
+    PREFETCH_STEPS = 8,   // few, since strides that are powers of two share a cache set
+    LONG_LINE = 1 << 15,  // from here one line repays several threads,
+    FEW_LINES = 4,        // unless there are so many to share out
+    SPLIT_LINE = 1 << 18, // from here it is better done as a matrix
+    BUNDLE = 32,          // short lines along dimension 0 that are transformed together
     ROTATION_RUN = 32,
     OPERATIONS_PER_POINT = 8,
 };
@@ -60,10 +59,6 @@ static void scale_line(const Pass *pass, void *to, const void *from, size_t byte
     }
 }
 
-static void prefetch(const char *from, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += SCRATCH_ALIGNMENT) __builtin_prefetch(from + at, 0, 2);
-}
-
 static void transform_bundle(const void *context, dim_t item, void *scratch) {
     const Pass *pass = context;
     size_t first = (size_t)(item * pass->bundle);
@@ -74,11 +69,6 @@ static void transform_bundle(const void *context, dim_t item, void *scratch) {
     char *result = pass->stage_out || partial ? staged : out;
     if (pass->stage_in || partial)
         in = memcpy(staged + (result == staged) * pass->pitch, in, count * pass->in_bytes);
-    if (count * pass->in_bytes <= MOST_PREFETCHED) {
-        // FFTW hops about, which hides from the processor what comes next.
-        prefetch(pass->in + (first + count) * pass->in_bytes, count * pass->in_bytes);
-        prefetch(out + count * pass->out_bytes, count * pass->out_bytes);
-    }
     line_transform(pass->plan, in, result, scratch);
     if (pass->factor != 1) scale_line(pass, out, result, count * pass->out_bytes);
     else if (result != out) memcpy(out, result, count * pass->out_bytes);
