@@ -22,7 +22,8 @@ AFAPI af_err af_cov(af_array *out, af_array X, af_array Y, bool isbiased);
 
 /**
  * The covariance of each column of `X` with the same column of `Y`, as a row. They are real, and of
- * one shape and type. Types and `bias` are as in af_var_v2().
+ * one shape and type. Deviations are taken from the mean of the whole matrix, not of the column.
+ * Types and `bias` are as in af_var_v2().
  */
 AFAPI af_err af_cov_v2(af_array *out, af_array X, af_array Y, af_var_bias bias);
 

@@ -115,11 +115,12 @@ Test(statistics, data_far_from_zero) {
         af_array x = random_array(type, dims, origin, origin + 3);
         af_array y = CALL(af_add, x, random_array(type, dims, 0, 3), false);
         af_array weights = random_array(f32, dims, 0, 1);
-        Moments m = moments_of(x, y, NULL, 0, 1);
-        EXPECT_ARRAY(CALL(af_cov_v2, x, y, AF_VARIANCE_SAMPLE), result_type(type), m.dims,
+        af_array xs = CALL(af_flat, x), ys = CALL(af_flat, y);
+        Moments m = moments_of(xs, ys, NULL, 0, 1);
+        EXPECT_ARRAY(CALL(af_cov_v2, xs, ys, AF_VARIANCE_SAMPLE), result_type(type), m.dims,
                      m.covariances, 1e-6);
-        m = moments_of(x, y, NULL, 0, 0);
-        EXPECT_ARRAY(CALL(af_cov, x, y, false), result_type(type), m.dims, m.covariances, 1e-6);
+        m = moments_of(xs, ys, NULL, 0, 0);
+        EXPECT_ARRAY(CALL(af_cov, xs, ys, false), result_type(type), m.dims, m.covariances, 1e-6);
         Number xx = *moments_of(x, x, NULL, -1, 0).covariances;
         Number yy = *moments_of(y, y, NULL, -1, 0).covariances;
         EXPECT_NUMBER(af_var_all(&real, &imag, x, false), xx, 1e-6);
@@ -147,6 +148,18 @@ Test(statistics, weights_may_be_a_view_or_stretch) {
     FAILS(AF_ERR_ARG, af_var_weighted(&out, a, VECTOR(s32, 1), 0), "f32 or f64");
     FAILS(AF_ERR_ARG, af_var_v2(&out, a, 3, 0), "af_var_bias");
     FAILS(AF_ERR_ARG, af_cov(&out, a, parent, true), "one shape");
+}
+
+Test(statistics, covariance_of_matrices_takes_the_mean_of_the_whole) {
+    af_array x = make(f32, DIMS(2, 2), NUMBERS(1, 3, 5, 7));
+    af_array y = make(f32, DIMS(2, 2), NUMBERS(0, 2, 2, 8));
+    EXPECT_ARRAY(CALL(af_cov_v2, x, y, AF_VARIANCE_POPULATION), f32, DIMS(1, 2), NUMBERS(5, 7), 0);
+}
+
+Test(statistics, booleans_count_by_their_bytes) {
+    af_array a = CALL(af_create_array, (const char[]){0, 1, 9, 2}, 1, &(dim_t){4}, b8);
+    EXPECT_VECTOR(CALL(af_mean, a, 0), f32, 3);
+    EXPECT_VECTOR(CALL(af_var_v2, a, AF_VARIANCE_POPULATION, 0), f32, 12.5);
 }
 
 Test(statistics, dim_may_arrive_as_an_int) {

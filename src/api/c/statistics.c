@@ -18,6 +18,8 @@ static int arg_statistics_dim(Call *call, dim_t dim) { return arg_dim(call, (int
 // Integers of 32 bits are exact in f64 but not in f32, where nearby ones would become equal.
 static Sample arg_sample(Call *call, af_array handle, const char *name, int dim) {
     Array *a = arg_array(call, handle, name);
+    // As in ArrayFire, a b8 that the program has filled with other bytes than 0 and 1 counts them.
+    if (a->type == b8 && array_is_stored(a)) a = array_over(call, s8, a->dims, a->layout);
     Sample sample = {a, NULL, dim, .result = type_floating(a->type)};
     if (a->type == s64 || a->type == u64) sample.result = f64;
     sample.working = sum_type(sample.result);
@@ -215,7 +217,7 @@ af_err af_meanvar(af_array *mean, af_array *var, af_array in, af_array weights, 
 static void arg_pair(Call *call, Sample *x, Sample *y, af_array X, af_array Y, int dim) {
     *x = arg_sample(call, X, "X", dim);
     *y = arg_sample(call, Y, "Y", dim);
-    const Array *a = x->values, *b = y->values;
+    const Array *a = arg_array(call, X, "X"), *b = arg_array(call, Y, "Y");
     CHECK(call, a->type == b->type && shape_equal(a->dims, b->dims), AF_ERR_ARG,
           "X is %s and Y is %s; they must have one shape and type", array_phrase(a).text,
           array_phrase(b).text);
@@ -227,12 +229,13 @@ static af_err covariance(const char *name, af_array *out, af_array X, af_array Y
                          af_var_bias bias) {
     Call call = call_begin(name);
     Sample x, y;
-    arg_pair(&call, &x, &y, X, Y, 0);
+    arg_pair(&call, &x, &y, X, Y, EVERY_DIM); // ArrayFire's columns share their matrix's mean
     CHECK(&call, shape_rank(x.values->dims) <= 2, AF_ERR_ARG,
           "X is %s; it must be a column, or a matrix of them", shape_phrase(x.values->dims).text);
     int correction = arg_bias(&call, bias);
     Centre cx = centre_of(&call, x), cy = centre_of(&call, y);
     Array *products = multiply(&call, deviations(&call, x, cx), deviations(&call, y, cy));
+    x.dim = 0;
     return return_array(&call, out, x, average(&call, x, products, correction));
 }
 
