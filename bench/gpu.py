@@ -172,7 +172,7 @@ def main() -> None:
             command = [sys.executable, *sys.argv, "--worker", name, file.name]
             subprocess.run(command, env=ours if name == "libaf" else None, check=True)
             figures[name] = pickle.load(file)
-    calls = subprocess.check_output([build / "bin/bench_calls"], env=ours, text=True)
+    calls = subprocess.check_output([build / "bin/bench_calls", "add24"], env=ours, text=True)
     launch = dict(map(str.split, calls.splitlines()))["add24"]
     report(figures, float(launch), arguments.rehearse)
 

@@ -55,7 +55,8 @@ class Settings(unittest.TestCase):
             self.assertLessEqual(found["peak_reserved_bytes"], limit, text)
 
     def test_any_other_limit_shows_the_forms(self):
-        for text in "lots -1G 0 0% 101% 1,5G 2GG 1.5 G 1e9 0x10 nan 1.2.3M 99999999999T".split():
+        wrong = "lots -1G 0 0% 101% 1,5G 2GG 1.5 G 1e9 0x10 nan 1.2.3M 99999999999T"
+        for text in wrong.split():
             result = run(AF_MEM_LIMIT=text)
             self.assertEqual(result.returncode, 1, text)
             self.assertRegex(result.stdout, f'AF_MEM_LIMIT is "{text}".*2G, 200 MiB, 1.5gb, 50%')

@@ -79,7 +79,7 @@ INLINE void NAME(settle)(T *colour, GLOBAL const T *in, const PARAMETERS *p, dim
         dim_t down = rows / similar - x, across = columns / similar - y;
         x += down;
         y += across;
-        T moved = (T)((down < 0 ? -down : down) + (across < 0 ? -across : across));
+        T moved = MATH(fabs)((T)down) + MATH(fabs)((T)across); // Oclgrind has no integer abs
         for (int c = 0; c < channels; c++) {
             T mean = colour[c] + drift[c] / (T)similar;
             if (p->whole) mean = MATH(trunc)(mean);

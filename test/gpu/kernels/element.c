@@ -55,6 +55,7 @@ static void arrays(void) {
     SAME(af_sort_index(&other, &out, input(301, 2, 1), 0, true));
     SAME(af_sort_by_key(&other, &out, image(), image(), 1, false));
     SAME(af_topk(&out, &other, input(301, 2, 1), 5, 0, AF_TOPK_MAX));
+    SAME(af_shift(&out, image(), 3, -2, 0, 0));
     SAME(af_median(&out, input(1301, 2, 1), 0));
 }
 
@@ -75,6 +76,7 @@ static void signals(void) {
     SAME(af_convolve2(&out, image(), input(3, 4, 1), AF_CONV_EXPAND, AF_CONV_SPATIAL));
     SAME(af_iir(&out, input(3, 1, 1), MADE(af_add, input(2, 1, 1), number(900), false), image()));
     SAME(af_approx1(&out, image(), places(), AF_INTERP_CUBIC, 0));
+    SAME(af_approx1(&out, image(), places(), AF_INTERP_LINEAR, 0));
     SAME(af_wrap(&out, MADE(af_unwrap, image(), 3, 3, 2, 2, 1, 1, true), 19, 13, 3, 3, 2, 2, 1, 1,
                  true));
 }
@@ -87,6 +89,9 @@ static void matrices(void) {
                             MADE(af_sparse_convert_to, sparse(AF_STORAGE_COO), AF_STORAGE_CSR)));
     SAME(af_matmul(&out, sparse(AF_STORAGE_CSR), input(13, 3, 1), AF_MAT_NONE, AF_MAT_NONE));
     SAME(af_matmul(&out, sparse(AF_STORAGE_CSR), input(19, 3, 1), AF_MAT_TRANS, AF_MAT_NONE));
+    SAME(af_matmul(&out, sparse(AF_STORAGE_CSR), input(13, 37, 1), AF_MAT_NONE, AF_MAT_NONE));
+    SAME(af_sparse_to_dense(&out,
+                            MADE(af_add, sparse(AF_STORAGE_CSR), sparse(AF_STORAGE_CSR), false)));
     SAME(af_nearest_neighbour(&other, &out, input(5, 13, 1), image(), 1, 2, AF_SSD));
 }
 
@@ -100,6 +105,7 @@ static void images(void) {
     SAME(af_medfilt(&out, input(14, 13, 1), 13, 13, AF_PAD_SYM));
     SAME(af_dilate(&out, image(), MADE(af_gt, input(3, 5, 1), number(50), false)));
     SAME(af_histogram(&out, input(91, 93, 1), 16, 0, 211));
+    SAME(af_sat(&out, image()));
     SAME(af_sobel_operator(&out, &other, image(), 3));
     SAME(af_canny(&out, image(), AF_CANNY_THRESHOLD_MANUAL, 0.2F, 0.6F, 3, true));
     SAME(af_regions(&out, MADE(af_gt, input(70, 67, 1), number(110), false), AF_CONNECTIVITY_8,
