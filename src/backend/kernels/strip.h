@@ -86,8 +86,8 @@ INLINE dim_t inside_position(dim_t at, dim_t extent, int outside) {
     if (at >= 0 && at < extent) return at;
     if (outside == OUTSIDE_ZERO) return -1;
     if (outside == OUTSIDE_EDGE || extent == 1) return at < 0 ? 0 : extent - 1;
-    dim_t period = 2 * (extent - 1), phase = at < 0 ? -at : at;
-    if (phase >= period) phase %= period;
+    dim_t period = 2 * (extent - 1), phase = at < 0 ? at + period : at;
+    if (phase < 0 || phase >= period) phase = (phase % period + period) % period;
     return phase < extent ? phase : period - phase;
 }
 
