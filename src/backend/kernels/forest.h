@@ -64,14 +64,14 @@ INLINE dim_t forest_stitch(GLOBAL uint32_t *parents, GLOBAL const uint8_t *mask,
                            dim_t length, dim_t step, dim_t gap, int diagonal,
                            GLOBAL uint32_t *demoted) {
     dim_t total = 0;
-    uint32_t near = 0, far = 0;
+    uint32_t near_carry = 0, far_carry = 0;
     for (dim_t done = 0; done < length; done += WORD, first += WORD * step) {
         int count = strip_count(WORD, done, length);
-        uint32_t near_before = near >> (WORD - 1), far_before = far >> (WORD - 1);
-        near = mask_bits(mask + first, count, step);
-        far = mask_bits(mask + first - gap, count, step);
-        near_before |= near << 1;
-        far_before |= far << 1;
+        uint32_t near = mask_bits(mask + first, count, step);
+        uint32_t far = mask_bits(mask + first - gap, count, step);
+        uint32_t near_before = near << 1 | near_carry, far_before = far << 1 | far_carry;
+        near_carry = near >> (WORD - 1);
+        far_carry = far >> (WORD - 1);
         // Where the two sides begin to touch, face to face or by a corner alone.
         uint32_t contacts = near & far & ~(near_before & far_before);
         if (diagonal) contacts |= (near ^ far) & (near ^ near_before) & (far ^ far_before);

@@ -18,11 +18,11 @@ ELEMENT {
     dim_t left = y * p->part_columns, columns = within(p->columns - left, 0, p->part_columns);
     for (dim_t column = 0; column < columns; column++) {
         dim_t first = top + (left + column) * p->rows;
-        uint32_t set = 0, run = 0;
+        uint32_t carry = 0, run = 0;
         for (dim_t at = first; at < first + rows; at += WORD) {
-            uint32_t carry = set >> (WORD - 1);
-            set = mask_bits(mask + at, strip_count(WORD, at, first + rows), 1);
+            uint32_t set = mask_bits(mask + at, strip_count(WORD, at, first + rows), 1);
             uint32_t continuing = set << 1 | carry;
+            carry = set >> (WORD - 1);
             for (uint32_t rest = set; rest;) {
                 int k = take_bit(&rest);
                 uint32_t start = ((uint32_t)at + k) & ((continuing >> k & 1) - 1);
