@@ -33,9 +33,8 @@ class Library:
 
     def __init__(self, name: str, rehearsal: bool) -> None:
         self.name, self.rehearsal = name, rehearsal
-        self.module: Any = importlib.import_module(
-            "numpy" if rehearsal and name == "cupy" else name
-        )
+        modules = {"libaf": "binding", "cupy": "numpy" if rehearsal else "cupy"}
+        self.module: Any = importlib.import_module(modules.get(name, name))
 
     def upload(self, values: Any) -> Any:
         if self.name == "torch":

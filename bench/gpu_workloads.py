@@ -32,7 +32,7 @@ def alike(formula: Function) -> dict[str, Function]:
 
 def price(module: Any, *inputs: Any) -> Any:
     names = ["sqrt", "log", "exp", "erf"]
-    if module.__name__ == "libaf":
+    if module.__name__ == "binding":
         return black_scholes(*(partial(af.call, name) for name in names))(*inputs)
     homes = {"cupy": "cupyx.scipy.special", "numpy": "scipy.special", "torch": "torch"}
     erf = Lazy(homes[module.__name__]).erf

@@ -15,8 +15,8 @@ Inputs = list[NDArray[Any]]
 class Workload:
     """One computation, written for libaf and for each peer that can do it.
 
-    An implementation takes the inputs as its library's arrays, and returns an array or a sequence of
-    them. Results must match those of the first peer within `tolerance` of their largest magnitude.
+    An implementation takes the inputs as its library's arrays, and returns an array or several.
+    Results must match those of the first peer within `tolerance` of their largest magnitude.
     """
 
     name: str
@@ -40,7 +40,7 @@ class Lazy:
         return value
 
 
-af = Lazy("libaf")
+af = Lazy("binding")
 torch = Lazy("torch")
 
 

@@ -5,10 +5,9 @@ import gc
 import weakref
 
 import arrayfire as af
+import libaf
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
-
-import libaf
 
 
 def live_buffers():
