@@ -32,8 +32,8 @@ static Array *side_array(Call *call, Side side, const char *name, af_dtype type)
 
 static Array *chosen(Call *call, af_array cond, Side a, Side b) {
     Array *condition = arg_array(call, cond, "cond"), *x, *y;
-    CHECK(call, condition->type == b8 || !array_elements(condition), AF_ERR_ARG, "cond is %s; it must be b8",
-          type_name(condition->type));
+    CHECK(call, condition->type == b8 || !array_elements(condition), AF_ERR_ARG,
+          "cond is %s; it must be b8", type_name(condition->type));
     if (a.form == SIDE_ARRAY) {
         x = arg_array(call, a.handle, "a");
         y = side_array(call, b, "b", x->type);

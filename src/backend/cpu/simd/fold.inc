@@ -104,11 +104,42 @@ static void FOLD(merge)(Totals totals, Totals others, dim_t count) {
 
 #else
 
+// Folds STREAMS rows side by side, each into a total: memory serves several streams faster than
+// one.
+static void FOLD(streams)(A *totals, dim_t total_step, const T *in, dim_t apart, dim_t width) {
+    enum { LANES = 64 / sizeof(A) };
+    A lanes[STREAMS][LANES];
+    for (int s = 0; s < STREAMS; s++) {
+        for (int i = 0; i < LANES; i++) lanes[s][i] = START;
+    }
+    dim_t whole = width - width % LANES;
+    for (dim_t x = 0; x < whole; x += LANES) {
+#pragma GCC unroll 4
+        for (int s = 0; s < STREAMS; s++) {
+            KEEP_LOOP for (int i = 0; i < LANES; i++) {
+                lanes[s][i] = COMBINE(TOTAL, lanes[s][i], WIDEN(in[s * apart + x + i]));
+            }
+        }
+    }
+    for (int s = 0; s < STREAMS; s++, in += apart, totals += total_step) {
+        A total = *totals;
+        for (int i = 0; i < LANES; i++) total = COMBINE(TOTAL, total, lanes[s][i]);
+        for (dim_t x = whole; x < width; x++) total = COMBINE(TOTAL, total, WIDEN(in[x]));
+        *totals = total;
+    }
+}
+
 static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                         dim_t first) {
     A *values = totals.values;
-    for (dim_t y = 0; y < rows; y++) {
-        A total = FOLD(row)((const T *)elements + y * pitch, width);
+    const T *in = elements;
+    dim_t bytes = width * (dim_t)sizeof(T), share = bytes >= LONG_ROW_BYTES ? rows / STREAMS : 0;
+    for (dim_t y = 0; y < share; y++)
+        FOLD(streams)(values + y, share, in + y * pitch, share * pitch, width);
+    for (dim_t y = share * STREAMS; y < rows; y++) {
+        dim_t part = bytes >= STREAMS * LONG_ROW_BYTES ? width / STREAMS : 0, done = STREAMS * part;
+        if (part) FOLD(streams)(values + y, 0, in + y * pitch, part, part);
+        A total = FOLD(row)(in + y * pitch + done, width - done);
         values[y] = COMBINE(TOTAL, values[y], total);
     }
 }

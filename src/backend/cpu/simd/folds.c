@@ -7,7 +7,7 @@
 #include "backend/cpu/simd/each_type.inc"
 #undef TEMPLATE
 
-enum { PREFETCH_BYTES = 2048 };
+enum { PREFETCH_BYTES = 1024, STREAMS = 4, LONG_ROW_BYTES = 4096 };
 
 // GCC vectorises a short loop only if it has not unrolled it first.
 #define KEEP_LOOP _Pragma("omp simd")
