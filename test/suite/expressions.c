@@ -87,6 +87,28 @@ Test(expressions, a_result_overwrites_only_an_input_that_nothing_else_needs) {
     }
 }
 
+Test(expressions, a_result_does_not_overwrite_an_input_that_lies_differently) {
+    const Dims dims = DIMS(333, 301);
+    const struct {
+        dim_t offset, strides[2];
+    } layouts[] = {{0, {301, 1}}, {0, {1, 1}}, {5, {1, 333}}};
+    for (int k = 0; k < LENGTH(layouts); k++) {
+        const dim_t *strides = layouts[k].strides, room = 2 * count_of(dims);
+        float *data = scratch(room * sizeof *data);
+        for (dim_t i = 0; i < room; i++) data[i] = (float)i;
+        Number *expected = scratch(count_of(dims) * sizeof *expected);
+        for (dim_t i = 0; i < count_of(dims); i++) {
+            Dims at = coordinates_of(dims, i);
+            expected[i] = 2 * data[layouts[k].offset + at.n[0] * strides[0] + at.n[1] * strides[1]];
+        }
+        af_array a =
+            CALL(af_create_strided_array, data, layouts[k].offset, 2, dims.n, strides, f32, afHost);
+        af_array twice = CALL(af_add, a, a, false);
+        drop(a);
+        EXPECT_ARRAY(twice, f32, dims, expected, 0);
+    }
+}
+
 Test(expressions, a_graph_does_not_hoard_its_inputs) {
     enum { ELEMENTS = 1 << 19, BYTES = 4 * ELEMENTS };
     af_array total = stored(filled(f32, DIMS(ELEMENTS), 0));

@@ -96,7 +96,8 @@ static bool wants_a_donor(const Array *root) {
 
 static bool can_donate(const Array *stored, const Array *root) {
     const Buffer *buffer = stored->layout.buffer;
-    return !stored->is_view && shape_equal(stored->dims, root->dims) &&
+    return !stored->is_view && shape_equal(stored->dims, root->dims) && !stored->layout.offset &&
+           shape_is_contiguous(stored->dims, stored->layout.strides) &&
            type_size(stored->type) == type_size(root->type) && buffer->use == USE_ARRAY &&
            !buffer->manager && atomic_load(&buffer->references) == 1 && !array_is_exposed(stored);
 }
