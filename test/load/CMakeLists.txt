@@ -19,6 +19,10 @@ target_include_directories(load_unload PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(load_unload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 af_test(load.dlclose COMMAND load_unload $<TARGET_FILE:af> ENVIRONMENT AF_BACKEND=cpu)
 
+add_executable(load_counts counts.c)
+target_link_libraries(load_counts PRIVATE ArrayFire::af)
+af_test(load.thread_counts COMMAND load_counts ENVIRONMENT AF_BACKEND=cpu)
+
 add_executable(load_scale scale.c)
 target_link_libraries(load_scale PRIVATE ArrayFire::af Threads::Threads m)
 af_test(load.chain COMMAND load_scale chain ENVIRONMENT AF_BACKEND=cpu)

@@ -36,8 +36,11 @@ INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
     EACH (y, columns) {
         if (y == columns - 1 && y == count) break;
         if (vectors == 1 && second < 0) {
-            for (dim_t x = 0; x < LANES + second; x++)
-                c[x] = alpha * sums[y][0][x] + (adds ? c[x] : 0);
+            // Rounds as a whole vector does: which rows come here depends on the number of threads.
+            V part = {0};
+            for (dim_t x = 0; x < LANES + second && adds; x++) part[x] = c[x];
+            part = alpha * sums[y][0] + part;
+            for (dim_t x = 0; x < LANES + second; x++) c[x] = part[x];
         } else {
             V upper = {0}, lower = {0};
             if (adds) upper = AT(c), lower = AT(c + (vectors - 1) * second);

@@ -1,0 +1,87 @@
+// Results must have the same bits whatever AF_NUM_THREADS is. It is read once, so each count gets a
+// process of its own.
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include "plain.h"
+
+enum { PRODUCTS, EXPRESSIONS, REDUCTIONS, KINDS };
+
+static const char *const kind_names[KINDS] = {"products", "expressions", "reductions"};
+
+static af_array noise(dim_t rows, dim_t columns, af_dtype type) {
+    return CALL(af_randn, 2, (dim_t[]){rows, columns}, type);
+}
+
+// Adds the array's bytes to an FNV hash, and releases it.
+static void digest(uint64_t *hash, af_array array) {
+    dim_t count;
+    af_dtype type;
+    size_t size;
+    OK(af_get_elements(&count, array) || af_get_type(&type, array) || af_get_size_of(&size, type));
+    uint8_t *bytes = malloc((size_t)count * size);
+    EXPECT(bytes);
+    OK(af_get_data_ptr(bytes, array) || af_release_array(array));
+    for (size_t i = 0; i < (size_t)count * size; i++) *hash = (*hash ^ bytes[i]) * 0x100000001B3;
+    free(bytes);
+}
+
+static void multiply(uint64_t *hash, af_dtype type) {
+    const dim_t shapes[][3] = {{17, 19, 16},  {67, 300, 9},  {131, 70, 300}, {1, 19, 257},
+                               {4101, 1, 35}, {1, 4101, 35}, {17, 13, 11000}};
+    const void *alpha = type == f32 ? (void *)&(float){1.3F} : &(double){1.3};
+    for (size_t i = 0; i < 4 * sizeof shapes / sizeof *shapes; i++) {
+        dim_t m = shapes[i / 4][0], n = shapes[i / 4][1], k = shapes[i / 4][2];
+        af_mat_prop op_a = i % 2 ? AF_MAT_TRANS : AF_MAT_NONE;
+        af_mat_prop op_b = i / 2 % 2 ? AF_MAT_TRANS : AF_MAT_NONE;
+        af_array a = op_a ? noise(k, m, type) : noise(m, k, type);
+        af_array b = op_b ? noise(n, k, type) : noise(k, n, type), c = noise(m, n, type);
+        OK(af_gemm(&c, op_a, op_b, alpha, a, b, alpha));
+        digest(hash, c);
+        OK(af_release_array(a) || af_release_array(b));
+    }
+}
+
+static void compute(uint64_t *hashes, af_dtype type) {
+    multiply(&hashes[PRODUCTS], type);
+    const dim_t shapes[][2] = {{300001, 1}, {3, 70001}, {517, 611}, {9001, 33}};
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        af_array x = noise(shapes[i][0], shapes[i][1], type), y = noise(shapes[i][0], 1, type);
+        set(&x, CALL(af_mul, x, y, true));
+        set(&x, CALL(af_sub, y, x, true));
+        set(&x, CALL(af_sin, x));
+        for (int dim = 0; dim < 2; dim++) {
+            digest(&hashes[REDUCTIONS], CALL(af_sum, x, dim));
+            digest(&hashes[REDUCTIONS], CALL(af_accum, x, dim));
+        }
+        digest(&hashes[EXPRESSIONS], x);
+        OK(af_release_array(y));
+    }
+}
+
+int main(void) {
+    static const char *const counts[] = {"1", "2", "3", "7"};
+    enum { COUNTS = sizeof counts / sizeof *counts };
+    uint64_t(*hashes)[KINDS] = mmap(NULL, COUNTS * sizeof *hashes, PROT_READ | PROT_WRITE,
+                                    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    EXPECT(hashes != MAP_FAILED);
+    int differences = 0;
+    for (int i = 0; i < COUNTS; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            setenv("AF_NUM_THREADS", counts[i], 1);
+            compute(hashes[i], f32);
+            compute(hashes[i], f64);
+            _exit(0);
+        }
+        int status;
+        EXPECT(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+        for (int kind = 0; kind < KINDS; kind++) {
+            if (hashes[i][kind] == hashes[0][kind]) continue;
+            fprintf(stderr, "%s differ between 1 thread and %s\n", kind_names[kind], counts[i]);
+            differences++;
+        }
+    }
+    return differences != 0;
+}
