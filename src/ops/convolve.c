@@ -96,8 +96,11 @@ static Array *spectrum(Call *call, Array *a, int rank, Shape period, double fact
 
 static Array *convolve_circularly(Call *call, Array *signal, Array *filter, int rank,
                                   Shape period) {
+    int mark = call_mark(call);
     Array *response = spectrum(call, filter, rank, period, 1 / (double)shape_elements(period));
+    array_unwind(call, mark, &response, 1);
     Array *both = multiply(call, spectrum(call, signal, rank, period, 1), response);
+    array_unwind(call, mark, &both, 1);
     return type_is(signal->type, KIND_COMPLEX) ? inverse_fft(call, both, rank, both->dims, 1)
                                                : inverse_real_fft(call, both, rank, period.n[0], 1);
 }
