@@ -100,7 +100,9 @@ static af_err load(Library *library, const char *name) {
         return AF_ERR_LOAD_SYM;
     }
     library->link->introduce(free_anywhere);
-    if (library->link->probe(&library->accelerated) == AF_SUCCESS) return AF_SUCCESS;
+    af_err error = library->link->probe(&library->accelerated);
+    if (!error) return AF_SUCCESS;
+    library->misconfigured = error == AF_ERR_ARG;
     Message *message = library->link->message();
     if (message && message->text.length) {
         text_append(&library->reason, "%s", message->text.data);

@@ -19,7 +19,8 @@ typedef struct {
     af_backend id;
     const Link *link;
     bool accelerated;
-    af_err error; // why it cannot run, or AF_SUCCESS
+    af_err error;       // why it cannot run, or AF_SUCCESS
+    bool misconfigured; // the reason is a setting that makes no sense
     Text reason;
 } Library;
 

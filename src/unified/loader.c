@@ -21,6 +21,12 @@ static af_err choose(const char *function, Selection wanted) {
     const Library *chosen = NULL;
     for (int i = 0; i < wanted.count; i++) {
         const Library *library = library_load(wanted.positions[i]);
+        if (library->misconfigured) {
+            // Passing it over would hide the mistake behind a slower backend.
+            wanted = (Selection){1, {wanted.positions[i]}};
+            chosen = NULL;
+            break;
+        }
         if (library->error) continue;
         chosen = library;
         // OpenCL on a processor is the last resort: the CPU backend, which follows, is faster.

@@ -122,6 +122,14 @@ Test(loader, a_bad_number_of_threads_is_explained) {
     expect_error(loader, AF(af_init)(), AF_ERR_LOAD_LIB, "AF_NUM_THREADS is \"0\"");
 }
 
+Test(loader, a_bad_setting_does_not_lead_to_another_backend) {
+    setenv("AF_NUM_THREADS", "all", 1);
+    start("");
+    expect_error(loader, AF(af_init)(), AF_ERR_LOAD_LIB, "AF_NUM_THREADS is \"all\"");
+    setenv("AF_BACKEND", "cpu,opencl", 1);
+    expect_error(loader, AF(af_init)(), AF_ERR_LOAD_LIB, "AF_NUM_THREADS is \"all\"");
+}
+
 Test(loader, a_library_called_directly_obeys_the_variable) {
     start("opencl");
     void *cpu = open_library(LIBRARIES, "libafcpu");
