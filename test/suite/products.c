@@ -68,6 +68,17 @@ Test(products, every_way_of_cutting_on_the_cpu) {
     }
 }
 
+Test(products, a_large_total_does_not_swallow_small_terms) {
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
+    enum { TERMS = 4096 };
+    Number *terms = scratch(TERMS * sizeof *terms);
+    for (int k = 0; k < TERMS; k++) terms[k] = k ? 1 : 1 << 24;
+    af_array product = CALL(af_matmul, filled(f32, DIMS(2, TERMS), 1),
+                            make(f32, DIMS(TERMS), terms), AF_MAT_NONE, AF_MAT_NONE);
+    const Number total = (1 << 24) + TERMS - 1;
+    EXPECT_ARRAY(product, f32, DIMS(2), NUMBERS(total, total), 2e-5);
+}
+
 Test(products, gemm_accumulates_into_its_output) {
     af_array a = make(f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4)),
              c = make(f32, DIMS(2, 2), NUMBERS(NAN, 1, 1, 1)), out = c;

@@ -10,8 +10,7 @@
 
 enum {
     LARGE_SIDE = 512,
-    VECTOR_BLOCK_BYTES = 16 << 10, // of the result, which stays in the first-level cache
-    PART_WORK = 1 << 20,           // the multiplications that a part of the sums is worth
+    PART_WORK = 1 << 20, // the multiplications that a part of the sums is worth
     MOST_PARTS = 64,
     PARTIAL_ELEMENTS = 1 << 16, // in all the parts' results together
 };
@@ -122,7 +121,7 @@ static void divide(Job *job, dim_t batches) {
     parts = DIVIDE_UP(p->k, job->terms);
 
     dim_t threads = pool_threads(), wanted = DIVIDE_UP(threads, parts * batches);
-    dim_t most = (job->by_vector ? VECTOR_BLOCK_BYTES : PRODUCT_BLOCK_BYTES) / job->size;
+    dim_t most = (job->by_vector ? PRODUCT_VECTOR_BYTES : PRODUCT_BLOCK_BYTES) / job->size;
     // Each block of columns copies its rows of a again, so rows are cut first unless they are few.
     dim_t down = MAXIMUM(DIVIDE_UP(p->m, most), p->n < 8 * p->m ? wanted : 1);
     job->rows =

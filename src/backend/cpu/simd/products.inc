@@ -124,14 +124,13 @@ static void NAME(matrix)(const Product *p, void *packed) {
     }
 }
 
-// Adds up the columns of a, several at a time.
-static void NAME(columns)(const Product *p) {
+// Adds the columns of a from `k` up to `end` to c, several at a time.
+INLINE void NAME(add_columns)(T *c, const Product *p, dim_t k, dim_t end) {
     enum { WAYS = 8 };
-    T *c = (T *)p->c, weights[WAYS];
-    NAME(scale)(c, p->m, (T)p->beta);
-    for (dim_t k = 0, ways, m = p->m, pitch = p->a.over; k < p->k; k += ways) {
+    T weights[WAYS];
+    for (dim_t ways, m = p->m, pitch = p->a.over; k < end; k += ways) {
         const T *a = (const T *)p->a.data + k * pitch;
-        ways = p->k - k >= WAYS ? WAYS : 1;
+        ways = end - k >= WAYS ? WAYS : 1;
         for (int way = 0; way < ways; way++)
             weights[way] = (T)p->alpha * ((const T *)p->b.data)[k + way];
         if (ways == 1) {
@@ -143,6 +142,18 @@ static void NAME(columns)(const Product *p) {
             EACH (way, WAYS) sum += a[i + way * pitch] * weights[way];
             c[i] = sum;
         }
+    }
+}
+
+// Each run of terms is summed apart, since a large total would swallow single ones.
+static void NAME(columns)(const Product *p) {
+    T *c = (T *)p->c, run[PRODUCT_VECTOR_BYTES / sizeof(T)];
+    NAME(scale)(c, p->m, (T)p->beta);
+    NAME(add_columns)(c, p, 0, MINIMUM(p->k, PRODUCT_DEPTH));
+    for (dim_t k = PRODUCT_DEPTH; k < p->k; k += PRODUCT_DEPTH) {
+        memset(run, 0, (size_t)p->m * sizeof(T));
+        NAME(add_columns)(run, p, k, MINIMUM(p->k, k + PRODUCT_DEPTH));
+        INDEPENDENT for (dim_t i = 0; i < p->m; i++) c[i] += run[i];
     }
 }
 
