@@ -97,6 +97,14 @@ Test(library_formats, png_loads_every_depth_and_kind_of_colour) {
     }
 }
 
+Test(library_formats, a_grey_png_loads_as_colour) {
+    const Dims dims = DIMS(HEIGHT, WIDTH, 3);
+    Number *samples = random_samples(1, 8), *spread = scratch(sizeof *spread * PIXELS * 3);
+    for (int i = 0; i < 3 * PIXELS; i++) spread[i] = samples[i / 3];
+    EXPECT_ARRAY(CALL(af_load_image, png_file(PNG_COLOR_TYPE_GRAY, 8, false, false, samples), true),
+                 f32, dims, planar(dims, spread), 0);
+}
+
 // Gentle slopes, which JPEG keeps well.
 static Number *slopes(int channels) {
     Number *samples = scratch(sizeof *samples * PIXELS * 4);

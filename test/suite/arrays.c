@@ -34,6 +34,11 @@ Test(arrays, data_of_every_type_comes_back) {
     }
 }
 
+Test(arrays, data_of_no_length_gives_an_empty_array) {
+    af_array a = CALL(af_create_array, &(float){1}, 1, &(dim_t){0}, f32);
+    cr_expect(is(af_is_empty, a) && type_of(a) == f32);
+}
+
 Test(arrays, shapes_are_described) {
     const struct {
         Dims dims;

@@ -282,6 +282,7 @@ Test(elementwise, shapes_stretch) {
 
 Test(elementwise, integer_arithmetic_never_traps) {
     EXPECT_VECTOR(CALL(af_div, VECTOR(u32, 7, 8), VECTOR(u32, 0, 2), false), u32, 0, 4);
+    EXPECT_VECTOR(CALL(af_rem, VECTOR(u32, 7, 8), VECTOR(u32, 0, 2), false), u32, 0, 0);
     af_array a = VECTOR(s32, INT32_MIN, INT32_MAX, 5), b = VECTOR(s32, -1, 1, 0);
     af_array results[] = {CALL(af_div, a, b, false), CALL(af_mod, a, b, false),
                           CALL(af_add, a, b, false)};

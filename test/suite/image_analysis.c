@@ -118,6 +118,17 @@ Test(image_analysis, regions_of_noise_match_a_flood_fill) {
     }
 }
 
+// A cost that grows faster than the area would take minutes here.
+Test(image_analysis, regions_label_a_whole_frame_of_noise) {
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("too slow without a GPU");
+    const Dims dims = DIMS(1080, 1920);
+    Number *values = random_numbers(f64, count_of(dims), 0, 1);
+    for (dim_t k = 0; k < count_of(dims); k++) values[k] = creall(values[k]) < 0.3;
+    Image mask = image_of(b8, dims, values);
+    EXPECT_ARRAY(CALL(af_regions, mask.array, AF_CONNECTIVITY_8, u32), u32, dims,
+                 flooded(mask, true), 0);
+}
+
 Test(image_analysis, regions_follow_a_winding_path_and_a_comb) {
     Dims dims = active_backend() == AF_BACKEND_CPU ? DIMS(401, 400) : DIMS(41, 40);
     Number *snake = blank(dims), *comb = blank(dims);
