@@ -54,9 +54,20 @@ Test(loader, every_library_exports_every_function) {
 #define UNWRITTEN FORWARDED
 #define GRAPHICS FORWARDED
 #include "api/functions.def"
-        "af_alloc_host",     "af_err_to_string", "af_free_host",
-        "af_get_last_error", "af_get_revision",  "af_get_size_of",
-        "af_get_version",    "af_make_seq",      "af_set_enable_stacktrace"};
+        "af_alloc_host",
+        "af_err_to_string",
+        "af_free_host",
+        "af_get_last_error",
+        "af_get_revision",
+        "af_get_size_of",
+        "af_get_version",
+        "af_make_seq",
+        "af_set_enable_stacktrace",
+        "af_create_indexers",
+        "af_release_indexers",
+        "af_set_array_indexer",
+        "af_set_seq_indexer",
+        "af_set_seq_param_indexer"};
     void *libraries[] = {open_library(LIBRARIES, "libaf"),
                          open_library(LIBRARIES, HAS_OPENCL ? "libafopencl" : "libaf"),
                          open_library(LIBRARIES, "libafcpu")};
