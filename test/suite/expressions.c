@@ -150,6 +150,30 @@ Test(expressions, a_graph_may_have_more_inputs_than_one_kernel) {
     EXPECT_VECTOR(total, f32, 1035, 45);
 }
 
+// Gives `otherwise`, through a selection that adds two constants to the program. The first few are
+// stored, to get past the limit on constants.
+static af_array selected(af_array otherwise, int *count) {
+    af_array no = filled(b8, DIMS(1), 0);
+    if (++*count <= 24) OK(af_eval(no));
+    return CALL(af_select, no, filled(c64, DIMS(300), -1), otherwise);
+}
+
+Test(expressions, a_program_may_be_nearly_all_wide_constants) {
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
+    af_array results[8];
+    int count = 0;
+    for (int r = 0; r < 7; r++) {
+        results[r] = filled(c64, DIMS(300), r);
+        for (int i = 0; i < 5; i++) results[r] = selected(results[r], &count);
+    }
+    af_array no = filled(b8, DIMS(300), 0);
+    results[7] = CALL(af_select, CALL(af_select, no, filled(b8, DIMS(300), 1), no),
+                      selected(filled(c64, DIMS(300), 0), &count),
+                      selected(filled(c64, DIMS(300), 7), &count));
+    OK(af_eval_multiple(LENGTH(results), results));
+    for (int r = 0; r < LENGTH(results); r++) cr_expect(values_of(results[r])[299] == r);
+}
+
 Test(expressions, the_depth_limit_can_be_set) {
     int depth;
     FAILS(AF_ERR_ARG, af_set_max_jit_len(0), "positive");

@@ -135,15 +135,16 @@ void plan_make(Plan *plan, const Program *program) {
         plan->steps[program->results[r]].output = (int8_t)r;
 
     int registers = assign_registers(plan), block_bytes = BLOCK * widest;
-    int register_bytes = TILE_BYTES;
-    while (register_bytes > block_bytes && registers * register_bytes > WORKING_BYTES) {
+    int register_bytes = TILE_BYTES, room = ARENA_BYTES;
+    for (int i = 0; i < program->length; i++) room -= plan->steps[i].home < 0 ? block_bytes : 0;
+    while (register_bytes > block_bytes &&
+           registers * register_bytes > MINIMUM(WORKING_BYTES, room)) {
         register_bytes /= 2;
     }
     plan->tile = register_bytes >> __builtin_ctz((unsigned)widest);
 
     // After the registers come a block for each constant, and the periodic loads that fit.
-    int next = registers * register_bytes, room = ARENA_BYTES;
-    for (int i = 0; i < program->length; i++) room -= plan->steps[i].home < 0 ? block_bytes : 0;
+    int next = registers * register_bytes;
     for (int i = 0; i < program->length; i++) {
         Step *step = &plan->steps[i];
         int bytes = (plan->tile + SHORT_ROW) * step->size;
