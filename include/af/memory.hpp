@@ -50,7 +50,7 @@ inline dim_t bytes_of(size_t elements, size_t size) {
         throw exception(AF_ERR_SIZE, std::to_string(elements) + " elements of " +
                                          std::to_string(size) + " bytes overflow a size");
     }
-    return static_cast<dim_t>(elements * size);
+    return static_cast<dim_t>(elements) * static_cast<dim_t>(size);
 }
 
 inline size_t size_of(dtype type) {

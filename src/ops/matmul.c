@@ -49,8 +49,10 @@ static Layout blas_layout(Call *call, Array *a) {
 void gemm(Call *call, Array *c, Scalar alpha, Array *a, af_mat_prop op_a, Array *b,
           af_mat_prop op_b, Scalar beta) {
     if (call->error || !array_elements(c)) return;
-    if (!array_elements(a)) {
-        // The sums have no terms. A product of zeros keeps to the one rule for beta.
+    af_cdouble factor = scalar_to_complex(c->type, alpha);
+    if (!array_elements(a) || (factor.real == 0 && factor.imag == 0)) {
+        // The sums have no terms, or as in BLAS are not looked at. A product of zeros keeps to the
+        // one rule for beta.
         a = constant(call, c->type, shape_column(c->dims.n[0]), 0);
         b = constant(call, c->type, shape_of(1, c->dims.n[1], 1, 1), 0);
         op_a = op_b = AF_MAT_NONE;

@@ -135,10 +135,11 @@ Test(cuda_faults, a_library_that_fails_to_start_is_given_memory_and_its_own_cont
     standin_fail("cublasCreate", CUBLAS_STATUS_NOT_INITIALIZED, 1);
     standin_fail("cusolverDnCreate", CUSOLVER_STATUS_INTERNAL_ERROR, 1);
     standin_fail("cufftMakePlanMany64", CUFFT_INTERNAL_ERROR, 1);
-    af_array a = make(f32, DIMS(2, 2), NUMBERS(4, 0, 0, 9)), root;
+    af_array a = make(f32, DIMS(2, 2), NUMBERS(4, 0, 0, 9));
     EXPECT_ARRAY(CALL(af_matmul, a, a, 0, 0), f32, DIMS(2, 2), NUMBERS(16, 0, 0, 81), 0);
-    OK(af_cholesky(&root, &(int){0}, a, true));
-    EXPECT_ARRAY(keep(root), f32, DIMS(2, 2), NUMBERS(2, 0, 0, 3), 0);
+    double norm;
+    OK(af_norm(&norm, a, AF_NORM_MATRIX_2, 0, 0));
+    cr_expect_float_eq(norm, 9, 1e-5);
     EXPECT_VECTOR(CALL(af_fft, VECTOR(c32, 1, 2), 1, 0), c32, 3, -1);
     cr_expect_eq(calls, 3);
 }
@@ -146,7 +147,7 @@ Test(cuda_faults, a_library_that_fails_to_start_is_given_memory_and_its_own_cont
 Test(cuda_faults, each_library_has_its_status_named) {
     af_array a = make(c32, DIMS(2, 2), NUMBERS(4, 0, 0, 9)), out;
     standin_fail("cusolverDnCreate", CUSOLVER_STATUS_ALLOC_FAILED, ALWAYS);
-    FAILS(AF_ERR_NO_MEM, af_cholesky(&out, &(int){0}, a, true), "CUSOLVER_STATUS_ALLOC_FAILED");
+    FAILS(AF_ERR_NO_MEM, af_svd(&out, &out, &out, a), "CUSOLVER_STATUS_ALLOC_FAILED");
     standin_fail("cufftExecC2C", CUFFT_EXEC_FAILED, ALWAYS);
     FAILS(AF_ERR_RUNTIME, af_fft(&out, a, 1, 0), "CUFFT_EXEC_FAILED");
 }

@@ -42,7 +42,10 @@ void *__libc_memalign(size_t, size_t), __libc_free(void *);
 static bool refuses(void *caller) {
     if ((uintptr_t)caller < code_start || (uintptr_t)caller >= code_end || remaining < 0)
         return false;
-    if (remaining == 0) return failed = true;
+    if (remaining == 0) {
+        failed = true;
+        return true;
+    }
     remaining--;
     return false;
 }

@@ -89,6 +89,9 @@ Test(products, gemm_accumulates_into_its_output) {
     cr_expect_eq(out, c);
     EXPECT_ARRAY(c, f32, DIMS(2, 2), NUMBERS(-23, -34, -51, -74), 0);
     EXPECT_ARRAY(pending, f32, DIMS(2, 2), NUMBERS(14, 20, 30, 44), 0);
+    OK(af_gemm(&out, AF_MAT_NONE, AF_MAT_NONE, &(float){0}, filled(f32, DIMS(2, 2), NAN), a,
+               &(float){-1}));
+    EXPECT_ARRAY(c, f32, DIMS(2, 2), NUMBERS(23, 34, 51, 74), 0);
 }
 
 Test(products, gemm_writes_through_a_view_but_not_into_pending_results) {

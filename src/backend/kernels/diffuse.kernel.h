@@ -27,6 +27,7 @@ KERNEL(diffuse);
 OUT_OF_LINE void NAME(fluxes)(T *flux, const T *across, const T *along, int count, T scale,
                               int flow) {
     EACH_LANE (k, count) flux[k] = across[k] * across[k] + along[k] * along[k] * (T)0.0625F;
+    // NOLINTNEXTLINE(bugprone-branch-clone): it does not look inside the loops
     if (flow == FLOW_QUADRATIC) {
         EACH_LANE (k, count) flux[k] = across[k] / (1 + flux[k] * scale);
     } else if (flow == FLOW_EXPONENTIAL) {

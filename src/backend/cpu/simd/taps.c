@@ -1,18 +1,11 @@
 // The inner loops of convolutions. Like products, these may fuse multiplies with adds.
 #include "backend/cpu/simd/taps.h"
 
-#include <string.h>
-
+#include "backend/cpu/simd/vector.h"
 #include "base/macros.h"
 
 #ifndef __clang__
 #pragma GCC optimize("fp-contract=fast")
-#endif
-
-#ifdef __AVX2__
-#define VECTOR_BYTES 32
-#else
-#define VECTOR_BYTES 16
 #endif
 
 // Enough independent sums to hide the latency of a multiply-add, and few enough for 16 registers.

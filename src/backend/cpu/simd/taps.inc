@@ -1,6 +1,6 @@
 // Template: the TapLoops for TYPE. Each keeps a block of results in registers.
 
-typedef T NAME(Vector) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(T)), may_alias));
+typedef VECTOR_OF(T) NAME(Vector);
 #define LANES ((dim_t)(VECTOR_BYTES / sizeof(T)))
 
 // Complex numbers are `parts` = 2 reals. They are summed once with the real and once with the
