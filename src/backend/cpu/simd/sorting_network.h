@@ -113,13 +113,14 @@ INLINE void sort_vectors(Vector *v, int depth, int size) {
 // Sorts `count` elements, which fit in 2^depth vectors, into whole vectors at `to`.
 INLINE void sort_padded(void *to, const void *from, dim_t count, int depth, int size) {
     Vector v[MOST_ROWS];
-    UNROLLED for (int i = 0; i < 1 << depth; i++) {
+    const int vectors = 1 << depth;
+    UNROLLED for (int i = 0; i < vectors; i++) {
         const Vector *row = (const Vector *)from + i;
         bool whole = depth > 1 && i < 1 << (depth - 1); // or fewer rows would have done
         v[i] = whole ? vector_load(row) : vector_load_some(row, count - i * 32 / size, size);
     }
     sort_vectors(v, depth, size);
-    UNROLLED for (int i = 0; i < 1 << depth; i++) vector_store((Vector *)to + i, v[i]);
+    UNROLLED for (int i = 0; i < vectors; i++) vector_store((Vector *)to + i, v[i]);
 }
 
 // Of the first `bytes` of `v`, appends the elements above the pivot below *high and the others
