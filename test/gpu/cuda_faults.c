@@ -137,9 +137,9 @@ Test(cuda_faults, a_library_that_fails_to_start_is_given_memory_and_its_own_cont
     standin_fail("cufftMakePlanMany64", CUFFT_INTERNAL_ERROR, 1);
     af_array a = make(f32, DIMS(2, 2), NUMBERS(4, 0, 0, 9));
     EXPECT_ARRAY(CALL(af_matmul, a, a, 0, 0), f32, DIMS(2, 2), NUMBERS(16, 0, 0, 81), 0);
-    double norm;
-    OK(af_norm(&norm, a, AF_NORM_MATRIX_2, 0, 0));
-    cr_expect_float_eq(norm, 9, 1e-5);
+    unsigned rank;
+    OK(af_rank(&rank, a, 1e-5));
+    cr_expect_eq(rank, 2);
     EXPECT_VECTOR(CALL(af_fft, VECTOR(c32, 1, 2), 1, 0), c32, 3, -1);
     cr_expect_eq(calls, 3);
 }
