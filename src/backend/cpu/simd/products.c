@@ -4,8 +4,9 @@
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/simd/vector.h"
 
+// The copies of a loop that GCC makes for unit strides run out of registers.
 #ifndef __clang__
-#pragma GCC optimize("fp-contract=fast")
+#pragma GCC optimize("fp-contract=fast", "no-version-loops-for-strides")
 #endif
 
 #define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
