@@ -45,6 +45,17 @@ Array *cast(Call *call, Array *a, af_dtype type) {
     return instruction(call, conversions[type], type, type == f16 ? cast(call, a, f32) : a, NULL);
 }
 
+Array *boolean_bytes(Call *call, Array *a) {
+    if (a->type != b8) return a;
+    return array_is_stored(a) ? array_over(call, s8, a->dims, a->layout) : cast(call, a, s8);
+}
+
+Array *cast_keeping_bytes(Call *call, Array *a, af_dtype type) {
+    if (type != b8 || a->type == b8) return cast(call, a, type);
+    a = evaluate(call, cast(call, a, s8));
+    return array_over(call, b8, a->dims, a->layout);
+}
+
 Shape common_shape(Call *call, const Array *a, const Array *b) {
     Shape dims = a->dims;
     for (int d = 0; d < AF_MAX_DIMS; d++) {

@@ -34,6 +34,18 @@ static Image ragged(Dims dims) {
     return image_of(s32, dims, values);
 }
 
+Test(image_filters, the_bytes_of_booleans_are_levels) {
+    af_array image, medians;
+    OK(af_create_array(&image, (char[]){9, 9, 9, 1, 1, 1}, 2, DIMS(3, 2).n, b8));
+    EXPECT_VECTOR(CALL(af_histogram, keep(image), 2, 0, 10), u32, 3, 3);
+    char bytes[6];
+    medians = CALL(af_medfilt2, image, 3, 1, AF_PAD_SYM);
+    OK(af_get_data_ptr(bytes, medians));
+    cr_expect(type_of(medians) == b8 && bytes[0] == 9 && bytes[5] == 1);
+    OK(af_get_data_ptr(bytes, CALL(af_resize, image, 1, 4, AF_INTERP_BILINEAR)));
+    cr_expect_eq(bytes[1], 5);
+}
+
 Test(image_filters, morphology_follows_any_mask_in_every_real_type) {
     EACH_TESTED_TYPE (type, u8, f32) {
         if (is_complex_type(type)) continue;

@@ -17,9 +17,7 @@ static int arg_statistics_dim(Call *call, dim_t dim) { return arg_dim(call, (int
 
 // Integers of 32 bits are exact in f64 but not in f32, where nearby ones would become equal.
 static Sample arg_sample(Call *call, af_array handle, const char *name, int dim) {
-    Array *a = arg_array(call, handle, name);
-    // As in ArrayFire, a b8 that the program has filled with other bytes than 0 and 1 counts them.
-    if (a->type == b8 && array_is_stored(a)) a = array_over(call, s8, a->dims, a->layout);
+    Array *a = boolean_bytes(call, arg_array(call, handle, name));
     Sample sample = {a, NULL, dim, .result = type_floating(a->type)};
     if (a->type == s64 || a->type == u64) sample.result = f64;
     sample.working = sum_type(sample.result);

@@ -33,12 +33,8 @@ static float slope_of(af_interp_type method) {
 // Only the bilinear kernels take integers.
 static Array *interpolated_form(Call *call, Array *a, bool bilinear) {
     bool direct = (a->type == u8 || a->type == u16) && bilinear;
-    return with_unit_stride(call, direct ? a : cast(call, a, exact_real_type(call, a->type)));
-}
-
-// Integers truncate, and so do booleans.
-static Array *in_type(Call *call, Array *a, af_dtype type) {
-    return cast(call, type == b8 ? cast(call, a, u8) : a, type);
+    return with_unit_stride(
+        call, direct ? a : cast(call, boolean_bytes(call, a), exact_real_type(call, a->type)));
 }
 
 Array *warp(Call *call, Array *a, const Warp *how) {
@@ -76,7 +72,7 @@ Array *warp(Call *call, Array *a, const Warp *how) {
            launch_strips(kernel, copies ? type_mover(in->type) : in->type, how->dims,
                          WARP_PIXELS * type_size(in->type), 8),
            parameters, out, in, upload(call, f32, shape_column(9 * count), how->mappings));
-    return in_type(call, out, a->type);
+    return cast_keeping_bytes(call, out, a->type);
 }
 
 // In integers, so that a position that is whole, or a half, is exactly that.
@@ -126,5 +122,5 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
     dim_t cost = 2 * band * MINIMUM(longest, rows + a->dims.n[0]);
     LAUNCH(call, launch_of(&kernel_resize, in->type, range, cost), parameters, out, in, sources,
            upload(call, f32, table, shares));
-    return in_type(call, out, a->type);
+    return cast_keeping_bytes(call, out, a->type);
 }

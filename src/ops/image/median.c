@@ -90,10 +90,11 @@ Array *median_filter(Call *call, Array *a, dim_t rows, dim_t columns, Outside ou
           "a window of %lldx%lld is too large; it must hold fewer than 2^31 pixels", rows, columns);
     if (call->error || rows * columns == 1) return a;
     dim_t window = rows * columns;
-    Array *in = with_unit_stride(call, cast(call, a, ordering_type(a->type)));
+    Array *in = boolean_bytes(call, a);
+    in = with_unit_stride(call, cast(call, in, ordering_type(in->type)));
     MedianParameters parameters = {frame_of(in), rows, columns, .outside = outside};
     Array *middle = ranked(call, in, parameters, window / 2);
     if (window % 2 == 0)
         middle = midpoint(call, ranked(call, in, parameters, window / 2 - 1), middle);
-    return cast(call, middle, a->type);
+    return cast_keeping_bytes(call, middle, a->type);
 }
