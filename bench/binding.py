@@ -72,9 +72,13 @@ def upload(values: NDArray[Any]) -> Array:
 
 def finish(arrays: list[Array]) -> None:
     """Evaluates the arrays and waits for the device."""
-    handles = (ctypes.c_void_p * len(arrays))(*(array._as_parameter_ for array in arrays))
-    run("eval_multiple", len(arrays), handles)
-    run("sync", -1)
+    if len(arrays) == 1:
+        failed = library.af_eval(arrays[0])
+    else:
+        handles = (ctypes.c_void_p * len(arrays))(*(array._as_parameter_ for array in arrays))
+        failed = library.af_eval_multiple(len(arrays), handles)
+    if failed or library.af_sync(-1):
+        raise last_error()
 
 
 def operator(name: str) -> Callable[[Array, Array | float], Array]:

@@ -45,14 +45,14 @@ Array *cast(Call *call, Array *a, af_dtype type) {
     return instruction(call, conversions[type], type, type == f16 ? cast(call, a, f32) : a, NULL);
 }
 
-Array *boolean_bytes(Call *call, Array *a) {
+Array *boolean_bytes(Call *call, Array *a, af_dtype type) {
     if (a->type != b8) return a;
-    return array_is_stored(a) ? array_over(call, s8, a->dims, a->layout) : cast(call, a, s8);
+    return array_is_stored(a) ? array_over(call, type, a->dims, a->layout) : cast(call, a, type);
 }
 
 Array *cast_keeping_bytes(Call *call, Array *a, af_dtype type) {
     if (type != b8 || a->type == b8) return cast(call, a, type);
-    a = evaluate(call, cast(call, a, s8));
+    a = evaluate(call, cast(call, a, u8));
     return array_over(call, b8, a->dims, a->layout);
 }
 

@@ -18,8 +18,8 @@ Array *coordinate(Call *call, Shape dims, int dim);
 Array *cast(Call *call, Array *a, af_dtype type);
 
 // ArrayFire's statistics and image functions take a b8 that the program has filled with other bytes
-// than 0 and 1 for those numbers. The first gives a b8 as s8, and the second can undo that.
-Array *boolean_bytes(Call *call, Array *a);
+// than 0 and 1 for those numbers. The first gives a b8 as s8 or u8; the second undoes u8.
+Array *boolean_bytes(Call *call, Array *a, af_dtype type);
 Array *cast_keeping_bytes(Call *call, Array *a, af_dtype type);
 
 // The shape to which two arrays stretch; AF_ERR_SIZE if there is none.

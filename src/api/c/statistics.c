@@ -17,7 +17,7 @@ static int arg_statistics_dim(Call *call, dim_t dim) { return arg_dim(call, (int
 
 // Integers of 32 bits are exact in f64 but not in f32, where nearby ones would become equal.
 static Sample arg_sample(Call *call, af_array handle, const char *name, int dim) {
-    Array *a = boolean_bytes(call, arg_array(call, handle, name));
+    Array *a = boolean_bytes(call, arg_array(call, handle, name), s8);
     Sample sample = {a, NULL, dim, .result = type_floating(a->type)};
     if (a->type == s64 || a->type == u64) sample.result = f64;
     sample.working = sum_type(sample.result);

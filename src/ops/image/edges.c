@@ -27,7 +27,7 @@ void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
     af_dtype type = type_is(a->type, KIND_FLOAT) ? real_result_type(a->type)
                     : type_size(a->type) == 8    ? s64
                                                  : s32;
-    a = with_unit_stride(call, a->type == u8 ? a : cast(call, boolean_bytes(call, a), type));
+    a = with_unit_stride(call, a->type == u8 ? a : cast(call, boolean_bytes(call, a, u8), type));
     a = smoothed_for(call, a, type, size);
     *dx = array_allocate(call, type, a->dims);
     *dy = array_allocate(call, type, a->dims);

@@ -34,7 +34,7 @@ static float slope_of(af_interp_type method) {
 static Array *interpolated_form(Call *call, Array *a, bool bilinear) {
     bool direct = (a->type == u8 || a->type == u16) && bilinear;
     return with_unit_stride(
-        call, direct ? a : cast(call, boolean_bytes(call, a), exact_real_type(call, a->type)));
+        call, direct ? a : cast(call, boolean_bytes(call, a, u8), exact_real_type(call, a->type)));
 }
 
 Array *warp(Call *call, Array *a, const Warp *how) {

@@ -18,7 +18,7 @@ Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
     CHECK(call, pixels <= UINT32_MAX, AF_ERR_SIZE,
           "an image of %s has more pixels than a u32 can count", shape_phrase(a->dims).text);
     if (!array_elements(a)) return constant(call, u32, dims, 0);
-    a = boolean_bytes(call, a);
+    a = boolean_bytes(call, a, u8);
     af_dtype type = a->type == u8 || a->type == u16 ? a->type : exact_real_type(call, a->type);
     af_dtype real = real_result_type(type);
     dim_t shares = DIVIDE_UP(pixels, share_length(bins));

@@ -104,8 +104,8 @@ static Array *match_by_spectra(Call *call, Array *image, Array *pattern, Method 
 Array *match_template(Call *call, Array *image, Array *pattern, af_match_type measure) {
     enum { SPECTRAL_COST = 800 }; // for each pixel, in pairs that a plain sum of squares compares
     Method method = methods[measure];
-    image = boolean_bytes(call, image);
-    pattern = boolean_bytes(call, pattern);
+    image = boolean_bytes(call, image, u8);
+    pattern = boolean_bytes(call, pattern, u8);
     af_dtype type = real_result_type(image->type);
     dim_t cost = array_elements(pattern) * (method.adjustment == MATCH_AS_IS ? 1 : 2);
     if (method.measure != MATCH_ABSOLUTE && cost > SPECTRAL_COST &&

@@ -90,7 +90,7 @@ Array *median_filter(Call *call, Array *a, dim_t rows, dim_t columns, Outside ou
           "a window of %lldx%lld is too large; it must hold fewer than 2^31 pixels", rows, columns);
     if (call->error || rows * columns == 1) return a;
     dim_t window = rows * columns;
-    Array *in = boolean_bytes(call, a);
+    Array *in = boolean_bytes(call, a, u8);
     in = with_unit_stride(call, cast(call, in, ordering_type(in->type)));
     MedianParameters parameters = {frame_of(in), rows, columns, .outside = outside};
     Array *middle = ranked(call, in, parameters, window / 2);

@@ -20,7 +20,7 @@ static double exponent_per_square(double sigma) { return fmax(-0.5 / (sigma * si
 
 Array *bilateral(Call *call, Array *a, double spatial_sigma, double chromatic_sigma) {
     af_dtype type = real_result_type(a->type);
-    a = with_unit_stride(call, cast(call, boolean_bytes(call, a), type));
+    a = with_unit_stride(call, cast(call, boolean_bytes(call, a, u8), type));
     Array *out = array_allocate(call, type, a->dims);
     dim_t radius = radius_for(a, spatial_sigma), side = MINIMUM(2 * radius + 1, 1024);
     dim_t band = backend_id == AF_BACKEND_CPU ? 64 : 1;
