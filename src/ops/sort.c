@@ -3,6 +3,7 @@
 
 #include "backend/common/sort.h"
 #include "backend/kernels/take_along.kernel.h"
+#include "backend/kernels/tally_sort.kernel.h"
 #include "ops/elementwise.h"
 #include "ops/index.h"
 #include "ops/launch.h"
@@ -31,6 +32,19 @@ static Array *turned(Call *call, Array *a, int dim) {
     return contiguous(call, dim ? permute(call, a, order) : a);
 }
 
+// On the CPU this is faster than the primitive, and spares three arrays of four times the size.
+static Array *ranks_of_bytes(Call *call, Array *a, int dim, dim_t first, dim_t count,
+                             bool ascending) {
+    Array *lines = turned(call, a->type == b8 ? cast(call, a, u8) : a, dim);
+    Array *out = array_allocate(call, a->type, shape_with(lines->dims, 0, count));
+    TallySortParameters parameters = {a->dims.n[dim], first, count,
+                                      (a->type == s8 ? 0x80 : 0) ^ (ascending ? 0 : 0xFF)};
+    LAUNCH(call,
+           launch_of(&kernel_tally_sort, u8, shape_with(out->dims, 0, 1), 4 * parameters.length),
+           parameters, out, lines);
+    return turned(call, out, dim);
+}
+
 static Array *ranks(Call *call, Array *a, int dim, dim_t first, dim_t count, bool ascending,
                     Array **positions) {
     dim_t length = a->dims.n[dim];
@@ -42,6 +56,11 @@ static Array *ranks(Call *call, Array *a, int dim, dim_t first, dim_t count, boo
         return array_elements(a) ? a : array_allocate(call, a->type, dims);
     }
     int mark = call_mark(call);
+    if (backend_id == AF_BACKEND_CPU && type_size(a->type) == 1 && !positions && length >= 256) {
+        Array *result = ranks_of_bytes(call, a, dim, first, count, ascending);
+        array_unwind(call, mark, &result, 1);
+        return result;
+    }
     af_dtype type = sum_type(a->type);
     Array *lines = turned(call, cast(call, a, type), dim);
     Shape dims = shape_with(lines->dims, 0, count);

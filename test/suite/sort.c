@@ -76,6 +76,25 @@ static void check_median(af_array a, int dim) {
     EXPECT_ARRAY(CALL(af_median, a, dim), type, low.dims, low.values, epsilon_of(type));
 }
 
+// Each line holds every byte three times, scrambled, and one more of the least.
+Test(sort, long_lines_of_bytes) {
+    enum { SIZE = 3 * 256 + 1 };
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("only the CPU treats them apart");
+    for (int least = -128; least <= 0; least += 128) {
+        af_dtype type = least ? s8 : u8;
+        Number values[2 * SIZE], rising[2 * SIZE], falling[2 * SIZE];
+        for (int i = 0; i < 2 * SIZE; i++) {
+            values[i] = least + i / 2 * 77 % 256; // NOLINT(bugprone-integer-division)
+            rising[i] = falling[2 * SIZE - 1 - i] =
+                least + (i / 2 - 1) / 3; // NOLINT(bugprone-integer-division)
+        }
+        af_array a = make(type, DIMS(2, SIZE), values);
+        EXPECT_ARRAY(CALL(af_sort, a, 1, true), type, DIMS(2, SIZE), rising, 0);
+        EXPECT_ARRAY(CALL(af_sort, a, 1, false), type, DIMS(2, SIZE), falling, 0);
+        EXPECT_VECTOR(CALL(af_median, a, 1), f32, least + 127, least + 127);
+    }
+}
+
 Test(sort, every_type_along_every_dimension) {
     EACH_TESTED_TYPE (type, f32, f64, u8) {
         af_array a = random_array(type, DIMS(37, 6, 3, 2), is_signed_type(type) ? -20 : 0, 20), out;
