@@ -116,6 +116,21 @@ Test(elementwise, functions_are_within_four_ulp) {
     EACH_TESTED_TYPE (type, f32, f64, c32) check_unaries(type);
 }
 
+Test(elementwise, exponentials_overflow_and_fade_to_zero) {
+    enum { COUNT = 100000 };
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("a GPU may flush small numbers");
+    Number *x = random_numbers(f32, COUNT, -110, 95);
+    x[0] = NAN, x[1] = INFINITY, x[2] = -INFINITY, x[3] = 1e30F, x[4] = -1e30F;
+    const Number *y = values_of(CALL(af_exp, make(f32, DIMS(COUNT), x)));
+    cr_expect(isnan(creall(y[0])));
+    for (int i = 1; i < COUNT; i++) {
+        float wanted = (float)expl(creall(x[i])), got = (float)creall(y[i]);
+        cr_assert(got == wanted ||
+                      fabsf(got - wanted) <= 4 * (nextafterf(wanted, INFINITY) - wanted),
+                  "exp(%g) gave %g", (double)creall(x[i]), got);
+    }
+}
+
 Test(elementwise, factorials_are_exact_where_the_type_holds_them) {
     EACH_TYPE (type) {
         if (type != f32 && type != f64) continue;
