@@ -74,6 +74,7 @@ static void random_numbers(void) {
 
 static void signals(void) {
     SAME(af_convolve2(&out, image(), input(3, 4, 1), AF_CONV_EXPAND, AF_CONV_SPATIAL));
+    SAME(af_fft_c2r(&out, MADE(af_cplx, input(1, 13, 1)), 1, true));
     SAME(af_iir(&out, input(3, 1, 1), MADE(af_add, input(2, 1, 1), number(900), false), image()));
     SAME(af_approx1(&out, image(), places(), AF_INTERP_CUBIC, 0));
     SAME(af_approx1(&out, image(), places(), AF_INTERP_LINEAR, 0));
@@ -84,6 +85,7 @@ static void signals(void) {
 static void matrices(void) {
     af_array other;
     SAME(af_matmul(&out, image(), image(), AF_MAT_TRANS, AF_MAT_NONE));
+    SAME(af_cholesky(&out, &(int){0}, MADE(af_identity, 3, (dim_t[]){4, 4, 9}, f32), true));
     SAME(af_solve(&out, input(4, 4, 9), input(4, 2, 9), AF_MAT_NONE));
     SAME(af_sparse_to_dense(&out,
                             MADE(af_sparse_convert_to, sparse(AF_STORAGE_COO), AF_STORAGE_CSR)));
@@ -111,6 +113,11 @@ static void images(void) {
     SAME(af_regions(&out, MADE(af_gt, input(70, 67, 1), number(110), false), AF_CONNECTIVITY_8,
                     u32));
     SAME(af_match_template(&out, image(), input(3, 4, 1), AF_SAD));
+    SAME(af_rgb2hsv(&out, input(19, 13, 3)));
+    SAME(af_hist_equal(&out, MADE(af_cast, image(), u8), MADE(af_histogram, image(), 256, 0, 255)));
+    SAME(af_medfilt(&out, image(), 5, 3, AF_PAD_SYM));
+    SAME(af_medfilt(&out, MADE(af_cast, input(14, 13, 1), u8), 13, 13, AF_PAD_SYM));
+    SAME(af_resize(&out, image(), 31, 9, AF_INTERP_NEAREST));
     SAME(af_resize(&out, image(), 31, 9, AF_INTERP_BILINEAR));
     SAME(af_rotate(&out, image(), 0.3F, false, AF_INTERP_NEAREST));
     SAME(af_rotate(&out, image(), 0.3F, false, AF_INTERP_BILINEAR));
