@@ -253,6 +253,7 @@ Array *graph_compile(Call *call, Program *program, Array *const *roots, int coun
     lock_acquire(&lock);
     Buffer *donor = NULL;
     for (int i = 0; i < count && storing; i++) {
+        if (roots[i]->depth == 1 && !wants_a_donor(roots[i])) continue;
         walk++;
         survey_private_parts(roots[i], roots[i], &donor);
     }

@@ -1,11 +1,7 @@
 // Template: Bluestein's transform in TYPE. With c[j] = exp(-+ i pi j^2 / n), the transform of x is
 // c times the convolution of x c with the conjugate of c.
 
-INLINE T NAME(times)(T a, T b) {
-    return (T){a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
-}
-
-INLINE T NAME(conjugate)(T a) { return (T){a.real, -a.imag}; }
+#include "backend/kernels/operations.h"
 
 // `spare` has room for one period.
 static void NAME(prepare)(const LinePlan *plan, T *spare) {
@@ -34,7 +30,7 @@ static void NAME(convolve)(const LinePlan *plan, const void *in, void *out, T *r
         for (dim_t j = 0; j < inputs; j++)
             line[j] = (T){x[j] * chirp[j].real, x[j] * chirp[j].imag};
     } else {
-        for (dim_t j = 0; j < inputs; j++) line[j] = NAME(times)(((const T *)in)[j], chirp[j]);
+        for (dim_t j = 0; j < inputs; j++) line[j] = NAME(MULTIPLY)(((const T *)in)[j], chirp[j]);
     }
     if (plan->kind == FFT_REAL_INVERSE) {
         // Each of these stands for its mirror image too.
@@ -44,16 +40,16 @@ static void NAME(convolve)(const LinePlan *plan, const void *in, void *out, T *r
     memset(line + inputs, 0, (size_t)(period - inputs) * sizeof(T));
     run_fftw(plan->fftw, FFT_FORWARD, TYPE, line, spectrum);
     for (dim_t k = 0; k < period; k++)
-        line[k] = NAME(conjugate)(NAME(times)(spectrum[k], response[k]));
+        line[k] = NAME(CONJUGATE)(NAME(MULTIPLY)(spectrum[k], response[k]));
     run_fftw(plan->fftw, FFT_FORWARD, TYPE, line, spectrum);
     if (plan->kind == FFT_REAL_INVERSE) {
         for (dim_t k = 0; k < outputs; k++)
-            ((PART *)out)[k] = NAME(times)(NAME(conjugate)(spectrum[k]), chirp[k]).real;
+            ((PART *)out)[k] = NAME(MULTIPLY)(NAME(CONJUGATE)(spectrum[k]), chirp[k]).real;
         return;
     }
     T *result = out;
     for (dim_t k = 0; k < outputs; k++)
-        result[k] = NAME(times)(NAME(conjugate)(spectrum[k]), chirp[k]);
+        result[k] = NAME(MULTIPLY)(NAME(CONJUGATE)(spectrum[k]), chirp[k]);
     if (plan->kind == FFT_REAL_FORWARD) {
         result[0].imag = 0;
         if (plan->length % 2 == 0) result[outputs - 1].imag = 0;

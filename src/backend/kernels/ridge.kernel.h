@@ -1,6 +1,7 @@
 // Thin edges: the strength of a blurred image's gradient where it exceeds that on both sides along
 // the gradient, interpolated between two neighbours. The rest, and the outermost pixels, are zero.
 // Types: u8 f32
+#include "backend/kernels/half.h"
 #include "backend/kernels/strip.h"
 
 #ifndef TYPE
@@ -25,11 +26,6 @@ typedef struct {
     LINED_UP float pixels[5][RIDGE_STRIP + 8];
     dim_t columns[5];
 } Recent;
-
-typedef union {
-    float value;
-    int32_t bits;
-} FloatBits;
 
 // A Gaussian with a sigma of 1.4, from the sums of the pixels at equal distances.
 INLINE float blur(float middle, float near, float far) {
@@ -96,7 +92,7 @@ ELEMENT {
     in += OFFSET(p->in.strides, 0, 0, z, w);
     LINED_UP float blurred[3][RIDGE_STRIP + 8], strength[3][RIDGE_STRIP + 8];
     LINED_UP float dx[2][RIDGE_STRIP + 8], dy[2][RIDGE_STRIP + 8];
-    FloatBits peak = {0};
+    int32_t peak = 0; // numbers that are not negative are in the order of their bits
     Recent recent;
     for (int k = 0; k < 5; k++) recent.columns[k] = 0;
     for (int turn = 0; turn < end - begin + 4; turn++) {
@@ -121,14 +117,12 @@ ELEMENT {
         for (int k = 0; (column == 0 || column == columns - 1) && k < count; k++) to[k] = 0;
         if (first == 0) to[0] = 0;
         if (first + count == rows) to[count - 1] = 0;
-        int32_t most = peak.bits; // numbers that are not negative are in the order of their bits
         for (int k = 0; k < count; k++) {
-            FloatBits here = {to[k]};
-            most = here.bits > most ? here.bits : most;
+            int32_t bits = (int32_t)float_to_bits(to[k]);
+            peak = bits > peak ? bits : peak;
         }
-        peak.bits = most;
     }
-    peaks[i] = peak.value;
+    peaks[i] = float_from_bits((uint32_t)peak);
 }
 
 #endif

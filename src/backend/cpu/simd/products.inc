@@ -90,7 +90,7 @@ static void NAME(matrix)(const Product *p, void *packed) {
     bool packs_a = p->a.down != 1 || p->m < LANES ||
                    (p->a.over * (dim_t)sizeof(T) >= NEAR_BYTES && p->n > FEW_COLUMNS);
     bool packs_b = p->b.down * (dim_t)sizeof(T) >= NEAR_BYTES && p->m > FEW_ROWS;
-    T strip[PRODUCT_DEPTH * PRODUCT_COLUMNS + LANES];
+    T strip[PRODUCT_DEPTH * PRODUCT_COLUMNS];
     NAME(Tile) tile = {.alpha = (T)p->alpha, .adds = p->beta != 0, .c_pitch = p->c_pitch};
     tile.a_pitch = packs_a ? 2 * LANES : p->a.over;
     for (dim_t j = 0; j < p->n && tile.adds; j++)
