@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -38,7 +39,10 @@ for backend in backends.values():
 
 text = run(AF_BACKEND="cpu", AF_MEM_LIMIT="64M").decode()
 assert "default backend: cpu\n" in text and "memory limit: 64.0 MiB\n" in text
-assert "AF_MEM_LIMIT: 64M\n" in text and "check" not in text.replace("advice: check", "")
+assert "AF_MEM_LIMIT: 64M\n" in text
+# Only --check gives this key. Values are paths and advice, which may hold any word.
+assert not re.search(r"^ *check:", text, re.MULTILINE)
+assert re.search(r"^ *check: passed$", run("--check", AF_BACKEND="cpu").decode(), re.MULTILINE)
 
 # Nothing in the environment spoils the JSON.
 whole, _ = report(AF_NOTE='"\\\n\té\udcff', AF_SHOW_LOAD_PATH="1")
