@@ -1,12 +1,11 @@
 // Matrix products. Complex ones, and real ones that are large on every side, go to OpenBLAS. The
 // rest are cut up for the pool, because there OpenBLAS spends its time copying and waking threads.
-#include <cblas.h>
-
 #include "backend/common/backend.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/products.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/blas.h"
 
 enum {
     LARGE_SIDE = 512,
@@ -19,23 +18,16 @@ static Shape batch_at(const Gemm *gemm, dim_t batch) {
     return shape_of(0, 0, batch % gemm->batches[0], batch / gemm->batches[0]);
 }
 
-static CBLAS_TRANSPOSE blas_op(af_mat_prop op) {
-    return op == AF_MAT_TRANS ? CblasTrans : op == AF_MAT_CTRANS ? CblasConjTrans : CblasNoTrans;
+static BlasMatrix blas_matrix(const Gemm *gemm, const Layout *layout, af_mat_prop op, Shape at) {
+    return (BlasMatrix){layout_address(layout, at, type_size(gemm->type)),
+                        (int)layout->strides.n[1],
+                        op == AF_MAT_TRANS ? CblasTrans : blas_adjoint(gemm->type, op)};
 }
 
 static void blas_gemm(const Gemm *g, Shape at) {
-    int size = type_size(g->type);
-    void *a = layout_address(&g->a, at, size), *b = layout_address(&g->b, at, size);
-    void *c = layout_address(&g->c, at, size);
-#define ARGUMENTS(alpha, beta)                                                                     \
-    CblasColMajor, blas_op(g->op_a), blas_op(g->op_b), (int)g->m, (int)g->n, (int)g->k, alpha, a,  \
-        (int)g->a.strides.n[1], b, (int)g->b.strides.n[1], beta, c, (int)g->c.strides.n[1]
-    switch (g->type) {
-    case f32: cblas_sgemm(ARGUMENTS(g->alpha.f32, g->beta.f32)); break;
-    case f64: cblas_dgemm(ARGUMENTS(g->alpha.f64, g->beta.f64)); break;
-    case c32: cblas_cgemm(ARGUMENTS(&g->alpha, &g->beta)); break;
-    default: cblas_zgemm(ARGUMENTS(&g->alpha, &g->beta));
-    }
+    blas_multiply(g->type, (int)g->m, (int)g->n, (int)g->k, g->alpha,
+                  blas_matrix(g, &g->a, g->op_a, at), blas_matrix(g, &g->b, g->op_b, at), g->beta,
+                  blas_matrix(g, &g->c, AF_MAT_NONE, at));
 }
 
 // A task is a block of the result, for one part of the sums and one batch.

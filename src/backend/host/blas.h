@@ -1,25 +1,34 @@
-// BLAS and LAPACKE by an af_dtype. The _work functions neither allocate nor print, given valid
-// sizes.
+// BLAS by an af_dtype.
 #pragma once
 
 #include <cblas.h>
-#include <lapacke.h>
 
 #include "backend/common/scalar.h"
 #include "base/type.h"
 
-#define REAL(type, name, ...)                                                                      \
-    ((type) == f32 ? LAPACKE_s##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__)                         \
-                   : LAPACKE_d##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__))
-#define COMPLEX(type, name, ...)                                                                   \
-    ((type) == c32 ? LAPACKE_c##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__)                         \
-                   : LAPACKE_z##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__))
-#define EITHER(type, real_name, complex_name, ...)                                                 \
-    (type_is(type, KIND_COMPLEX) ? COMPLEX(type, complex_name, __VA_ARGS__)                        \
-                                 : REAL(type, real_name, __VA_ARGS__))
-
 static inline CBLAS_TRANSPOSE blas_adjoint(af_dtype type, bool adjoint) {
     return !adjoint ? CblasNoTrans : type_is(type, KIND_COMPLEX) ? CblasConjTrans : CblasTrans;
+}
+
+typedef struct {
+    void *at;
+    int pitch;
+    CBLAS_TRANSPOSE op; // not used for a result
+} BlasMatrix;
+
+// c = alpha * op(a) * op(b) + beta * c, where c is m x n and each sum has k terms.
+static inline void blas_multiply(af_dtype type, int m, int n, int k, Scalar alpha, BlasMatrix a,
+                                 BlasMatrix b, Scalar beta, BlasMatrix c) {
+#define MULTIPLY(prefix, alpha, beta)                                                              \
+    cblas_##prefix##gemm(CblasColMajor, a.op, b.op, m, n, k, alpha, a.at, a.pitch, b.at, b.pitch,  \
+                         beta, c.at, c.pitch)
+    switch (type) {
+    case f32: MULTIPLY(s, alpha.f32, beta.f32); break;
+    case f64: MULTIPLY(d, alpha.f64, beta.f64); break;
+    case c32: MULTIPLY(c, &alpha, &beta); break;
+    default: MULTIPLY(z, &alpha, &beta);
+    }
+#undef MULTIPLY
 }
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "backend/host/blas.h"
+#include "backend/host/typed_lapack.h"
 #include "backend/host/reflectors.h"
 
 // Beyond this side, the workspace of a divide-and-conquer routine overflows LAPACK's integers.

@@ -7,6 +7,7 @@
 
 #include "backend/common/scalar.h"
 #include "backend/host/blas.h"
+#include "backend/host/typed_lapack.h"
 #include "base/macros.h"
 
 enum {
@@ -29,17 +30,10 @@ static void store(Submatrix a, int row, int column, double complex value) {
 // c = alpha * op(a) * b + beta * c
 static void multiply(Submatrix c, double alpha, Submatrix a, bool adjoint, Submatrix b,
                      double beta) {
-#define GEMM(prefix, alpha, beta)                                                                  \
-    cblas_##prefix##gemm(CblasColMajor, blas_adjoint(c.type, adjoint), CblasNoTrans, c.rows,       \
-                         c.columns, b.rows, alpha, a.at, a.pitch, b.at, b.pitch, beta, c.at,       \
-                         c.pitch)
-    Scalar first = scalar_from_double(c.type, alpha), second = scalar_from_double(c.type, beta);
-    switch (c.type) {
-    case f32: GEMM(s, first.f32, second.f32); break;
-    case f64: GEMM(d, first.f64, second.f64); break;
-    case c32: GEMM(c, &first, &second); break;
-    default: GEMM(z, &first, &second);
-    }
+    blas_multiply(c.type, c.rows, c.columns, b.rows, scalar_from_double(c.type, alpha),
+                  (BlasMatrix){a.at, a.pitch, blas_adjoint(c.type, adjoint)},
+                  (BlasMatrix){b.at, b.pitch, CblasNoTrans}, scalar_from_double(c.type, beta),
+                  (BlasMatrix){c.at, c.pitch});
 }
 
 typedef struct {

@@ -25,6 +25,13 @@
     INLINE void NAME(element)(BUFFERS(BUFFER_PARAMETER) const PARAMETERS *p, dim_t x, dim_t y,     \
                               dim_t z, dim_t w, dim_t i)
 
+// a * b + c, in one instruction where the processor has one. `c` gives the type.
+#if (defined(__FMA__) || defined(__FP_FAST_FMA)) && !defined(DEVICE_CODE)
+#define MULTIPLY_ADD(a, b, c) _Generic(c, float : fmaf, double : fma)(a, b, c)
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
 // The offset of a point, given the strides as a Shape.
 #define OFFSET(strides, x, y, z, w)                                                                \
     ((x) * (strides).n[0] + (y) * (strides).n[1] + (z) * (strides).n[2] + (w) * (strides).n[3])

@@ -31,14 +31,6 @@ typedef union {
     NAME(BITS) bits;
 } NAME(Number);
 
-INLINE T NAME(times_plus)(T a, T b, T c) {
-#ifdef __FP_FAST_FMA
-    return MATH(fma)(a, b, c);
-#else
-    return a * b + c;
-#endif
-}
-
 INLINE T NAME(logarithm)(T x) {
     const int fraction = IS_SINGLE ? 23 : 52, last = IS_SINGLE ? 9 : 19;
     const NAME(Number) one = {1}, low = {(T)M_SQRT1_2}, whole = {1ULL << fraction};
@@ -47,7 +39,7 @@ INLINE T NAME(logarithm)(T x) {
     rest.bits += one.bits - (biased << fraction); // now within a factor of the root of 2 from 1
     power.bits = whole.bits + biased;
     T s = (rest.value - 1) / (rest.value + 1), sum = (T)(2.0 / last);
-    for (int n = last - 2; n > 0; n -= 2) sum = NAME(times_plus)(sum, s * s, (T)(2.0 / n));
+    for (int n = last - 2; n > 0; n -= 2) sum = MULTIPLY_ADD(sum, s * s, (T)(2.0 / n));
     return s * sum + (power.value - (whole.value + (T)(one.bits >> fraction))) * (T)M_LN2;
 }
 
@@ -58,7 +50,7 @@ INLINE T NAME(alternating_series)(T square, int last) {
     T sum = (T)(1 / factorial);
     for (int n = last; n > 1; n -= 2) {
         factorial /= n * (n - 1);
-        sum = NAME(times_plus)(sum, -square, (T)(1 / factorial));
+        sum = MULTIPLY_ADD(sum, -square, (T)(1 / factorial));
     }
     return sum;
 }

@@ -31,13 +31,6 @@
 #define COPY_PAIR(to, from) memcpy(to, from, 2 * sizeof *(from))
 #endif
 
-// a * b + c, in one instruction where the processor has one. `c` gives the type.
-#if defined(__FMA__) && !defined(DEVICE_CODE)
-#define MULTIPLY_ADD(a, b, c) _Generic(c, float : fmaf, double : fma)(a, b, c)
-#else
-#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
-#endif
-
 // Copies `width` elements from each of `count` offsets to the next places in `to`. `Bits` is a type
 // as large as those elements together. A processor is faster with several loads before each store.
 #ifdef DEVICE_CODE
