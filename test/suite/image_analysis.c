@@ -23,6 +23,21 @@ Test(image_analysis, a_histogram_skips_nan_and_takes_a_range_of_nothing) {
     EXPECT_VECTOR(CALL(af_histogram, values, 3, 1, 1), u32, 2, 0, 3);
 }
 
+// The CPU counts in another way where the bins are few, up to 271.
+Test(image_analysis, a_large_histogram_has_few_bins_or_many) {
+    const Dims dims = DIMS(101, 53);
+    for (unsigned bins = 270; bins < 274; bins++) {
+        Number *values = blank(dims), *counts = blank(DIMS(bins));
+        for (dim_t i = 0; i < count_of(dims); i++) {
+            dim_t value = i * i % 307;
+            values[i] = i % 11 ? (double)value + 0.5 : NAN;
+            counts[value < bins ? value : bins - 1] += i % 11 != 0;
+        }
+        EXPECT_ARRAY(CALL(af_histogram, make(f32, dims, values), bins, 0, bins), u32, DIMS(bins),
+                     counts, 0);
+    }
+}
+
 Test(image_analysis, equalising_spreads_the_levels) {
     af_array image = make(u8, DIMS(2, 3), NUMBERS(0, 1, 1, 2, 2, 2));
     af_array counts = VECTOR(u32, 1, 2, 3, 0, 0, 0, 0, 0, 0, 0, 0);

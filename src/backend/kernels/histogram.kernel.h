@@ -13,6 +13,8 @@ typedef struct {
 
 KERNEL(histogram);
 
+enum { TABLE_LENGTH = 256 + 16 }; // not a power of two, so that tables spread over the cache
+
 #else
 
 #define PARAMETERS HistogramParameters
@@ -45,6 +47,33 @@ INLINE GLOBAL const T *NAME(strip_at)(GLOBAL const T *in, const PARAMETERS *p, d
     return in + first + column * p->in.strides.n[1];
 }
 
+#ifndef DEVICE_CODE
+// A processor counts in several tables, so that equal pixels need not wait in line. Bytes are
+// counted by value, and anything else by bin.
+INLINE void NAME(tally)(uint32_t *counts, const T *in, const PARAMETERS *p, dim_t share) {
+    enum { STRIP = STRIP_OF(4 * LONG_STRIP), TABLES = 8, BY_VALUE = sizeof(T) == 1 };
+    dim_t strips = DIVIDE_UP(p->in.dims.n[0], STRIP);
+    uint32_t tables[TABLES][TABLE_LENGTH] = {{0}};
+    for (dim_t which = share; which < strips * p->in.dims.n[1]; which += p->shares) {
+        int count, k = 0;
+        const T *pixels = NAME(strip_at)(in, p, which, strips, STRIP, &count);
+        uint32_t bins[STRIP];
+        for (int j = 0; j < count && !BY_VALUE; j++) bins[j] = (uint32_t)NAME(bin)(p, pixels[j]);
+#define KEY(k) (BY_VALUE ? (uint32_t)pixels[k] : bins[k])
+        for (; k + TABLES <= count; k += TABLES) {
+            for (int table = 0; table < TABLES; table++) tables[table][KEY(k + table)]++;
+        }
+        for (; k < count; k++) tables[0][KEY(k)]++;
+#undef KEY
+    }
+    for (int key = 0; key <= (BY_VALUE ? UINT8_MAX : p->bins); key++) {
+        uint32_t total = 0;
+        for (int table = 0; table < TABLES; table++) total += tables[table][key];
+        counts[BY_VALUE ? NAME(bin)(p, (REAL)key) : key] += total;
+    }
+}
+#endif
+
 // The shares take strips in turn, so that neighbouring threads of a GPU read neighbouring pixels.
 ELEMENT {
     enum { STRIP = STRIP_OF(4 * LONG_STRIP) };
@@ -54,24 +83,10 @@ ELEMENT {
     in += OFFSET(p->in.strides, 0, 0, z, w);
     for (dim_t bin = 0; bin <= p->bins; bin++) counts[bin] = 0;
 #ifndef DEVICE_CODE
-    if (sizeof(T) == 1) {
-        // Bytes are counted by value, in several tables so that equal ones need not wait in line.
-        enum { TABLES = 8, VALUES = 256, PITCH = VALUES + 16 };
-        uint32_t tables[TABLES][PITCH] = {{0}};
-        for (dim_t which = x; which < all; which += p->shares) {
-            const uint8_t *bytes =
-                (const uint8_t *)NAME(strip_at)(in, p, which, strips, STRIP, &count);
-            int k = 0;
-            for (; k + TABLES <= count; k += TABLES) {
-                for (int table = 0; table < TABLES; table++) tables[table][bytes[k + table]]++;
-            }
-            for (; k < count; k++) tables[0][bytes[k]]++;
-        }
-        for (int value = 0; value < VALUES; value++) {
-            uint32_t total = 0;
-            for (int table = 0; table < TABLES; table++) total += tables[table][value];
-            counts[NAME(bin)(p, (REAL)value)] += total;
-        }
+    enum { WORTH_TABLES = 4096 }; // pixels
+    if ((sizeof(T) == 1 || p->bins < TABLE_LENGTH) &&
+        p->in.dims.n[0] * p->in.dims.n[1] >= WORTH_TABLES) {
+        NAME(tally)(counts, in, p, x);
         return;
     }
 #endif
