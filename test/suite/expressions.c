@@ -190,6 +190,33 @@ Test(expressions, fusing_does_not_change_a_result) {
                  values_of(apart), 0);
 }
 
+// The CPU keeps such runs in registers, with code for each operation, side and kind of operand. The
+// lengths end in an odd block, in a ragged one, and after several tiles.
+Test(expressions, runs_of_arithmetic_give_what_single_steps_do) {
+    af_err (*const operators[])(af_array *, af_array, af_array,
+                                bool) = {af_add, af_sub, af_mul, af_div, af_minof, af_maxof};
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("only the CPU forms chains");
+    const dim_t lengths[] = {96, 301, 4999};
+    for (int turn = 0; turn < 2 * LENGTH(lengths); turn++) {
+        af_dtype type = turn % 2 ? f64 : f32;
+        Dims dims = DIMS(lengths[turn / 2], 2);
+        af_array a = random_array(type, dims, 1, 2);
+        const af_array others[] = {random_array(type, dims, 1, 4), filled(type, dims, 3),
+                                   random_array(type, DIMS(1, 2), 1, 4)};
+        for (int i = 0; i < 2 * LENGTH(operators) * LENGTH(others); i++) {
+            af_array other = others[i / 2 % LENGTH(others)], results[2];
+            for (int apart = 0; apart < 2; apart++) {
+                af_array x = CALL(af_mul, other, a, true);
+                if (apart) stored(x);
+                OK(operators[i / 2 / LENGTH(others)](results + apart, i % 2 ? x : other,
+                                                     i % 2 ? other : x, true));
+                stored(keep(results[apart]));
+            }
+            EXPECT_ARRAY(results[0], type, dims, values_of(results[1]), 0);
+        }
+    }
+}
+
 // Large enough for every thread, and for the CPU to write past its caches, with rows of odd length.
 Test(expressions, large_results_are_right) {
     enum { ROWS = 2051, COLUMNS = 2053 };

@@ -99,6 +99,27 @@ Test(reductions, any_shape_stored_or_pending) {
     }
 }
 
+// Rows that are short, long, cut into parts, or wider than one task takes, with gaps between them.
+Test(reductions, a_block_of_a_larger_array) {
+    const Dims shapes[] = {DIMS(3, 9001),  DIMS(1100, 9),  DIMS(70004, 2),
+                           DIMS(4100, 19), DIMS(260, 600), DIMS(5, 7, 3)};
+    for (int s = 0; s < LENGTH(shapes); s++) {
+        Dims dims = shapes[s], larger = dims;
+        larger.n[0] += 3;
+        Number *all = random_numbers(s32, count_of(larger), -1000, 1000),
+               *values = scratch(count_of(dims) * sizeof(Number));
+        for (dim_t i = 0; i < count_of(dims); i++)
+            values[i] = all[2 + position_of(larger, coordinates_of(dims, i))];
+        af_seq rows = {2, (double)dims.n[0] + 1, 1};
+        af_array block =
+            CALL(af_index, make(s32, larger, all), 3, (af_seq[]){rows, af_span, af_span});
+        for (int dim = 0; dim < 2; dim++) {
+            check(SUM, s32, dims, dim, values, block);
+            check(dim ? ARGMAX : ARGMIN, s32, dims, dim, values, block);
+        }
+    }
+}
+
 Test(reductions, single_precision_sums_are_accurate_at_any_length) {
     const dim_t length = 20000000;
     double total;

@@ -135,6 +135,8 @@ static void run(Machine *machine, dim_t length, Directness directness) {
 }
 
 dim_t machine_store(Machine *machine, dim_t position, dim_t end, bool streaming) {
+    // Only whole blocks go straight to an output, so a long tile leaves its ragged end to the next.
+    enum { WORTH_SPLITTING = 8 * BLOCK };
     const Plan *plan = machine->plan;
     const Program *program = plan->program;
     dim_t length = start_tile(machine, position, end, plan->tile);
@@ -145,6 +147,8 @@ dim_t machine_store(Machine *machine, dim_t position, dim_t end, bool streaming)
         uintptr_t past =
             (uintptr_t)layout_address(&program->outputs[0], machine->at, size) % CACHE_LINE;
         if (past && (dim_t)past / size < length) length -= (dim_t)past / size;
+    } else if (length >= WORTH_SPLITTING) {
+        length -= length % BLOCK;
     }
     run(machine, length, length % BLOCK ? INDIRECT : streaming ? DIRECT_IF_STREAMED : DIRECT);
     for (int r = 0; r < program->result_count; r++) {

@@ -1,11 +1,11 @@
 // Planning a program for the tile interpreter.
 #include "backend/cpu/plan.h"
 
-#include "backend/cpu/walk.h"
+#include "base/type.h"
 
 enum {
-    TILE_BYTES = 2048,        // of the widest type; longer tiles let memory fall idle between loads
-    WORKING_BYTES = 24 << 10, // all registers together should stay in the first-level cache
+    TILE_BYTES = 8192,        // of the widest type
+    WORKING_BYTES = 24 << 10, // the registers in use should stay in the first-level cache
     SHORT_ROW = 3 * BLOCK,
     FOR_EVER = UINT8_MAX,
 };
@@ -112,6 +112,19 @@ static int assign_registers(Plan *plan) {
     return count;
 }
 
+// A load that reads in place needs its register only at the end of a buffer.
+static int registers_in_use(const Plan *plan) {
+    bool used[MAX_INSTRUCTIONS] = {false};
+    int count = 0;
+    for (int i = 0; i < plan->program->length; i++) {
+        const Step *step = &plan->steps[i];
+        if (step->home < 0 || (step->kind == STEP_LOAD && step->in_a_row)) continue;
+        count += !used[step->home];
+        used[step->home] = true;
+    }
+    return count;
+}
+
 static bool is_periodic(const Plan *plan, int i) {
     const Program *program = plan->program;
     if (!plan->spans_rows || plan->steps[i].kind != STEP_LOAD) return false;
@@ -135,10 +148,10 @@ void plan_make(Plan *plan, const Program *program) {
         plan->steps[program->results[r]].output = (int8_t)r;
 
     int registers = assign_registers(plan), block_bytes = BLOCK * widest;
-    int register_bytes = TILE_BYTES, room = ARENA_BYTES;
+    int in_use = registers_in_use(plan), register_bytes = TILE_BYTES, room = ARENA_BYTES;
     for (int i = 0; i < program->length; i++) room -= plan->steps[i].home < 0 ? block_bytes : 0;
     while (register_bytes > block_bytes &&
-           registers * register_bytes > MINIMUM(WORKING_BYTES, room)) {
+           (in_use * register_bytes > WORKING_BYTES || registers * register_bytes > room)) {
         register_bytes /= 2;
     }
     plan->tile = register_bytes >> __builtin_ctz((unsigned)widest);
@@ -156,12 +169,4 @@ void plan_make(Plan *plan, const Program *program) {
             next += step->kind == STEP_PERIODIC ? bytes : block_bytes;
         }
     }
-}
-
-const void *plan_stored_elements(const Plan *plan) {
-    const Program *program = plan->program;
-    const Instruction *result = &program->code[program->results[0]];
-    if (result->op != OP_LOAD || program->rank > 1 || program->inputs[0].strides.n[0] != 1)
-        return NULL;
-    return layout_address(&program->inputs[0], (Shape){{0}}, type_size(result->type));
 }

@@ -44,6 +44,3 @@ static inline bool plan_is_in_a_row(const Plan *plan, const Layout *layout) {
     if (!plan->spans_rows) return layout->strides.n[0] == 1;
     return shape_is_contiguous(plan->program->dims, layout->strides);
 }
-
-// The elements of the first result, where they are simply stored one after another; else null.
-const void *plan_stored_elements(const Plan *plan);

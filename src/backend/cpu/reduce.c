@@ -22,6 +22,8 @@ typedef struct {
     const Fold *fold;
     int size;
     dim_t strip, part, group;
+    const char *stored; // the input, where it lies in evenly spaced rows; else null
+    dim_t pitch;        // from one of those rows to the next
     Shape tasks;
     Totals partial; // inner x parts x outer, where there are several parts
 } Job;
@@ -42,16 +44,16 @@ static void finish(const Job *job, dim_t index, Totals totals, dim_t count) {
 // Folds each row into a total of its own. Short rows are turned first, so that a vector's lanes
 // take one row each.
 static void fold_rows(const Job *job, Totals totals, const char *in, dim_t width, dim_t rows,
-                      dim_t first) {
+                      dim_t pitch, dim_t first) {
     alignas(64) char turned[TURNED_BYTES];
     if (width > SHORT_ROW || rows < FEW_ROWS) {
-        job->fold->along(totals, in, width, rows, width, first);
+        job->fold->along(totals, in, width, rows, pitch, first);
         return;
     }
     dim_t most = TURNED_BYTES / (width * job->size) / FEW_ROWS * FEW_ROWS;
     for (dim_t y = 0; y < rows; y += most) {
         dim_t count = MINIMUM(most, rows - y);
-        mover_for(job->size)->transpose(turned, count, in + y * width * job->size, width, count,
+        mover_for(job->size)->transpose(turned, count, in + y * pitch * job->size, pitch, count,
                                         width);
         job->fold->across(totals_at(job, totals, y), turned, count, width, count, first);
     }
@@ -68,8 +70,7 @@ static void consume(const Job *job, Machine *machine, Totals totals, dim_t base,
     Shape at = walk_locate(dims, position);
     // A computed tile takes whole rows where it can.
     dim_t most = end - position, row = dims.n[0];
-    if (row <= job->plan.tile / 4 && !plan_stored_elements(&job->plan))
-        most = job->plan.tile / row * row;
+    if (row <= job->plan.tile / 4) most = job->plan.tile / row * row;
     while (position < end) {
         const void *tile;
         dim_t count = machine_read(machine, position, MINIMUM(end, position + most), &tile);
@@ -78,7 +79,7 @@ static void consume(const Job *job, Machine *machine, Totals totals, dim_t base,
             const dim_t *n = part.at.n;
             Totals these = totals_at(job, totals, (along ? n[1] : n[0] + n[2] * inner) - base);
             const char *in = (const char *)tile + done * job->size;
-            if (along) fold_rows(job, these, in, part.width, part.rows, n[0]);
+            if (along) fold_rows(job, these, in, part.width, part.rows, part.width, n[0]);
             else job->fold->across(these, in, part.width, part.rows, part.width, n[1]);
             done += part.width * part.rows;
         }
@@ -102,12 +103,21 @@ static void run_tasks(void *context, dim_t begin, dim_t end) {
         if (parts > 1) totals = totals_at(job, job->partial, x + inner * (at.n[1] + parts * outer));
 
         job->fold->start(totals, width * group);
-        dim_t position = x + inner * (k + length * outer);
-        dim_t runs = width == inner ? 1 : rows, run = width * rows * group / runs;
-        const char *stored = runs > 1 ? plan_stored_elements(&job->plan) : NULL;
-        if (stored) job->fold->across(totals, stored + position * job->size, width, rows, inner, k);
-        for (; runs > 0 && !stored; runs--, position += inner) {
-            consume(job, &machine, totals, base, position, position + run);
+        if (!job->stored) {
+            dim_t position = x + inner * (k + length * outer);
+            dim_t runs = width == inner ? 1 : rows, run = width * rows * group / runs;
+            for (; runs > 0; runs--, position += inner)
+                consume(job, &machine, totals, base, position, position + run);
+        } else if (inner == 1) {
+            const char *in = job->stored + (k + job->pitch * outer) * job->size;
+            fold_rows(job, totals, in, rows, group, job->pitch, k);
+        } else {
+            for (dim_t g = 0; g < group; g++) {
+                const char *in =
+                    job->stored + (x + job->pitch * (k + length * (outer + g))) * job->size;
+                job->fold->across(totals_at(job, totals, g * inner), in, width, rows, job->pitch,
+                                  k);
+            }
         }
         if (parts == 1) finish(job, base, totals, width * group);
     }
@@ -125,6 +135,15 @@ static void merge_parts(void *context, dim_t begin, dim_t end) {
     }
 }
 
+// A stored array or a block of one is folded where it lies, many rows at a time.
+static void find_rows(Job *job, const Program *program, dim_t row) {
+    const Layout *input = &program->inputs[0];
+    bool in_rows = program->code[program->results[0]].op == OP_LOAD && input->strides.n[0] == 1 &&
+                   (program->rank == 1 || (program->rank == 2 && program->dims.n[0] == row));
+    job->stored = in_rows ? layout_address(input, (Shape){{0}}, job->size) : NULL;
+    job->pitch = in_rows && program->rank == 2 ? input->strides.n[1] : row;
+}
+
 void backend_reduce(Call *call, const Program *program, const Reduction *reduction) {
     af_dtype type = program_result_type(program, 0);
     dim_t inner = reduction->inner, length = reduction->length, outer = reduction->outer;
@@ -133,10 +152,12 @@ void backend_reduce(Call *call, const Program *program, const Reduction *reducti
     job.reduction = reduction;
     job.fold = ISA_CHOSEN(Folds, folds)->folds[type][reduction->reducer];
     job.size = type_size(type);
+    find_rows(&job, program, inner == 1 ? length : inner);
     dim_t strips = DIVIDE_UP(inner, STRIP);
     job.strip = DIVIDE_UP(inner, strips);
-    job.part = MINIMUM(length, MAXIMUM(TASK_ELEMENTS / job.strip, LEAST_PART));
-    dim_t parts = DIVIDE_UP(length, job.part);
+    dim_t parts = DIVIDE_UP(length, MAXIMUM(TASK_ELEMENTS / job.strip, LEAST_PART));
+    job.part = MINIMUM(length, ROUND_UP(DIVIDE_UP(length, parts), BLOCK));
+    parts = DIVIDE_UP(length, job.part);
     job.group = MAXIMUM(MINIMUM(TASK_ELEMENTS / (inner * length), STRIP / inner), 1);
     job.tasks = shape_of(DIVIDE_UP(inner, job.strip), parts, DIVIDE_UP(outer, job.group), 1);
     if (parts > 1) {
