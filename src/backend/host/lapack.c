@@ -4,8 +4,8 @@
 #include <limits.h>
 
 #include "backend/host/blas.h"
-#include "backend/host/typed_lapack.h"
 #include "backend/host/reflectors.h"
+#include "backend/host/typed_lapack.h"
 
 // Beyond this side, the workspace of a divide-and-conquer routine overflows LAPACK's integers.
 enum { LARGEST_SPECTRAL_SIDE = 20000 };
