@@ -1,5 +1,5 @@
-// Runs a program a tile at a time: each instruction is a vectorised loop over a few hundred
-// elements, and its result stays in the first-level cache for the next.
+// Runs a program a tile at a time: each instruction is a vectorised loop over a few
+// kilobytes, and its result stays in the first-level cache for the next.
 #pragma once
 
 #include <stdalign.h>

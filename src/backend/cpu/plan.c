@@ -125,14 +125,26 @@ static int registers_in_use(const Plan *plan) {
     return count;
 }
 
-static bool is_periodic(const Plan *plan, int i) {
+// Whether the step loads one short row that repeats throughout.
+static bool repeats_a_row(const Plan *plan, int i) {
     const Program *program = plan->program;
     if (!plan->spans_rows || plan->steps[i].kind != STEP_LOAD) return false;
     const dim_t *strides = program->inputs[program->code[i].operands[0]].strides.n;
     for (int d = 1; d < program->rank; d++) {
         if (strides[d]) return false;
     }
-    return shape_elements(program->dims) > 2 * (dim_t)plan->tile;
+    return true;
+}
+
+// The longest registers that suit the cache, and leave `room` for the periodic loads.
+static int choose_register_bytes(const Plan *plan, int registers, int widest, int room) {
+    int in_use = registers_in_use(plan), bytes = TILE_BYTES;
+    for (int i = 0; i < plan->program->length; i++) {
+        if (repeats_a_row(plan, i)) registers++, room -= SHORT_ROW * widest;
+    }
+    while (bytes > BLOCK * widest && (in_use * bytes > WORKING_BYTES || registers * bytes > room))
+        bytes /= 2;
+    return bytes;
 }
 
 void plan_make(Plan *plan, const Program *program) {
@@ -148,12 +160,9 @@ void plan_make(Plan *plan, const Program *program) {
         plan->steps[program->results[r]].output = (int8_t)r;
 
     int registers = assign_registers(plan), block_bytes = BLOCK * widest;
-    int in_use = registers_in_use(plan), register_bytes = TILE_BYTES, room = ARENA_BYTES;
+    int room = ARENA_BYTES;
     for (int i = 0; i < program->length; i++) room -= plan->steps[i].home < 0 ? block_bytes : 0;
-    while (register_bytes > block_bytes &&
-           (in_use * register_bytes > WORKING_BYTES || registers * register_bytes > room)) {
-        register_bytes /= 2;
-    }
+    int register_bytes = choose_register_bytes(plan, registers, widest, room);
     plan->tile = register_bytes >> __builtin_ctz((unsigned)widest);
 
     // After the registers come a block for each constant, and the periodic loads that fit.
@@ -161,7 +170,9 @@ void plan_make(Plan *plan, const Program *program) {
     for (int i = 0; i < program->length; i++) {
         Step *step = &plan->steps[i];
         int bytes = (plan->tile + SHORT_ROW) * step->size;
-        if (step->home >= 0 && !(is_periodic(plan, i) && next + bytes <= room)) {
+        bool periodic = repeats_a_row(plan, i) && next + bytes <= room &&
+                        shape_elements(program->dims) > 2 * (dim_t)plan->tile;
+        if (step->home >= 0 && !periodic) {
             step->home *= register_bytes;
         } else if (step->kind != STEP_NONE) {
             if (step->kind == STEP_LOAD) step->kind = STEP_PERIODIC;
