@@ -15,8 +15,8 @@
 #define OPERATIONS_LIST_ONLY
 #undef OPERATION
 #define OPERATION(name, R, B, C, value)                                                            \
-    static void NAME(loop_##name)(void *result, const Value *first, const Value *second,           \
-                                  const Value *third, int blocks) {                                \
+    __attribute__((unused)) static void NAME(loop_##name)(                                         \
+        void *result, const Value *first, const Value *second, const Value *third, int blocks) {   \
         R *out = result;                                                                           \
         const T *a = first->data, *b = second->data;                                               \
         const uint8_t *c = third->data;                                                            \
@@ -38,6 +38,18 @@
 #define loop_MODULO_f64 quick_MODULO_f64
 #define loop_REMAINDER_f32 quick_REMAINDER_f32
 #define loop_REMAINDER_f64 quick_REMAINDER_f64
+#endif
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#define TYPE f32
+#include "backend/cpu/simd/exponential.inc"
+#undef TYPE
+#define TYPE f64
+#include "backend/cpu/simd/exponential.inc"
+#undef TYPE
+#define loop_EXP_f32 quick_EXP_f32
+#define loop_EXP_f64 quick_EXP_f64
 #endif
 
 #undef OPERATION
