@@ -119,15 +119,20 @@ Test(elementwise, functions_are_within_four_ulp) {
 Test(elementwise, exponentials_overflow_and_fade_to_zero) {
     enum { COUNT = 100000 };
     if (active_backend() != AF_BACKEND_CPU) cr_skip_test("a GPU may flush small numbers");
-    Number *x = random_numbers(f32, COUNT, -110, 95);
-    x[0] = NAN, x[1] = INFINITY, x[2] = -INFINITY, x[3] = 1e30F, x[4] = -1e30F;
-    const Number *y = values_of(CALL(af_exp, make(f32, DIMS(COUNT), x)));
-    cr_expect(isnan(creall(y[0])));
-    for (int i = 1; i < COUNT; i++) {
-        float wanted = (float)expl(creall(x[i])), got = (float)creall(y[i]);
-        cr_assert(got == wanted ||
-                      fabsf(got - wanted) <= 4 * (nextafterf(wanted, INFINITY) - wanted),
-                  "exp(%g) gave %g", (double)creall(x[i]), got);
+    for (int single = 0; single < 2; single++) {
+        af_dtype type = single ? f32 : f64;
+        Number *x = random_numbers(type, COUNT, single ? -110 : -760, single ? 95 : 720);
+        x[0] = NAN, x[1] = 0, x[2] = INFINITY, x[3] = -INFINITY, x[4] = 1e30F, x[5] = -1e30F;
+        const Number *y = values_of(CALL(af_exp, make(type, DIMS(COUNT), x)));
+        cr_expect(isnan(creall(y[0])) && y[1] == 1);
+        for (int i = 2; i < COUNT; i++) {
+            double wanted = (double)creall(rounded(type, expl(creall(x[i]))));
+            double next =
+                single ? nextafterf((float)wanted, INFINITY) : nextafter(wanted, INFINITY);
+            double got = (double)creall(y[i]);
+            cr_assert(got == wanted || fabs(got - wanted) <= 4 * (next - wanted), "exp(%g) gave %g",
+                      (double)creall(x[i]), got);
+        }
     }
 }
 

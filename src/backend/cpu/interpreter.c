@@ -29,6 +29,7 @@ static void move(const Machine *machine, const Layout *layout, Value value, int 
 void machine_start(Machine *machine, const Plan *plan) {
     machine->plan = plan;
     machine->position = 0;
+    machine->ahead = machine->arena;
     machine->at = (Shape){{0}};
     const Program *program = plan->program;
     for (int i = 0; i < program->length; i++) {
@@ -48,13 +49,16 @@ void machine_start(Machine *machine, const Plan *plan) {
 }
 
 // Reads in place where it can. The last block may then run past the tile, but not past the buffer.
-static Value load(const Machine *machine, const Step *step, const Layout *layout, char *home,
+static Value load(Machine *machine, const Step *step, const Layout *layout, char *home,
                   dim_t length) {
     int size = step->size;
     const char *first = layout_address(layout, machine->at, size);
     const char *limit = (char *)layout->buffer->memory + layout->buffer->bytes;
     dim_t padded = ROUND_UP(length, BLOCK);
-    if (step->in_a_row && padded * size <= limit - first) return (Value){first, BLOCK};
+    if (step->in_a_row && padded * size <= limit - first) {
+        machine->ahead = first + length * size;
+        return (Value){first, BLOCK};
+    }
     if (!machine->plan->spans_rows && layout->strides.n[0] == 0) {
         fill(home, first, size, BLOCK);
         return (Value){home, 0};
@@ -110,7 +114,9 @@ static Value compute(Machine *machine, const Step *step, char *home, int blocks,
     }
     if (!moves) blocks = 1;
     if (step->kind == STEP_CHAIN) step->chain(home, &step->links, values, blocks, streaming);
-    else step->loop(home, &values[operands[0]], &values[operands[1]], &values[operands[2]], blocks);
+    else
+        step->loop(home, &values[operands[0]], &values[operands[1]], &values[operands[2]], blocks,
+                   machine->ahead);
     return (Value){home, moves};
 }
 

@@ -9,8 +9,9 @@
 // One thread's state.
 typedef struct {
     const Plan *plan;
-    dim_t position; // where the current tile starts
-    Shape at;       // the same, as coordinates
+    dim_t position;    // where the current tile starts
+    Shape at;          // the same, as coordinates
+    const char *ahead; // what follows the last load that was read in place
     Value values[MAX_INSTRUCTIONS];
     alignas(64) char arena[ARENA_BYTES];
 } Machine;

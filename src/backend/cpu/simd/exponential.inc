@@ -17,9 +17,10 @@
 
 // e^x is 2^n e^r, where r = x - n ln 2 is small enough for a series.
 static void NAME(quick_EXP)(void *result, const Value *first, const Value *second,
-                            const Value *third, int blocks) {
+                            const Value *third, int blocks, const char *ahead) {
     typedef BITS Bits __attribute__((vector_size(sizeof(V))));
     enum { VECTORS = 4, LANES = sizeof(V) / sizeof(T), GROUP = VECTORS * LANES };
+    enum { LINES = VECTORS * sizeof(V) / CACHE_LINE };
     enum { FRACTION = IS_SINGLE ? 23 : 52, BIAS = IS_SINGLE ? 127 : 1023 };
     enum { LAST_POWER = IS_SINGLE ? 6 : 12 };
     const V far = ALL(IS_SINGLE ? 104 : 746); // beyond it, every result is 0 or infinite
@@ -28,8 +29,9 @@ static void NAME(quick_EXP)(void *result, const Value *first, const Value *secon
     const V ln2 = ALL((T)M_LN2), ln2_rest = ALL((T)(M_LN2l - (T)M_LN2));
     const T *in = first->data;
     T *out = result;
-    // A fixed operand comes as one block, so the groups simply follow one another.
+    // An operand that does not move comes as one block, so its step does not matter.
     for (int groups = blocks * (BLOCK / GROUP); groups > 0; groups--, in += GROUP, out += GROUP) {
+        for (int line = 0; line < LINES; line++, ahead += CACHE_LINE) __builtin_prefetch(ahead);
         V r[VECTORS], n[VECTORS], sum[VECTORS];
         // These give their second argument for a NaN.
         EACH_VECTOR r[v] =

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "backend/cpu/simd/moves.h"
+#include "backend/cpu/simd/vector.h"
 #include "backend/cpu/simd/vector_maths.h"
 
 #define TEMPLATE "backend/kernels/operations.h"
@@ -15,8 +17,9 @@
 #define OPERATIONS_LIST_ONLY
 #undef OPERATION
 #define OPERATION(name, R, B, C, value)                                                            \
-    __attribute__((unused)) static void NAME(loop_##name)(                                         \
-        void *result, const Value *first, const Value *second, const Value *third, int blocks) {   \
+    __attribute__((unused)) static void NAME(loop_##name)(void *result, const Value *first,        \
+                                                          const Value *second, const Value *third, \
+                                                          int blocks, const char *ahead) {         \
         R *out = result;                                                                           \
         const T *a = first->data, *b = second->data;                                               \
         const uint8_t *c = third->data;                                                            \
@@ -41,7 +44,6 @@
 #endif
 
 #ifdef __AVX2__
-#include <immintrin.h>
 #define TYPE f32
 #include "backend/cpu/simd/exponential.inc"
 #undef TYPE

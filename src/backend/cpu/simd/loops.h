@@ -15,7 +15,9 @@ typedef struct {
     size_t step;
 } Value;
 
-typedef void Loop(void *out, const Value *a, const Value *b, const Value *c, int blocks);
+// `ahead` is memory that the next tile will probably read, for a slow loop to fetch meanwhile.
+typedef void Loop(void *out, const Value *a, const Value *b, const Value *c, int blocks,
+                  const char *ahead);
 
 typedef struct {
     Loop *loops[TYPE_COUNT][OP_COUNT]; // by the type of the first operand

@@ -17,17 +17,17 @@ INLINE void NAME(leftovers)(T *out, Value first, Value second, int blocks, bool 
             hard |= !((quotient < most) & (y < GREATEST));
         }
         Value x = {a, 0}, y = {b, 0};
-        if (hard) (nearest ? NAME(loop_REMAINDER) : NAME(loop_MODULO))(out, &x, &y, &y, 1);
+        if (hard) (nearest ? NAME(loop_REMAINDER) : NAME(loop_MODULO))(out, &x, &y, &y, 1, NULL);
         else memcpy(out, results, sizeof results);
     }
 }
 
 static void NAME(quick_MODULO)(void *out, const Value *a, const Value *b, const Value *c,
-                               int blocks) {
+                               int blocks, const char *ahead) {
     NAME(leftovers)(out, *a, *b, blocks, false);
 }
 
 static void NAME(quick_REMAINDER)(void *out, const Value *a, const Value *b, const Value *c,
-                                  int blocks) {
+                                  int blocks, const char *ahead) {
     NAME(leftovers)(out, *a, *b, blocks, true);
 }
