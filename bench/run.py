@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,8 @@ REPORTS = ["calls", "footprint"]
 
 # The peers at their best: malloc keeps its pages, so that page faults do not flatter libaf's cache.
 PEER_SETTINGS = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
+# Where there is AVX-512, NumPy also runs without it: some processors then sort six times faster.
+NUMPY_WITHOUT_AVX512 = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
 THREAD_VARIABLES = [
     "AF_NUM_THREADS",
     "OMP_NUM_THREADS",
@@ -38,10 +41,18 @@ def environment_for(build: Path, threads: int) -> dict[str, str]:
     return dict(os.environ) | dict.fromkeys(THREAD_VARIABLES, str(threads)) | own
 
 
+def settings_to_try(library: str) -> list[dict[str, str]]:
+    if library == "libaf":
+        return [{}]
+    if library == "numpy" and "avx512f" in Path("/proc/cpuinfo").read_text():
+        return [PEER_SETTINGS, PEER_SETTINGS | NUMPY_WITHOUT_AVX512]
+    return [PEER_SETTINGS]
+
+
 def start_worker(library: str, group: str, environment: dict[str, str]) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, HERE / "worker.py", library, group],
-        env=environment if library == "libaf" else environment | PEER_SETTINGS,
+        env=environment,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
     )
@@ -74,13 +85,20 @@ def compare(
     libraries = {name for each in workloads for name in each.implementations}
     with ExitStack() as stack:
         workers = {
-            name: stack.enter_context(start_worker(name, group, environment)) for name in libraries
+            name: [
+                stack.enter_context(start_worker(name, group, environment | settings))
+                for settings in settings_to_try(name)
+            ]
+            for name in libraries
         }
         for number, workload in enumerate(workloads, 1):
             print(
                 f"{group} {number}/{len(workloads)}: {workload.name}", file=sys.stderr, flush=True
             )
-            runs = {name: ask(workers[name], workload) for name in workload.implementations}
+            runs = {
+                name: min((ask(worker, workload) for worker in workers[name]), key=itemgetter(0))
+                for name in workload.implementations
+            }
             peers = [name for name in runs if name != "libaf"]
             for name, (_, results) in runs.items():
                 check(workload, name, results, runs[peers[0]][1])
