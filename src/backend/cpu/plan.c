@@ -4,7 +4,7 @@
 #include "base/type.h"
 
 enum {
-    TILE_BYTES = 8192,        // of the widest type
+    TILE_BYTES = 4096,        // of the widest type
     WORKING_BYTES = 24 << 10, // the registers in use should stay in the first-level cache
     SHORT_ROW = 3 * BLOCK,
     FOR_EVER = UINT8_MAX,
@@ -112,13 +112,28 @@ static int assign_registers(Plan *plan) {
     return count;
 }
 
+static bool reads_in_place(const Step *step) { return step->kind == STEP_LOAD && step->in_a_row; }
+
+// Whether several steps read arrays, one after another.
+static bool reads_in_turns(const Plan *plan) {
+    int readers = 0;
+    for (int i = 0; i < plan->program->length; i++) {
+        const Links *links = &plan->steps[i].links;
+        bool reads = false;
+        for (int k = 0; k < links->count; k++)
+            reads = reads || reads_in_place(&plan->steps[links->operands[k]]);
+        readers += reads;
+    }
+    return readers > 1;
+}
+
 // A load that reads in place needs its register only at the end of a buffer.
 static int registers_in_use(const Plan *plan) {
     bool used[MAX_INSTRUCTIONS] = {false};
     int count = 0;
     for (int i = 0; i < plan->program->length; i++) {
         const Step *step = &plan->steps[i];
-        if (step->home < 0 || (step->kind == STEP_LOAD && step->in_a_row)) continue;
+        if (step->home < 0 || reads_in_place(step)) continue;
         count += !used[step->home];
         used[step->home] = true;
     }
@@ -138,7 +153,8 @@ static bool repeats_a_row(const Plan *plan, int i) {
 
 // The longest registers that suit the cache, and leave `room` for the periodic loads.
 static int choose_register_bytes(const Plan *plan, int registers, int widest, int room) {
-    int in_use = registers_in_use(plan), bytes = TILE_BYTES;
+    // Long turns would let each array's fetching fall idle, which can halve the speed.
+    int bytes = reads_in_turns(plan) ? TILE_BYTES / 2 : TILE_BYTES, in_use = registers_in_use(plan);
     for (int i = 0; i < plan->program->length; i++) {
         if (repeats_a_row(plan, i)) registers++, room -= SHORT_ROW * widest;
     }
