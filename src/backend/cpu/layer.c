@@ -24,6 +24,7 @@ typedef struct {
     LayerLoop *loop;
     dim_t size;
     Split split[2];
+    dim_t overlap;       // the zeros that end one staged column and start the next
     dim_t pitch, plane;  // of the staged signal, in elements
     dim_t band, bands;   // the columns in each, and how many an image has
     dim_t share, shares; // the filters of one task, and the tasks for one band
@@ -36,6 +37,11 @@ static Split split_of(const Windows *w) {
     while (planes < w->taps && planes * w->dilation % w->stride) planes++;
     dim_t shift = planes * w->dilation / w->stride;
     return (Split){planes, shift, (w->taps - 1) / planes * shift};
+}
+
+static dim_t overlap_of(const Windows *w, dim_t reach) {
+    dim_t zeros_after = w->count + reach - w->padding - w->length;
+    return w->stride > 1 ? 0 : MAXIMUM(MINIMUM(MINIMUM(w->padding, zeros_after), reach), 0);
 }
 
 // Copies every stride-th element of a column from `first` on, with zeros for those outside it.
@@ -78,6 +84,7 @@ static void stage(const Job *job, char *staged, dim_t image, dim_t first, dim_t 
             to += job->pitch * size;
             column += across->stride;
         }
+        memset(to, 0, (size_t)(job->overlap * size));
     }
 }
 
@@ -88,7 +95,8 @@ static void convolve_band(const void *context, dim_t item, void *scratch) {
     dim_t image = item / job->shares / job->bands,
           first = item / job->shares % job->bands * job->band;
     dim_t columns = MINIMUM(job->band, height - first);
-    dim_t length = ROUND_UP((columns - 1) * job->pitch + width, LAYER_BLOCK_BYTES / size);
+    dim_t step = LAYER_STEP_BYTES / size;
+    dim_t length = MAXIMUM(ROUND_UP((columns - 1) * job->pitch + width, step), 2 * step);
     char *results = scratch, *staged = results + job->result_bytes;
     stage(job, staged, image, first, columns);
 
@@ -134,17 +142,17 @@ bool backend_convolve_layer(Call *call, const Layer *layer) {
         if (job.split[d].reach > layer->along[d].count + FREE_REACH) return false;
     }
     dim_t planes = layer->channels * job.split[0].planes * job.split[1].planes;
-    job.pitch = layer->along[0].count + job.split[0].reach;
+    job.overlap = overlap_of(&layer->along[0], job.split[0].reach);
+    job.pitch = layer->along[0].count + job.split[0].reach - job.overlap;
     dim_t most = MINIMUM(BAND_BYTES / (planes * size), MOST_BAND_LENGTH) / job.pitch;
     job.bands = DIVIDE_UP(height, MAXIMUM(most, MAXIMUM(job.split[1].reach, 1)));
     job.band = DIVIDE_UP(height, job.bands);
     job.bands = DIVIDE_UP(height, job.band);
-    job.plane = (ROUND_UP((job.band + job.split[1].reach) * job.pitch * size, SCRATCH_ALIGNMENT) |
-                 SCRATCH_ALIGNMENT) /
-                size;
+    dim_t plane_bytes = ((job.band + job.split[1].reach) * job.pitch + job.overlap) * size;
+    job.plane = (ROUND_UP(plane_bytes, SCRATCH_ALIGNMENT) | SCRATCH_ALIGNMENT) / size;
     dim_t bands = job.bands * layer->images;
     dim_t shares = DIVIDE_UP((dim_t)pool_threads() * TASKS_PER_THREAD, bands);
-    dim_t line_bytes = job.band * job.pitch * size + LAYER_BLOCK_BYTES;
+    dim_t line_bytes = job.band * job.pitch * size + 2 * (dim_t)LAYER_STEP_BYTES;
     shares = MAXIMUM(shares, DIVIDE_UP(layer->filters * line_bytes, BAND_BYTES));
     job.share = ROUND_UP(DIVIDE_UP(layer->filters, shares), LAYER_FILTERS);
     job.shares = DIVIDE_UP(layer->filters, job.share);

@@ -64,7 +64,7 @@ static void NAME(complex_tile)(const Tile *tile, void *out, const void *in, cons
 // `packing`, the signal comes from `in` and is left in `panel` for the other filters.
 INLINE void NAME(layer_block)(const Band *band, T *out, const T *in,
                               NAME(Vector) panel[][LAYER_VECTORS], dim_t filter, dim_t first,
-                              dim_t end, bool packing) {
+                              dim_t end, int vectors, bool packing) {
     NAME(Vector) sums[LAYER_FILTERS][LAYER_VECTORS] = {{{0}}};
     const T *weights[LAYER_FILTERS];
     const dim_t *offsets = band->offsets + first, length = band->length;
@@ -74,33 +74,40 @@ INLINE void NAME(layer_block)(const Band *band, T *out, const T *in,
     }
     for (dim_t k = 0; k < end - first; k++) {
         NAME(Vector) values[LAYER_VECTORS];
-        for (int v = 0; v < LAYER_VECTORS; v++)
+        for (int v = 0; v < vectors; v++)
             values[v] = packing ? ((const NAME(Vector) *)(in + offsets[k]))[v] : panel[k][v];
         for (int f = 0; f < LAYER_FILTERS; f++) {
-            for (int v = 0; v < LAYER_VECTORS; v++) sums[f][v] += values[v] * weights[f][k];
+            for (int v = 0; v < vectors; v++) sums[f][v] += values[v] * weights[f][k];
         }
-        for (int v = 0; v < LAYER_VECTORS && packing; v++) panel[k][v] = values[v];
+        for (int v = 0; v < vectors && packing; v++) panel[k][v] = values[v];
     }
 #pragma GCC unroll 4
     for (int f = 0; f < LAYER_FILTERS; f++) {
         NAME(Vector) *to = (NAME(Vector) *)(out + (filter + f) * length);
 #pragma GCC unroll 3
-        for (int v = 0; v < LAYER_VECTORS; v++) {
+        for (int v = 0; v < vectors; v++) {
             if (first) sums[f][v] += to[v];
             to[v] = sums[f][v];
         }
     }
 }
 
-static void NAME(layer)(const Band *band, void *out, const void *in) {
+INLINE void NAME(layer_blocks)(const Band *band, T *out, const T *in, dim_t first, dim_t end,
+                               int vectors) {
     _Alignas(64) NAME(Vector) panel[PANEL_TERMS][LAYER_VECTORS];
+    NAME(layer_block)(band, out, in, panel, 0, first, end, vectors, true);
+    for (dim_t f = LAYER_FILTERS; f < band->filters; f += LAYER_FILTERS)
+        NAME(layer_block)(band, out, NULL, panel, f, first, end, vectors, false);
+}
+
+// Blocks of three vectors, and then of two: one alone would wait on its own sums.
+static void NAME(layer)(const Band *band, void *out, const void *in) {
     dim_t step = DIVIDE_UP(band->terms, DIVIDE_UP(band->terms, PANEL_TERMS));
     for (dim_t first = 0; first < band->terms; first += step) {
-        dim_t end = MINIMUM(first + step, band->terms);
-        for (dim_t x = 0; x < band->length; x += LAYER_VECTORS * LANES) {
-            NAME(layer_block)(band, (T *)out + x, (const T *)in + x, panel, 0, first, end, true);
-            for (dim_t f = LAYER_FILTERS; f < band->filters; f += LAYER_FILTERS)
-                NAME(layer_block)(band, (T *)out + x, NULL, panel, f, first, end, false);
-        }
+        dim_t end = MINIMUM(first + step, band->terms), x = 0;
+        for (; band->length - x > 4 * LANES || band->length - x == 3 * LANES; x += 3 * LANES)
+            NAME(layer_blocks)(band, (T *)out + x, (const T *)in + x, first, end, 3);
+        for (; x < band->length; x += 2 * LANES)
+            NAME(layer_blocks)(band, (T *)out + x, (const T *)in + x, first, end, 2);
     }
 }
