@@ -76,7 +76,8 @@ AFAPI af_err afx_mem_estimate(size_t *peak_live, size_t *peak_reserved, size_t c
 
 /** What afx_device_attribute() can tell. One that does not apply to a backend is 0. */
 typedef enum {
-    /** The compute capability on CUDA, OpenCL's version, or the CPU's level: 3 is AVX2, else 1. */
+    /** CUDA's compute capability, OpenCL's version, or on the CPU 4 for AVX-512, 3 for AVX2, or 1.
+     */
     AFX_DEVICE_VERSION_MAJOR = 0,
     AFX_DEVICE_VERSION_MINOR = 1,  /**< The number after its point. */
     AFX_DEVICE_UNITS = 2,          /**< Multiprocessors, compute units or threads. */

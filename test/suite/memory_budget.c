@@ -177,7 +177,10 @@ Test(budget, device_facts_agree_with_the_older_functions) {
     OK(af_free_host(name) || af_get_dbl_support(&has_double, 0));
     snprintf(version, sizeof version, "%lld.%lld", attribute(AFX_DEVICE_VERSION_MAJOR),
              attribute(AFX_DEVICE_VERSION_MINOR));
-    cr_expect_str_eq(version, !cpu ? compute : strcmp(compute, "avx2") != 0 ? "1.0" : "3.0");
+    const char *level = !strcmp(compute, "avx512") ? "4.0"
+                        : !strcmp(compute, "avx2") ? "3.0"
+                                                   : "1.0";
+    cr_expect_str_eq(version, cpu ? level : compute);
     cr_expect(attribute(AFX_DEVICE_HAS_DOUBLE) == has_double && attribute(AFX_DEVICE_UNITS) > 0);
     cr_expect((attribute(AFX_DEVICE_MAX_GROUP_SIZE) == 0) == cpu);
     cr_expect((attribute(AFX_DEVICE_SHARED_BYTES) == 0) == cpu);

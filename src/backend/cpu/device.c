@@ -18,22 +18,29 @@ const int backend_argument_bytes = 1 << 20;
 int cpu_isa;
 
 static DeviceFacts facts = {.name = "CPU", .platform = "CPU", .has_double = true};
-static const char *const isa_names[] = {"baseline", "avx2"};
+static const char *const isa_names[] = {"baseline", "avx2", "avx512"};
 
 static int best_isa(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return ISA_AVX2;
-#endif
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return ISA_BASELINE;
+    // VBMI2 is not used. It marks the processors that AVX-512 does not slow down.
+    bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
+    return wide ? ISA_AVX512 : ISA_AVX2;
+#else
     return ISA_BASELINE;
+#endif
 }
 
 static bool choose_isa(Call *call) {
+    static const char *const choices[] = {"only baseline", "baseline or avx2",
+                                          "baseline, avx2 or avx512"};
     const char *wanted = environment_text("AF_CPU_ISA"), *word = wanted;
     size_t length = wanted ? list_next_word(&word) : 0;
     cpu_isa = best_isa();
     while (wanted && cpu_isa >= 0 && !word_equals(word, length, isa_names[cpu_isa])) cpu_isa--;
     return REQUIRE(call, cpu_isa >= 0, AF_ERR_ARG, "AF_CPU_ISA is \"%s\"; this processor takes %s",
-                   wanted, best_isa() ? "baseline or avx2" : "only baseline");
+                   wanted, choices[best_isa()]);
 }
 
 static void read_processor_name(void) {
@@ -83,7 +90,7 @@ void backend_synchronize(Call *call, int device) {}
 
 long long backend_attribute(Call *call, afx_attribute attribute) {
     switch (attribute) {
-    case AFX_DEVICE_VERSION_MAJOR: return cpu_isa == ISA_BASELINE ? 1 : 3;
+    case AFX_DEVICE_VERSION_MAJOR: return cpu_isa == ISA_BASELINE ? 1 : 2 + cpu_isa;
     case AFX_DEVICE_UNITS: return pool_threads();
     case AFX_DEVICE_MAX_ALLOCATION: return (long long)facts.memory;
     case AFX_DEVICE_IS_INTEGRATED: return true;

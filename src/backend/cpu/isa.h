@@ -10,9 +10,9 @@
 // ISA_DECLARE declares every variant of a table, and ISA_VARIANTS lists them for an array that
 // cpu_isa indexes.
 #ifdef __x86_64__
-enum { ISA_BASELINE, ISA_AVX2, ISA_COUNT };
-#define ISA_DECLARE(type, name) extern const type name##_baseline, name##_avx2
-#define ISA_VARIANTS(name) &name##_baseline, &name##_avx2
+enum { ISA_BASELINE, ISA_AVX2, ISA_AVX512, ISA_COUNT };
+#define ISA_DECLARE(type, name) extern const type name##_baseline, name##_avx2, name##_avx512
+#define ISA_VARIANTS(name) &name##_baseline, &name##_avx2, &name##_avx512
 #else
 enum { ISA_BASELINE, ISA_COUNT };
 #define ISA_DECLARE(type, name) extern const type name##_baseline

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const Layer *layer;
-    LayerLoop *loop;
+    const TapLoops *loops;
     dim_t size;
     Split split[2];
     dim_t overlap;       // the zeros that end one staged column and start the next
@@ -95,7 +95,7 @@ static void convolve_band(const void *context, dim_t item, void *scratch) {
     dim_t image = item / job->shares / job->bands,
           first = item / job->shares % job->bands * job->band;
     dim_t columns = MINIMUM(job->band, height - first);
-    dim_t step = LAYER_STEP_BYTES / size;
+    dim_t step = job->loops->vector_bytes / size;
     dim_t length = MAXIMUM(ROUND_UP((columns - 1) * job->pitch + width, step), 2 * step);
     char *results = scratch, *staged = results + job->result_bytes;
     stage(job, staged, image, first, columns);
@@ -105,7 +105,7 @@ static void convolve_band(const void *context, dim_t item, void *scratch) {
     dim_t begin = item % job->shares * job->share;
     Band band = {length, job->terms, MINIMUM(job->share, layer->filters - begin), job->offsets,
                  weights + begin * job->terms * size};
-    job->loop(&band, results, staged);
+    job->loops->layer[layer->type](&band, results, staged);
     for (dim_t f = 0; f < band.filters; f++) {
         char *to = out + ((image * layer->filters + begin + f) * height + first) * width * size;
         for (dim_t y = 0; y < columns; y++) {
@@ -134,7 +134,7 @@ static void list_offsets(const Job *job) {
 bool backend_convolve_layer(Call *call, const Layer *layer) {
     dim_t size = type_size(layer->type), height = layer->along[1].count;
     Job job = {layer,
-               ISA_CHOSEN(TapLoops, tap_loops)->layer[layer->type],
+               ISA_CHOSEN(TapLoops, tap_loops),
                size,
                {split_of(&layer->along[0]), split_of(&layer->along[1])}};
     // Where a filter is large beside the result, most of the work would be thrown away.
@@ -152,7 +152,7 @@ bool backend_convolve_layer(Call *call, const Layer *layer) {
     job.plane = (ROUND_UP(plane_bytes, SCRATCH_ALIGNMENT) | SCRATCH_ALIGNMENT) / size;
     dim_t bands = job.bands * layer->images;
     dim_t shares = DIVIDE_UP((dim_t)pool_threads() * TASKS_PER_THREAD, bands);
-    dim_t line_bytes = job.band * job.pitch * size + 2 * (dim_t)LAYER_STEP_BYTES;
+    dim_t line_bytes = job.band * job.pitch * size + 2 * (dim_t)job.loops->vector_bytes;
     shares = MAXIMUM(shares, DIVIDE_UP(layer->filters * line_bytes, BAND_BYTES));
     job.share = ROUND_UP(DIVIDE_UP(layer->filters, shares), LAYER_FILTERS);
     job.shares = DIVIDE_UP(layer->filters, job.share);

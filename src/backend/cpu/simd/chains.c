@@ -4,8 +4,9 @@
 #include <stdatomic.h>
 
 #include "backend/cpu/simd/vector.h"
+#include "base/macros.h"
 
-// The running value is eight vectors. No block is shorter than four.
+// The running value is eight vectors.
 enum { VECTORS = 8, RUN_BYTES = VECTORS * VECTOR_BYTES };
 
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (int v = 0; v < vectors; v++)

@@ -1,14 +1,19 @@
-// Template: the exponential function for TYPE, with AVX2. Each step waits for the one before, so
+// Template: the exponential function for TYPE, from AVX2 on. Each step waits for the one before, so
 // several vectors take each step together, which libmvec cannot do. It is within 3 ULP, and as fast
 // where the result overflows or underflows.
 
+#if VECTOR_BYTES == 64
+#define WIDTH 512
+#else
+#define WIDTH 256
+#endif
 #if IS_SINGLE
-#define V __m256
-#define INTRINSIC(name) _mm256_##name##_ps
+#define V JOIN(__m, WIDTH)
+#define INTRINSIC(name) JOIN(JOIN(_mm, WIDTH), _##name##_ps)
 #define BITS uint32_t
 #else
-#define V __m256d
-#define INTRINSIC(name) _mm256_##name##_pd
+#define V JOIN(JOIN(__m, WIDTH), d)
+#define INTRINSIC(name) JOIN(JOIN(_mm, WIDTH), _##name##_pd)
 #define BITS uint64_t
 #endif
 #define ALL INTRINSIC(set1)
@@ -19,8 +24,8 @@
 static void NAME(quick_EXP)(void *result, const Value *first, const Value *second,
                             const Value *third, int blocks, const char *ahead) {
     typedef BITS Bits __attribute__((vector_size(sizeof(V))));
-    enum { VECTORS = 4, LANES = sizeof(V) / sizeof(T), GROUP = VECTORS * LANES };
-    enum { LINES = VECTORS * sizeof(V) / CACHE_LINE };
+    enum { LANES = sizeof(V) / sizeof(T), VECTORS = MINIMUM(4, BLOCK / LANES) };
+    enum { GROUP = VECTORS * LANES, LINES = VECTORS * sizeof(V) / CACHE_LINE };
     enum { FRACTION = IS_SINGLE ? 23 : 52, BIAS = IS_SINGLE ? 127 : 1023 };
     enum { LAST_POWER = IS_SINGLE ? 6 : 12 };
     const V far = ALL(IS_SINGLE ? 104 : 746); // beyond it, every result is 0 or infinite
@@ -57,6 +62,7 @@ static void NAME(quick_EXP)(void *result, const Value *first, const Value *secon
     }
 }
 
+#undef WIDTH
 #undef V
 #undef INTRINSIC
 #undef BITS

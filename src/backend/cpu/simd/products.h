@@ -25,7 +25,7 @@ enum {
     PRODUCT_DEPTH = 256,             // the terms that are added in registers
     PRODUCT_BLOCK_BYTES = 512,       // of a column of a: the most that m may be for `matrix`
     PRODUCT_VECTOR_BYTES = 16 << 10, // and for `columns`, whose sums stay in the first-level cache
-    PRODUCT_PANEL_BYTES = 64,        // m is best a multiple of this
+    PRODUCT_PANEL_BYTES = 128,       // m is best a multiple of this
     PRODUCT_COLUMNS = 6,             // and n of this
 };
 

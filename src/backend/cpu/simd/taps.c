@@ -12,7 +12,7 @@
 enum { TILE_VECTORS = 8, LAYER_VECTORS = 3 };
 
 // So much of the signal stays in the first-level cache while every filter is applied to it.
-enum { PANEL_TERMS = 192 };
+enum { PANEL_TERMS = VECTOR_BYTES > 32 ? 96 : 192 };
 
 #define TYPE f32
 #include "backend/cpu/simd/taps.inc"
@@ -27,4 +27,5 @@ const TapLoops ISA_NAME(tap_loops) = {
      [f64] = real_tile_f64,
      [c64] = complex_tile_f64},
     {[f32] = layer_f32, [f64] = layer_f64},
+    VECTOR_BYTES,
 };

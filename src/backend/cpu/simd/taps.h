@@ -7,8 +7,7 @@
 
 enum {
     TAPS_SLACK = 256,
-    LAYER_FILTERS = 4,     // that a LayerLoop applies together
-    LAYER_STEP_BYTES = 32, // of results; a multiple of the vector on every instruction set
+    LAYER_FILTERS = 4, // that a LayerLoop applies together
 };
 
 // out[x, y] is the sum, over the taps k, of in[(x, y, 0) + taps - 1 - k] * filter[k]. Strides count
@@ -21,7 +20,7 @@ typedef struct {
 typedef void TileLoop(const Tile *tile, void *out, const void *in, const void *filter);
 
 // out[f * length + x] is the sum, over k below `terms`, of in[offsets[k] + x] * weights[k, f]. The
-// length is two or more whole steps, and `out` has room for a multiple of LAYER_FILTERS filters.
+// length is two or more whole vectors, and `out` has room for a multiple of LAYER_FILTERS filters.
 typedef struct {
     dim_t length, terms, filters;
     const dim_t *offsets;
@@ -34,6 +33,7 @@ typedef void LayerLoop(const Band *band, void *out, const void *in);
 typedef struct {
     TileLoop *tile[c64 + 1];
     LayerLoop *layer[c64 + 1];
+    int vector_bytes;
 } TapLoops;
 
 ISA_DECLARE(TapLoops, tap_loops);

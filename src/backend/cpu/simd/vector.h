@@ -10,7 +10,9 @@
 #include <immintrin.h>
 #endif
 
-#ifdef __AVX2__
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#elif defined(__AVX2__)
 #define VECTOR_BYTES 32
 #else
 #define VECTOR_BYTES 16
@@ -24,7 +26,9 @@ typedef VECTOR_OF(char) AnyVector;
 
 // `to` must be aligned to the vector's size.
 INLINE void stream_vector(void *to, AnyVector value) {
-#if defined(__AVX2__)
+#if defined(__AVX512F__)
+    _mm512_stream_si512(to, (__m512i)value);
+#elif defined(__AVX2__)
     _mm256_stream_si256(to, (__m256i)value);
 #elif defined(__x86_64__)
     _mm_stream_si128(to, (__m128i)value);
