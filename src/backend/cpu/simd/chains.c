@@ -3,10 +3,11 @@
 
 #include <stdatomic.h>
 
+// With wider vectors, chains that wait for memory are slower by up to half.
+#define NARROW_VECTORS
 #include "backend/cpu/simd/vector.h"
-#include "base/macros.h"
 
-// The running value is eight vectors.
+// The running value is eight vectors. No block is shorter than four.
 enum { VECTORS = 8, RUN_BYTES = VECTORS * VECTOR_BYTES };
 
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (int v = 0; v < vectors; v++)

@@ -58,7 +58,5 @@ static void NAME(chain)(void *out, const Links *links, const Value *values, int 
     size_t bytes = (size_t)blocks * BLOCK * sizeof(T), done = 0;
     for (; done + RUN_BYTES <= bytes; done += RUN_BYTES)
         NAME(run_links)(out, list, end, done, VECTORS, streaming);
-    const int fewer = MINIMUM(BLOCK * sizeof(T), RUN_BYTES / 2) / VECTOR_BYTES;
-    for (; done < bytes; done += fewer * VECTOR_BYTES)
-        NAME(run_links)(out, list, end, done, fewer, streaming);
+    if (done < bytes) NAME(run_links)(out, list, end, done, VECTORS / 2, streaming);
 }

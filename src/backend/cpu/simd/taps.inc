@@ -45,7 +45,8 @@ INLINE void NAME(tile)(const Tile *given, T *out, const T *in, const T *filter, 
             NAME(tile_block)(&tile, to + x, from + x, filter, TILE_VECTORS / parts, parts);
         for (; x < width; x += TILE_VECTORS / 2 * LANES) {
             T rest[TILE_VECTORS / 2 * LANES];
-            NAME(tile_block)(&tile, rest, from + x, filter, TILE_VECTORS / 2, parts);
+            if (width - x <= 2 * LANES) NAME(tile_block)(&tile, rest, from + x, filter, 2, parts);
+            else NAME(tile_block)(&tile, rest, from + x, filter, TILE_VECTORS / 2, parts);
             size_t bytes = (size_t)(width - x) * sizeof(T);
             memcpy(to + x, rest, bytes < sizeof rest ? bytes : sizeof rest);
         }

@@ -10,7 +10,8 @@
 #include <immintrin.h>
 #endif
 
-#if defined(__AVX512F__)
+// A file that defines NARROW_VECTORS first gets at most 32 bytes.
+#if defined(__AVX512F__) && !defined(NARROW_VECTORS)
 #define VECTOR_BYTES 64
 #elif defined(__AVX2__)
 #define VECTOR_BYTES 32
@@ -26,9 +27,9 @@ typedef VECTOR_OF(char) AnyVector;
 
 // `to` must be aligned to the vector's size.
 INLINE void stream_vector(void *to, AnyVector value) {
-#if defined(__AVX512F__)
+#if VECTOR_BYTES == 64
     _mm512_stream_si512(to, (__m512i)value);
-#elif defined(__AVX2__)
+#elif VECTOR_BYTES == 32
     _mm256_stream_si256(to, (__m256i)value);
 #elif defined(__x86_64__)
     _mm_stream_si128(to, (__m128i)value);
