@@ -35,10 +35,10 @@ void backend_philox(Call *call, const UniformParameters *parameters, af_dtype dr
 }
 
 // For normal numbers, ArrayFire's CPU backend makes each Philox draw the counter of the next, and
-// lets the key run on. Such a chain waits for every multiplication, so following several takes no
-// longer than following one. An array's chain is therefore followed beside those of the arrays that
-// are likely to be drawn next, noting where their segments start. If one of those is then drawn,
-// its segments are followed side by side.
+// lets the key run on. Such a chain waits for every multiplication, so following several takes
+// little longer than following one. Once a size has come twice, an array's chain is therefore
+// followed beside those of the arrays that are likely to be drawn next, noting where their segments
+// start. If one of those is then drawn, its segments are followed side by side.
 enum { SEGMENTS = 32, SHORTEST_SEGMENT = 4, MOST_CHAINS = 8 };
 
 typedef struct {
@@ -84,27 +84,31 @@ static void follow_segments(void *context, dim_t begin, dim_t end) {
     }
 }
 
-static void draw_segments(Walk walk, const UniformParameters *parameters) {
+// Draws nothing, and returns false, the first time that a size comes.
+static bool draw_segments(Walk walk, const UniformParameters *parameters) {
     static _Thread_local Survey survey;
     int ways = ISA_CHOSEN(PhiloxLoops, philox_loops)->ways;
     dim_t grain = ROUND_UP(grain_for(32 * walk.count), ways);
     uint64_t counter = parameters->counter, step = counter - survey.last_counter;
     bool alike = survey.walk.seed == walk.seed && survey.walk.count == walk.count;
     survey.last_counter = counter;
-    for (int c = 0; alike && c < survey.chains; c++) {
+    survey.walk = walk;
+    if (!alike) {
+        survey.chains = 0;
+        return false;
+    }
+    for (int c = 0; c < survey.chains; c++) {
         if (survey.counters[c] != counter) continue;
         Segments job = {walk};
         memcpy(job.starts, survey.starts[c], sizeof job.starts);
         parallel_for(SEGMENTS, grain, follow_segments, &job);
-        return;
+        return true;
     }
-    // Once a size has come twice, a second thread looks further ahead.
-    survey.walk = walk;
-    survey.chains = alike && pool_threads() > 1 && grain < SEGMENTS ? 2 * ways : ways;
-    for (int c = 0; c < survey.chains; c++) {
-        survey.counters[c] = counter + c * (alike ? step : (uint64_t)parameters->length);
-    }
+    // A second thread looks further ahead.
+    survey.chains = pool_threads() > 1 && grain < SEGMENTS ? 2 * ways : ways;
+    for (int c = 0; c < survey.chains; c++) survey.counters[c] = counter + c * step;
     parallel_for(survey.chains, ways, survey_chains, &survey);
+    return true;
 }
 
 void backend_philox_for_normal(Call *call, const UniformParameters *parameters, af_dtype drawn,
@@ -113,8 +117,7 @@ void backend_philox_for_normal(Call *call, const UniformParameters *parameters, 
     Walk walk = {out->layout.buffer->memory, parameters->seed, .count = draws / SEGMENTS,
                  .stored = true, .wide = drawn == u64};
     Draw link = first_link(parameters->counter);
-    if (walk.count >= SHORTEST_SEGMENT) {
-        draw_segments(walk, parameters);
+    if (walk.count >= SHORTEST_SEGMENT && draw_segments(walk, parameters)) {
         done = SEGMENTS * walk.count;
         link = draw_as_stored(walk.out[done - 1], walk.wide);
     }
