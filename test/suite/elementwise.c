@@ -381,6 +381,17 @@ Test(elementwise, tests_and_limits) {
     EXPECT_ARRAY(results[7], f32, DIMS(4), NUMBERS(NAN, -M_PI_2, 0, atanl(4)), 5e-7);
 }
 
+Test(elementwise, a_number_times_its_conjugate_is_exactly_real) {
+    dim_t count = 1000;
+    for (af_dtype type = c32; type <= c64; type += c64 - c32) {
+        af_array z = CALL(af_randu, 1, &count, type), conjugate = CALL(af_conjg, z);
+        OK(af_eval(conjugate));
+        const Number *squares = values_of(CALL(af_mul, z, conjugate, false));
+        for (dim_t i = 0; i < count; i++)
+            cr_assert(cimagl(squares[i]) == 0 && creall(squares[i]) > 0);
+    }
+}
+
 Test(elementwise, parts_of_complex_numbers) {
     af_array z = CALL(af_cplx2, VECTOR(f32, 3, -1), VECTOR(f64, 4, 0), false);
     af_array results[] = {CALL(af_real, z),

@@ -196,7 +196,8 @@ BINARY(COMPLEX, af_cdouble, make_c64(a, b))
 #if IS_COMPLEX
 BINARY(ADD, T, MAKE_COMPLEX(a.real + b.real, a.imag + b.imag))
 BINARY(SUBTRACT, T, MAKE_COMPLEX(a.real - b.real, a.imag - b.imag))
-BINARY(MULTIPLY, T, MAKE_COMPLEX(a.real * b.real - a.imag * b.imag,
+// Written as a difference, GCC 12 would fuse this whatever -ffp-contract says.
+BINARY(MULTIPLY, T, MAKE_COMPLEX(a.real * b.real + -a.imag * b.imag,
                                  a.real * b.imag + a.imag * b.real))
 BINARY(DIVIDE, T, NAME(complex_quotient)(a, b))
 BINARY(EQUAL, uint8_t, (a.real == b.real) & (a.imag == b.imag))

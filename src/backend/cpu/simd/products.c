@@ -9,6 +9,8 @@
 #pragma GCC optimize("fp-contract=fast", "no-version-loops-for-strides")
 #endif
 
+_Static_assert(PRODUCT_PANEL_BYTES % (2 * VECTOR_BYTES) == 0, "a panel is two vectors");
+
 #define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
 
 // The rows of the next panel. Only a matrix shorter than a vector has a panel that is.

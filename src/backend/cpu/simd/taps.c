@@ -10,6 +10,7 @@
 
 // Enough independent sums to hide the latency of a multiply-add, and few enough for 16 registers.
 enum { TILE_VECTORS = 8, LAYER_VECTORS = 3 };
+_Static_assert(TILE_VECTORS / 2 * VECTOR_BYTES <= TAPS_SLACK, "a last block must fit the slack");
 
 // So much of the signal stays in the first-level cache while every filter is applied to it.
 enum { PANEL_TERMS = VECTOR_BYTES > 32 ? 96 : 192 };
