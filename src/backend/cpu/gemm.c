@@ -35,7 +35,7 @@ typedef struct {
     const Gemm *gemm;
     const Multiplier *multiplier;
     void (*by_vector)(const Product *product); // or null
-    int size;
+    int size, panel_bytes;
     bool swapped;  // a row of results is computed as its transpose
     Product whole; // without its addresses
     Shape tasks;
@@ -78,6 +78,7 @@ static void describe(Job *job) {
     const Multipliers *multipliers = ISA_CHOSEN(Multipliers, multipliers);
     job->multiplier = single ? &multipliers->in_single : &multipliers->in_double;
     job->size = type_size(gemm->type);
+    job->panel_bytes = multipliers->panel_bytes;
     Product *p = &job->whole;
     *p = (Product){gemm->m,
                    gemm->n,
@@ -116,8 +117,7 @@ static void divide(Job *job, dim_t batches) {
     dim_t most = (job->by_vector ? PRODUCT_VECTOR_BYTES : PRODUCT_BLOCK_BYTES) / job->size;
     // Each block of columns copies its rows of a again, so rows are cut first unless they are few.
     dim_t down = MAXIMUM(DIVIDE_UP(p->m, most), p->n < 8 * p->m ? wanted : 1);
-    job->rows =
-        piece_of(p->m, down > 1 ? ROUND_UP(down, wanted) : 1, PRODUCT_PANEL_BYTES / job->size);
+    job->rows = piece_of(p->m, down > 1 ? ROUND_UP(down, wanted) : 1, job->panel_bytes / job->size);
     down = DIVIDE_UP(p->m, job->rows);
     dim_t across = MAXIMUM(DIVIDE_UP(wanted, down), p->n / (512 * PRODUCT_COLUMNS));
     job->columns = piece_of(p->n, across, PRODUCT_COLUMNS);
@@ -143,9 +143,9 @@ void backend_gemm(Call *call, const Gemm *gemm) {
         job.partial = partial->memory;
     }
     dim_t work = MINIMUM(job.rows, p.m) * MINIMUM(job.columns, p.n) * MINIMUM(job.terms, p.k);
-    size_t packed_bytes = job.by_vector ? 0
-                                        : (job.rows * job.size + 2 * PRODUCT_PANEL_BYTES) *
-                                              MINIMUM(p.k, PRODUCT_DEPTH);
+    size_t packed_bytes =
+        job.by_vector ? 0
+                      : (job.rows * job.size + 2 * job.panel_bytes) * MINIMUM(p.k, PRODUCT_DEPTH);
     parallel_with_scratch(call, shape_elements(job.tasks), 16 + work / (job.by_vector ? 2 : 6),
                           packed_bytes, run_task, &job);
     if (job.partial && !call->error) {

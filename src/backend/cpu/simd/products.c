@@ -9,13 +9,14 @@
 #pragma GCC optimize("fp-contract=fast", "no-version-loops-for-strides")
 #endif
 
-_Static_assert(PRODUCT_PANEL_BYTES % (2 * VECTOR_BYTES) == 0, "a panel is two vectors");
+// The height of a panel, whose sums fill three quarters of the registers.
+enum { VECTORS = VECTOR_BYTES == 64 ? 4 : 2 };
 
 #define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
 
 // The rows of the next panel. Only a matrix shorter than a vector has a panel that is.
 INLINE dim_t panel_rows(dim_t left, dim_t lanes) {
-    return left <= 2 * lanes ? left : MINIMUM(left - lanes, 2 * lanes);
+    return left <= VECTORS * lanes ? left : MINIMUM(left - lanes, VECTORS * lanes);
 }
 
 #define TYPE f32
@@ -28,4 +29,5 @@ INLINE dim_t panel_rows(dim_t left, dim_t lanes) {
 const Multipliers ISA_NAME(multipliers) = {
     {matrix_f32, columns_f32, rows_f32, total_f32},
     {matrix_f64, columns_f64, rows_f64, total_f64},
+    (VECTORS * VECTOR_BYTES),
 };

@@ -25,8 +25,7 @@ enum {
     PRODUCT_DEPTH = 256,             // the terms that are added in registers
     PRODUCT_BLOCK_BYTES = 512,       // of a column of a: the most that m may be for `matrix`
     PRODUCT_VECTOR_BYTES = 16 << 10, // and for `columns`, whose sums stay in the first-level cache
-    PRODUCT_PANEL_BYTES = 128,       // m is best a multiple of this
-    PRODUCT_COLUMNS = 6,             // and n of this
+    PRODUCT_COLUMNS = 6,             // n is best a multiple of this
 };
 
 typedef struct {
@@ -40,6 +39,7 @@ typedef struct {
 
 typedef struct {
     Multiplier in_single, in_double;
+    int panel_bytes; // m is best a multiple of this
 } Multipliers;
 
 ISA_DECLARE(Multipliers, multipliers);

@@ -3,10 +3,11 @@
 typedef VECTOR_OF(T) NAME(Vector);
 #define V NAME(Vector)
 #define LANES ((dim_t)(VECTOR_BYTES / sizeof(T)))
+#define PANEL (VECTORS * LANES)
 #define AT(pointer) (*(V *)(pointer))
 
-// A block of the result that stays in registers. Where it has fewer rows than two vectors hold,
-// the second vector overlaps the first, so nothing needs a mask.
+// A block of the result that stays in registers. Where its rows are not whole vectors, the last
+// vector overlaps the one before, so nothing needs a mask.
 typedef struct {
     const T *a, *b;
     T *c, alpha;
@@ -15,19 +16,19 @@ typedef struct {
 } NAME(Tile);
 
 INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
-    V sums[PRODUCT_COLUMNS][2];
+    V sums[PRODUCT_COLUMNS][VECTORS], column[VECTORS];
     const T *a = tile->a, *b[PRODUCT_COLUMNS];
-    dim_t second = tile->rows - LANES, pitch = tile->a_pitch, down = tile->b_down;
+    dim_t rows = tile->rows, pitch = tile->a_pitch, down = tile->b_down, top[VECTORS];
+    EACH (v, vectors) top[v] = v && v == vectors - 1 ? rows - LANES : v * LANES;
     EACH (y, columns) {
-        sums[y][0] = sums[y][1] = (V){0};
+        EACH (v, vectors) sums[y][v] = (V){0};
         b[y] = tile->b + (y < columns - 1 ? y : tile->columns - 1) * tile->b_over;
     }
 #pragma GCC unroll 2
     for (dim_t k = 0, end = tile->depth * down; k != end; k += down, a += pitch) {
-        V upper = AT(a), lower = AT(a + (vectors - 1) * second);
+        EACH (v, vectors) column[v] = AT(a + top[v]);
         EACH (y, columns) {
-            sums[y][0] += upper * b[y][k];
-            if (vectors == 2) sums[y][1] += lower * b[y][k];
+            EACH (v, vectors) sums[y][v] += column[v] * b[y][k];
         }
     }
     T alpha = tile->alpha, *c = tile->c;
@@ -35,45 +36,51 @@ INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
     dim_t c_pitch = tile->c_pitch, count = tile->columns;
     EACH (y, columns) {
         if (y == columns - 1 && y == count) break;
-        if (vectors == 1 && second < 0) {
+        if (vectors == 1 && rows < LANES) {
             // Rounds as a whole vector does: which rows come here depends on the number of threads.
             V part = {0};
-            for (dim_t x = 0; x < LANES + second && adds; x++) part[x] = c[x];
+            for (dim_t x = 0; x < rows && adds; x++) part[x] = c[x];
             part = alpha * sums[y][0] + part;
-            for (dim_t x = 0; x < LANES + second; x++) c[x] = part[x];
+            for (dim_t x = 0; x < rows; x++) c[x] = part[x];
         } else {
-            V upper = {0}, lower = {0};
-            if (adds) upper = AT(c), lower = AT(c + (vectors - 1) * second);
-            AT(c) = alpha * sums[y][0] + upper;
-            if (vectors == 2) AT(c + second) = alpha * sums[y][1] + lower;
+            EACH (v, vectors) column[v] = adds ? AT(c + top[v]) : (V){0};
+            EACH (v, vectors) AT(c + top[v]) = alpha * sums[y][v] + column[v];
         }
         c += c_pitch;
     }
 }
 
-static void NAME(multiply_tile)(const NAME(Tile) * tile) {
-    bool tall = tile->rows > LANES;
-    if (tile->columns > 4) tall ? NAME(tile_of)(tile, 2, 6) : NAME(tile_of)(tile, 1, 6);
-    else if (tile->columns > 2) tall ? NAME(tile_of)(tile, 2, 4) : NAME(tile_of)(tile, 1, 4);
-    else tall ? NAME(tile_of)(tile, 2, 2) : NAME(tile_of)(tile, 1, 2);
+INLINE void NAME(tile_as_tall_as)(const NAME(Tile) * tile, int vectors) {
+    if (tile->columns > 4) NAME(tile_of)(tile, vectors, 6);
+    else if (tile->columns > 2) NAME(tile_of)(tile, vectors, 4);
+    else NAME(tile_of)(tile, vectors, 2);
 }
 
-// Lays out each panel's columns one after another, two vectors apart.
+static void NAME(multiply_tile)(const NAME(Tile) * tile) {
+    if (tile->rows > (VECTORS - 1) * LANES) NAME(tile_as_tall_as)(tile, VECTORS);
+    else if (VECTORS > 2 && tile->rows > 2 * LANES) NAME(tile_as_tall_as)(tile, VECTORS - 1);
+    else if (VECTORS > 2 && tile->rows > LANES) NAME(tile_as_tall_as)(tile, 2);
+    else NAME(tile_as_tall_as)(tile, 1);
+}
+
+// Lays out each panel's columns one after another, a whole panel's height apart.
 static void NAME(pack)(T *to, const T *a, const Product *p, dim_t depth) {
-    for (dim_t i = 0, rows; i < p->m; i += rows, to += 2 * LANES * depth) {
+    for (dim_t i = 0, rows; i < p->m; i += rows, to += PANEL * depth) {
         rows = panel_rows(p->m - i, LANES);
         const T *from = a + i * p->a.down;
-        for (dim_t k = 0; k < depth && rows < LANES; k++) AT(to + 2 * LANES * k) = (V){0};
+        for (dim_t k = 0; k < depth && rows < LANES; k++) AT(to + PANEL * k) = (V){0};
         if (p->a.down != 1) {
-            mover_for(sizeof(T))->transpose(to, 2 * LANES, from, p->a.down, rows, depth);
+            mover_for(sizeof(T))->transpose(to, PANEL, from, p->a.down, rows, depth);
             continue;
         }
-        for (T *column = to; column < to + 2 * LANES * depth; column += 2 * LANES) {
+        for (T *column = to; column < to + PANEL * depth; column += PANEL) {
             if (rows < LANES) {
                 for (dim_t x = 0; x < rows; x++) column[x] = from[x];
             } else {
-                AT(column) = AT(from);
-                AT(column + rows - LANES) = AT(from + rows - LANES);
+                EACH (v, VECTORS) {
+                    dim_t top = MINIMUM(v * LANES, rows - LANES);
+                    AT(column + top) = AT(from + top);
+                }
             }
             from += p->a.over;
         }
@@ -92,7 +99,7 @@ static void NAME(matrix)(const Product *p, void *packed) {
     bool packs_b = p->b.down * (dim_t)sizeof(T) >= NEAR_BYTES && p->m > FEW_ROWS;
     T strip[PRODUCT_DEPTH * PRODUCT_COLUMNS];
     NAME(Tile) tile = {.alpha = (T)p->alpha, .adds = p->beta != 0, .c_pitch = p->c_pitch};
-    tile.a_pitch = packs_a ? 2 * LANES : p->a.over;
+    tile.a_pitch = packs_a ? PANEL : p->a.over;
     for (dim_t j = 0; j < p->n && tile.adds; j++)
         NAME(scale)((T *)p->c + j * p->c_pitch, p->m, (T)p->beta);
     dim_t depth = DIVIDE_UP(p->k, DIVIDE_UP(p->k, PRODUCT_DEPTH));
@@ -118,7 +125,7 @@ static void NAME(matrix)(const Product *p, void *packed) {
                 tile.rows = panel_rows(p->m - i, LANES);
                 tile.c = (T *)p->c + i + j * p->c_pitch;
                 NAME(multiply_tile)(&tile);
-                tile.a += packs_a ? 2 * LANES * tile.depth : tile.rows;
+                tile.a += packs_a ? PANEL * tile.depth : tile.rows;
             }
         }
     }
@@ -195,4 +202,5 @@ static void NAME(total)(const Product *p) {
 
 #undef V
 #undef LANES
+#undef PANEL
 #undef AT
