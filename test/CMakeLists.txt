@@ -45,7 +45,7 @@ endforeach()
 if(TARGET afcpu AND NOT AF_SANITIZE)
     af_test(suite.cpu.baseline COMMAND suite ENVIRONMENT AF_BACKEND=cpu AF_CPU_ISA=baseline AF_NUM_THREADS=3)
     # Without AVX-512, suite.cpu is this test.
-    file(STRINGS /proc/cpuinfo has_avx512 REGEX " avx512_vbmi2" LIMIT_COUNT 1)
+    file(STRINGS /proc/cpuinfo has_avx512 REGEX " avx512bw" LIMIT_COUNT 1)
     if(has_avx512)
         af_test(suite.cpu.avx2 COMMAND suite ENVIRONMENT AF_BACKEND=cpu AF_CPU_ISA=avx2)
     endif()

@@ -23,9 +23,8 @@ static const char *const isa_names[] = {"baseline", "avx2", "avx512"};
 static int best_isa(void) {
 #ifdef __x86_64__
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return ISA_BASELINE;
-    // VBMI2 is not used. It marks the processors that AVX-512 does not slow down.
     bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
+                __builtin_cpu_supports("avx512vl");
     return wide ? ISA_AVX512 : ISA_AVX2;
 #else
     return ISA_BASELINE;
