@@ -142,6 +142,21 @@ Test(indexing, transposition) {
     EXPECT_ARRAY(a, c32, DIMS(3, 2), NUMBERS(I, 3, 5, 2, 4 * I, 6), 0);
 }
 
+// From 16 MiB on, the CPU writes the result past the cache.
+Test(indexing, large_transpositions) {
+    static const dim_t widths[] = {131, 200, 301};
+    dim_t rows = active_backend() == AF_BACKEND_CPU ? 33001 : 11;
+    uint32_t *got = scratch((size_t)(301 * rows) * sizeof *got);
+    for (int i = 0; i < 3; i++) {
+        dim_t width = widths[i], wrong = 0;
+        af_array source = CALL(af_iota, 2, DIMS(rows, width).n, 1, DIMS(1).n, u32);
+        OK(af_get_data_ptr(got, CALL(af_transpose, source, false)));
+        for (dim_t at = 0; at < width * rows; at++)
+            wrong += got[at] != at % width * rows + at / width;
+        cr_expect_eq(wrong, 0, "width %lld", width);
+    }
+}
+
 Test(indexing, reshaping_and_tiling) {
     af_array a = counting(f32, DIMS(2, 2)), out;
     af_array column = CALL(af_flat, a), row = CALL(af_moddims, a, 2, DIMS(1, 4).n),

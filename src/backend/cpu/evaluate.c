@@ -75,7 +75,7 @@ void backend_transpose(Call *call, af_dtype type, Shape dims, Layout to, Layout 
     Transposition job = {.dims = dims, .to = to, .from = from, .size = type_size(type)};
     job.width = BLOCK_ROW_BYTES / job.size;
     job.rows = BLOCK_BYTES / BLOCK_ROW_BYTES;
-    job.streaming = shape_elements(dims) * job.size >= STREAM_BYTES && dims.n[0] >= job.width;
+    job.streaming = shape_elements(dims) * job.size >= STREAM_BYTES && dims.n[0] >= job.width / 2;
     job.blocks = shape_of(DIVIDE_UP(dims.n[0], job.width), DIVIDE_UP(dims.n[1], job.rows),
                           dims.n[2], dims.n[3]);
     dim_t block_elements = MINIMUM(job.width, dims.n[0]) * MINIMUM(job.rows, dims.n[1]);
