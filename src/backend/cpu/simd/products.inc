@@ -15,6 +15,20 @@ typedef struct {
     dim_t rows, columns, depth, a_pitch, b_down, b_over, c_pitch;
 } NAME(Tile);
 
+// Fused by hand: GCC would fuse it in some tiles only, and a row's tile depends on the thread
+// count.
+INLINE V NAME(scaled_onto)(T alpha, V sum, V c) {
+#if VECTOR_BYTES == 64
+    return sizeof(T) == 4 ? (V)_mm512_fmadd_ps(_mm512_set1_ps(alpha), (__m512)sum, (__m512)c)
+                          : (V)_mm512_fmadd_pd(_mm512_set1_pd(alpha), (__m512d)sum, (__m512d)c);
+#elif VECTOR_BYTES == 32
+    return sizeof(T) == 4 ? (V)_mm256_fmadd_ps(_mm256_set1_ps(alpha), (__m256)sum, (__m256)c)
+                          : (V)_mm256_fmadd_pd(_mm256_set1_pd(alpha), (__m256d)sum, (__m256d)c);
+#else
+    return alpha * sum + c;
+#endif
+}
+
 INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
     V sums[PRODUCT_COLUMNS][VECTORS], column[VECTORS];
     const T *a = tile->a, *b[PRODUCT_COLUMNS];
@@ -37,14 +51,13 @@ INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
     EACH (y, columns) {
         if (y == columns - 1 && y == count) break;
         if (vectors == 1 && rows < LANES) {
-            // Rounds as a whole vector does: which rows come here depends on the number of threads.
             V part = {0};
             for (dim_t x = 0; x < rows && adds; x++) part[x] = c[x];
-            part = alpha * sums[y][0] + part;
+            part = NAME(scaled_onto)(alpha, sums[y][0], part);
             for (dim_t x = 0; x < rows; x++) c[x] = part[x];
         } else {
             EACH (v, vectors) column[v] = adds ? AT(c + top[v]) : (V){0};
-            EACH (v, vectors) AT(c + top[v]) = alpha * sums[y][v] + column[v];
+            EACH (v, vectors) AT(c + top[v]) = NAME(scaled_onto)(alpha, sums[y][v], column[v]);
         }
         c += c_pitch;
     }
