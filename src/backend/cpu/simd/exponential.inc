@@ -2,18 +2,11 @@
 // several vectors take each step together, which libmvec cannot do. It is within 3 ULP, and as fast
 // where the result overflows or underflows.
 
-#if VECTOR_BYTES == 64
-#define WIDTH 512
-#else
-#define WIDTH 256
-#endif
 #if IS_SINGLE
-#define V JOIN(__m, WIDTH)
-#define INTRINSIC(name) JOIN(JOIN(_mm, WIDTH), _##name##_ps)
+#define V JOIN(__m, VECTOR_BITS)
 #define BITS uint32_t
 #else
-#define V JOIN(JOIN(__m, WIDTH), d)
-#define INTRINSIC(name) JOIN(JOIN(_mm, WIDTH), _##name##_pd)
+#define V JOIN(JOIN(__m, VECTOR_BITS), d)
 #define BITS uint64_t
 #endif
 #define ALL INTRINSIC(set1)
@@ -62,9 +55,7 @@ static void NAME(quick_EXP)(void *result, const Value *first, const Value *secon
     }
 }
 
-#undef WIDTH
 #undef V
-#undef INTRINSIC
 #undef BITS
 #undef ALL
 #undef FMA

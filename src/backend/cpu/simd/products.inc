@@ -18,12 +18,8 @@ typedef struct {
 // Fused by hand: GCC would fuse it in some tiles only, and a row's tile depends on the thread
 // count.
 INLINE V NAME(scaled_onto)(T alpha, V sum, V c) {
-#if VECTOR_BYTES == 64
-    return sizeof(T) == 4 ? (V)_mm512_fmadd_ps(_mm512_set1_ps(alpha), (__m512)sum, (__m512)c)
-                          : (V)_mm512_fmadd_pd(_mm512_set1_pd(alpha), (__m512d)sum, (__m512d)c);
-#elif VECTOR_BYTES == 32
-    return sizeof(T) == 4 ? (V)_mm256_fmadd_ps(_mm256_set1_ps(alpha), (__m256)sum, (__m256)c)
-                          : (V)_mm256_fmadd_pd(_mm256_set1_pd(alpha), (__m256d)sum, (__m256d)c);
+#ifdef __AVX2__
+    return INTRINSIC(fmadd)(INTRINSIC(set1)(alpha), sum, c);
 #else
     return alpha * sum + c;
 #endif

@@ -13,11 +13,18 @@
 // A file that defines NARROW_VECTORS first gets at most 32 bytes.
 #if defined(__AVX512F__) && !defined(NARROW_VECTORS)
 #define VECTOR_BYTES 64
+#define VECTOR_BITS 512
 #elif defined(__AVX2__)
 #define VECTOR_BYTES 32
+#define VECTOR_BITS 256
 #else
 #define VECTOR_BYTES 16
 #endif
+
+// From AVX2 on, the intrinsic of that name for vectors of a template's TYPE, f32 or f64.
+#define INTRINSIC(name) JOIN(JOIN(_mm, VECTOR_BITS), JOIN(_##name, NAME(PACKED)))
+#define PACKED_f32 _ps
+#define PACKED_f64 _pd
 
 // Declares a vector of elements of the type, which may lie wherever such an element may.
 #define VECTOR_OF(type)                                                                            \
