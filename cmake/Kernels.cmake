@@ -1,13 +1,13 @@
 # Turns the per-element kernels into sources for the CPU, and the kernels' text into data for the GPUs.
 
 file(GLOB AF_KERNEL_FILES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
-    ${PROJECT_SOURCE_DIR}/src/backend/kernels/*.kernel.h)
+    ${PROJECT_SOURCE_DIR}/src/backend/kernels/*/*.kernel.h)
 
 # af_embed_kernels(source): a source file that holds every file that a GPU's compiler may include.
 function(af_embed_kernels source)
     set(root ${PROJECT_SOURCE_DIR}/src)
     file(GLOB files CONFIGURE_DEPENDS RELATIVE ${root}
-        ${root}/backend/kernels/*.h ${root}/backend/gpu/kernels/*.h ${root}/backend/*/prelude.h)
+        ${root}/backend/kernels/*/*.h ${root}/backend/gpu/kernels/*.h ${root}/backend/*/prelude.h)
     list(REMOVE_DUPLICATES files)
     list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
     set(output ${PROJECT_BINARY_DIR}/generated/embedded.c)

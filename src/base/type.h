@@ -22,7 +22,10 @@ typedef struct {
     const char *name;
     int size;
     Kinds kind;
-    int rank; // the higher of two ranks wins in mixed arithmetic
+    int rank;          // the higher of two ranks wins in mixed arithmetic
+    af_dtype computed; // what its arithmetic is done in
+    af_dtype summed;   // what its sums and products are held in: at least 32 bits
+    int digits;        // the binary digits of an integer, or of a significand
 } TypeTraits;
 
 extern const TypeTraits type_traits[TYPE_COUNT];
@@ -31,7 +34,13 @@ static inline bool type_is_valid(af_dtype type) { return (unsigned)type < TYPE_C
 static inline const char *type_name(af_dtype type) { return type_traits[type].name; }
 static inline int type_size(af_dtype type) { return type_traits[type].size; }
 static inline bool type_is(af_dtype type, Kinds kinds) { return type_traits[type].kind & kinds; }
+static inline af_dtype type_computed(af_dtype type) { return type_traits[type].computed; }
+static inline af_dtype type_summed(af_dtype type) { return type_traits[type].summed; }
+static inline int type_digits(af_dtype type) { return type_traits[type].digits; }
 static inline bool type_is_double(af_dtype type) { return type == f64 || type == c64; }
+
+// Whether the type only holds values, which are widened for every operation.
+static inline bool type_is_storage_only(af_dtype type) { return type_computed(type) != type; }
 
 // The type of a real or imaginary part.
 static inline af_dtype type_real(af_dtype type) {

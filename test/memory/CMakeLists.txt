@@ -3,7 +3,7 @@
 set(src ${PROJECT_SOURCE_DIR}/src)
 set(common ${src}/backend/common)
 
-add_executable(memory_placement placement.c ${common}/placement.c)
+add_executable(memory_placement placement.c ${common}/memory/placement.c)
 target_include_directories(memory_placement PRIVATE ${src})
 target_link_libraries(memory_placement PRIVATE PkgConfig::CRITERION m)
 target_compile_options(memory_placement PRIVATE -O1)
@@ -22,7 +22,8 @@ if(HAS_THREAD_SANITIZER)
     foreach(name environment freeing host_memory lock message pointer_map text)
         list(APPEND sources ${src}/base/${name}.c)
     endforeach()
-    foreach(name call custom_manager memory memory_report memory_trace placement pointers)
+    foreach(name runtime/call memory/custom_manager memory/memory memory/report memory/trace
+            memory/placement memory/pointers)
         list(APPEND sources ${common}/${name}.c)
     endforeach()
     add_executable(memory_threads threads.c plain_backend.c ${sources})

@@ -1,5 +1,5 @@
 // The placement on seeded random traces, against a model: a plain list of what has been handed out.
-#include "backend/common/placement.h"
+#include "backend/common/memory/placement.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 // The least that the memory manager needs of a backend: two devices whose memory is from malloc.
 #include <stdlib.h>
 
-#include "backend/common/fft.h"
-#include "backend/common/pointers.h"
-#include "backend/common/services.h"
-#include "backend/common/session.h"
+#include "backend/common/memory/pointers.h"
+#include "backend/common/runtime/fft_plans.h"
+#include "backend/common/runtime/session.h"
+#include "backend/interface/services.h"
 #include "base/host_memory.h"
 #include "base/link.h"
 

@@ -1,10 +1,10 @@
 // The memory manager from 16 threads, under ThreadSanitizer, with too little memory for them all.
 #include <pthread.h>
 
-#include "backend/common/ledger.h"
-#include "backend/common/memory_report.h"
-#include "backend/common/pointers.h"
-#include "backend/common/session.h"
+#include "backend/common/memory/ledger.h"
+#include "backend/common/memory/pointers.h"
+#include "backend/common/memory/report.h"
+#include "backend/common/runtime/session.h"
 #include "expect.h"
 
 enum { THREADS = 16, STEPS = 2000, SHELVES = 24 };

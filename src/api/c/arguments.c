@@ -1,7 +1,7 @@
 // Checking an entry point's arguments.
 #include "api/c/arguments.h"
 
-#include "ops/layout.h"
+#include "ops/core/layout.h"
 
 HandleTable array_handles = {
     .kind = HANDLE_ARRAY,

@@ -6,8 +6,8 @@
 
 #include <arrayfire.h>
 
-#include "backend/common/array.h"
-#include "backend/common/handle.h"
+#include "backend/common/array/array.h"
+#include "backend/common/runtime/handle.h"
 
 extern HandleTable array_handles;
 

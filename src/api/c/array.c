@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "api/c/interoperation.h"
-#include "backend/common/session.h"
-#include "ops/layout.h"
+#include "backend/common/runtime/session.h"
+#include "ops/core/layout.h"
 #include "ops/linalg/sparse.h"
 
 af_err af_create_array(af_array *arr, const void *data, unsigned int ndims, const dim_t *dims,

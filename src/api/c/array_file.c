@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "api/c/results.h"
-#include "ops/file.h"
-#include "ops/layout.h"
+#include "ops/core/file.h"
+#include "ops/core/layout.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the format is little-endian");
 

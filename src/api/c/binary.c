@@ -1,6 +1,6 @@
 // Element-wise functions of two or three arrays.
 #include "api/c/results.h"
-#include "ops/complex_maths.h"
+#include "ops/core/complex_maths.h"
 #include "ops/linalg/sparse.h"
 
 typedef Array *Formula(Call *call, Operation op, Array *a, Array *b);
@@ -78,7 +78,7 @@ static Array *root(Call *call, Operation op, Array *degree, Array *a) {
     bool whole = !type_is(type, KIND_FLOATING);
     af_dtype working =
         whole && backend_device(call->device)->has_double ? f64 : type_floating(type);
-    degree = cast(call, degree, working == f16 ? f32 : working);
+    degree = cast(call, degree, type_computed(working));
     Array *result =
         power(call, op, cast(call, a, degree->type), divide(call, number(call, degree, 1), degree));
     // The reciprocal is inexact, and an exact root must not be truncated to the integer below.
@@ -86,7 +86,7 @@ static Array *root(Call *call, Operation op, Array *degree, Array *a) {
     return cast(call, result, type);
 }
 
-// Shapes always stretch, so `batch` has nothing to say.
+// Shapes always broadcast, so `batch` has nothing to say.
 #define FUNCTION(name, kinds, formula, op)                                                         \
     af_err name(af_array *out, af_array lhs, af_array rhs, bool batch) {                           \
         return apply(#name, out, lhs, rhs, kinds, formula, op);                                    \

@@ -1,10 +1,10 @@
 // Matrix and vector products.
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
+#include "ops/core/reduce.h"
+#include "ops/linalg/matmul.h"
 #include "ops/linalg/sparse.h"
-#include "ops/matmul.h"
-#include "ops/reduce.h"
 
 static af_mat_prop arg_matrix_op(Call *call, af_mat_prop op, const char *name) {
     CHECK(call, op == AF_MAT_NONE || op == AF_MAT_TRANS || op == AF_MAT_CTRANS,
@@ -53,7 +53,7 @@ af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha,
     arg_matrix_op(&call, opA, "opA");
     arg_matrix_op(&call, opB, "opB");
     Shape dims = product_shape(&call, a, opA, "A", b, opB, "B");
-    af_dtype type = a->type == f16 ? f32 : a->type;
+    af_dtype type = type_computed(a->type);
     Scalar scaling = arg_factor(&call, alpha, "alpha", a->type, type);
     Scalar keeping = arg_factor(&call, beta, "beta", a->type, type);
 
@@ -79,7 +79,7 @@ static Array *arg_dot_side(Call *call, Array *a, const char *name, af_mat_prop o
           "the option for %s is %d; it must be AF_MAT_NONE or AF_MAT_CONJ", name, option);
     CHECK(call, shape_is_line(a->dims), AF_ERR_BATCH, "%s is %s; it must be a vector", name,
           shape_phrase(a->dims).text);
-    a = cast(call, flatten(call, a), sum_type(a->type));
+    a = cast(call, flatten(call, a), type_summed(a->type));
     return option == AF_MAT_CONJ ? conjugate(call, a) : a;
 }
 

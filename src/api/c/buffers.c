@@ -1,7 +1,7 @@
 // Raw device buffers.
 #include "api/c/interoperation.h"
-#include "backend/common/pointers.h"
-#include "backend/common/services.h"
+#include "backend/common/memory/pointers.h"
+#include "backend/interface/services.h"
 
 af_err afx_buffer_alloc(void **buffer, dim_t bytes, afx_access access, const void *host) {
     static const MemoryKind kinds[] = {[AFX_ACCESS_READ_WRITE] = MEMORY_READ_WRITE,

@@ -1,10 +1,10 @@
 // Convolution, and FIR and IIR filters.
-#include "ops/convolve.h"
+#include "ops/signal/convolve.h"
 #include "api/c/results.h"
-#include "backend/kernels/feedback.kernel.h"
-#include "ops/elementwise.h"
-#include "ops/launch.h"
-#include "ops/layout.h"
+#include "backend/kernels/signal/iir.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
 
 static ConvolvePart arg_mode(Call *call, af_conv_mode mode) {
     CHECK(call, mode == AF_CONV_DEFAULT || mode == AF_CONV_EXPAND, AF_ERR_ARG,
@@ -23,7 +23,7 @@ static af_dtype result_type(af_dtype signal, af_dtype filter) {
 static af_dtype working_type(const Call *call, af_dtype signal, af_dtype filter,
                              af_conv_domain domain) {
     af_dtype type = result_type(signal, filter);
-    if (!is_whole(type)) return type == f16 ? f32 : type;
+    if (!is_whole(type)) return type_computed(type);
     bool has_double = backend_device(call->device)->has_double;
     if (domain != AF_CONV_FREQ && is_whole(filter) && (type_size(type) == 8 || !has_double)) {
         return u64;
@@ -134,12 +134,12 @@ static Array *filter_recursively(Call *call, Array *b, Array *a, Array *x) {
     dim_t order = a->dims.n[0] - 1;
     Array *y = convolve(call, x, b, 1, CONVOLVE_CAUSAL, order ? AF_CONV_SPATIAL : AF_CONV_AUTO);
     if (call->error || !order) return y;
-    FeedbackParameters parameters = {a->layout.strides, y->dims.n[0], order};
+    IirParameters parameters = {a->layout.strides, y->dims.n[0], order};
     for (int d = 1; d < AF_MAX_DIMS; d++) {
         if (a->dims.n[d] == 1) parameters.coefficient_strides.n[d] = 0;
     }
     Shape lines = shape_of(y->dims.n[1], y->dims.n[2], y->dims.n[3], 1);
-    LAUNCH(call, launch_of(&kernel_feedback, y->type, lines, 8 * y->dims.n[0]), parameters, y, a);
+    LAUNCH(call, launch_of(&kernel_iir, y->type, lines, 8 * y->dims.n[0]), parameters, y, a);
     return y;
 }
 
@@ -160,7 +160,7 @@ af_err af_iir(af_array *y, af_array b, af_array a, af_array x) {
               "b is %s and a is %s; along dimension %d they must be equal, or one must be 1",
               shape_phrase(forward->dims).text, shape_phrase(back->dims).text, d);
     }
-    af_dtype type = signal->type == f16 ? f32 : signal->type;
+    af_dtype type = type_computed(signal->type);
     Array *result = filter_recursively(&call, cast(&call, forward, type), cast(&call, back, type),
                                        cast(&call, signal, type));
     return call_return(&call, y, cast(&call, result, signal->type));

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "api/c/interoperation.h"
-#include "backend/common/cache_folder.h"
-#include "backend/common/services.h"
-#include "backend/common/session.h"
+#include "backend/common/runtime/cache_folder.h"
+#include "backend/common/runtime/session.h"
+#include "backend/interface/services.h"
 #include "base/revision.h"
 
 af_err af_init(void) {

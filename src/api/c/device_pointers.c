@@ -1,8 +1,8 @@
 // Pointers to arrays' memory, the user's lock on it, and arrays over the user's memory.
 #include "api/c/interoperation.h"
-#include "backend/common/custom_manager.h"
-#include "backend/common/pointers.h"
-#include "ops/layout.h"
+#include "backend/common/memory/custom_manager.h"
+#include "backend/common/memory/pointers.h"
+#include "ops/core/layout.h"
 
 Array *arg_writable(Call *call, af_array handle, const char *name) {
     Array *array = evaluate(call, arg_array(call, handle, name));

@@ -5,11 +5,11 @@
 #include <dlpack/dlpack.h>
 #include <stdlib.h>
 
-#include "backend/common/backend.h"
-#include "backend/common/pointers.h"
-#include "backend/common/session.h"
-#include "backend/common/sharing.h"
-#include "ops/layout.h"
+#include "backend/common/memory/pointers.h"
+#include "backend/common/memory/sharing.h"
+#include "backend/common/runtime/session.h"
+#include "backend/interface/backend.h"
+#include "ops/core/layout.h"
 
 enum { CODE_BOOLEAN = 6 }; // kDLBool, which headers before DLPack 0.8 lack
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "api/c/interoperation.h"
-#include "backend/common/services.h"
+#include "backend/interface/services.h"
 
 typedef struct {
     atomic_int references;

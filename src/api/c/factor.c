@@ -2,8 +2,8 @@
 #include "ops/linalg/factor.h"
 
 #include "api/c/matrix_arguments.h"
-#include "ops/layout.h"
-#include "ops/rearrange.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
 
 af_err af_is_lapack_available(bool *out) {
     Call call = call_begin(__func__);

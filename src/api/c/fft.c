@@ -1,8 +1,8 @@
 // Fourier transforms.
-#include "backend/common/fft.h"
+#include "ops/signal/fft.h"
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/fft.h"
+#include "backend/common/runtime/fft_plans.h"
+#include "ops/core/elementwise.h"
 
 typedef Array *Transform(Call *call, Array *a, int rank, Shape dims, double factor);
 
@@ -13,7 +13,7 @@ static Array *arg_transformed(Call *call, af_array in, Kinds kinds, int rank) {
     a = arg_typed(call, in, "in", kinds);
     CHECK(call, !array_elements(a) || shape_rank(a->dims) >= rank, AF_ERR_SIZE,
           "in is %s; it must have at least %d dimensions", shape_phrase(a->dims).text, rank);
-    return a->type == f16 ? cast(call, a, f32) : a;
+    return cast(call, a, type_computed(a->type));
 }
 
 // A length of 0 is that of the input.

@@ -1,7 +1,7 @@
 // Arrays that follow from their shape: constants, ranges and the identity.
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
 
 static af_err return_constant(Call *call, af_array *out, unsigned ndims, const dim_t *dims,
                               af_dtype type, Scalar value) {

@@ -1,11 +1,11 @@
 // Measuring and segmenting images: histograms, sums, moments, edges and regions.
 #include "api/c/image_arguments.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
+#include "ops/core/scan.h"
 #include "ops/image/filters.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
-#include "ops/scan.h"
 
 af_err af_histogram(af_array *out, af_array in, unsigned nbins, double minval, double maxval) {
     Call call = call_begin(__func__);
@@ -127,7 +127,7 @@ af_err af_canny(af_array *out, af_array in, af_canny_threshold threshold_type,
 // The last whole number up to which the type holds them all.
 static dim_t greatest_label(af_dtype type) {
     if (type == b8) return 1;
-    int bits = type == f16 ? 11 : type == f32 ? 24 : MINIMUM(8 * type_size(type), 33);
+    int bits = MINIMUM(type_digits(type), 33);
     return ((dim_t)1 << (bits - type_is(type, KIND_SIGNED))) - type_is(type, KIND_INTEGER);
 }
 

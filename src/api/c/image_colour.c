@@ -1,8 +1,8 @@
 // Colour spaces. The channels lie along dimension 2.
 #include "api/c/image_arguments.h"
-#include "backend/kernels/colour.kernel.h"
+#include "backend/kernels/image/colour.kernel.h"
+#include "ops/core/rearrange.h"
 #include "ops/image/strips.h"
-#include "ops/rearrange.h"
 
 typedef struct {
     Array *first, *second, *third;

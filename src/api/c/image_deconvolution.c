@@ -1,8 +1,9 @@
 // Undoing a known blur, by way of spectra.
 #include "api/c/image_arguments.h"
-#include "ops/fft.h"
+#include "backend/common/runtime/fft_plans.h"
+#include "ops/core/rearrange.h"
 #include "ops/image/strips.h"
-#include "ops/rearrange.h"
+#include "ops/signal/fft.h"
 
 // The image with its edges continued, so that the blur does not wrap round, and the blur's
 // spectrum.

@@ -5,12 +5,12 @@
 
 #include "api/c/image_arguments.h"
 #include "base/environment.h"
-#include "ops/elementwise.h"
-#include "ops/file.h"
-#include "ops/index.h"
-#include "ops/layout.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/file.h"
+#include "ops/core/index.h"
+#include "ops/core/layout.h"
+#include "ops/core/reduce.h"
 #include "ops/picture/formats.h"
-#include "ops/reduce.h"
 
 enum { DEFAULT_MOST_PIXELS = 500 * 1000 * 1000 };
 
@@ -115,7 +115,7 @@ static Array *as_native(Call *call, Array *a) {
 
 static Array *as_colour(Call *call, Array *a) {
     a = cast(call, as_native(call, a), f32);
-    return a->dims.n[2] == 1 ? stretch(call, a, shape_with(a->dims, 2, 3)) : a;
+    return a->dims.n[2] == 1 ? broadcast(call, a, shape_with(a->dims, 2, 3)) : a;
 }
 
 static Array *as_grey(Call *call, Array *a) {

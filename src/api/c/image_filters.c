@@ -1,8 +1,8 @@
 // Morphology, and the filters that replace each pixel by something of its window.
 #include "api/c/image_arguments.h"
-#include "ops/convolve.h"
 #include "ops/image/filters.h"
 #include "ops/image/strips.h"
+#include "ops/signal/convolve.h"
 
 static af_err morphology(const char *name, af_array *out, af_array in, af_array mask, int rank,
                          bool greatest) {

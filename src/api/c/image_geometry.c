@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "api/c/image_arguments.h"
-#include "ops/elementwise.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
 #include "ops/image/geometry.h"
-#include "ops/layout.h"
-#include "ops/matmul.h"
+#include "ops/linalg/matmul.h"
 
 static void check_method(Call *call, af_interp_type method) {
     bool planar = method == AF_INTERP_NEAREST || method == AF_INTERP_LOWER ||

@@ -1,10 +1,10 @@
 // Indexing and assignment.
-#include "ops/index.h"
+#include "ops/core/index.h"
 
 #include <math.h>
 
 #include "api/c/results.h"
-#include "ops/layout.h"
+#include "ops/core/layout.h"
 
 static Pick sequence_pick(Call *call, af_seq seq, int dim, dim_t extent) {
     Pick nothing = {NULL, 0, 0, 1};

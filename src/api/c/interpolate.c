@@ -1,10 +1,10 @@
 // Values between the points of a grid, and slopes at them.
 #include "api/c/results.h"
-#include "backend/kernels/interpolate.kernel.h"
-#include "backend/kernels/interpolate_linear.kernel.h"
-#include "ops/elementwise.h"
-#include "ops/launch.h"
-#include "ops/layout.h"
+#include "backend/kernels/signal/interpolate.kernel.h"
+#include "backend/kernels/signal/interpolate_linear.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
 
 // Grid point i along `dim` lies at start + i * step.
 typedef struct {
@@ -28,7 +28,7 @@ static Array *arg_positions(Call *call, const Axis *axis, af_dtype grid_type) {
     CHECK(call, at->type == type_real(grid_type), AF_ERR_ARG, "in is %s, so %s must be %s, not %s",
           type_name(grid_type), axis->name, type_name(type_real(grid_type)), type_name(at->type));
     CHECK(call, axis->step != 0, AF_ERR_ARG, "the step for %s is 0", axis->name);
-    if (at->type == f16) at = cast(call, at, f32);
+    at = cast(call, at, type_computed(at->type));
     if (axis->start == 0 && axis->step == 1) return at;
     return divide(call, subtract(call, at, number(call, at, axis->start)),
                   number(call, at, axis->step));
@@ -61,7 +61,7 @@ static Array *interpolate(Call *call, af_array in, int rank, const Axis *axes,
                           af_interp_type method, float off_grid) {
     Array *grid = evaluate(call, arg_floating(call, in, "in")), *at[2];
     af_dtype type = grid->type;
-    if (type == f16) grid = evaluate(call, cast(call, grid, f32));
+    if (type_is_storage_only(type)) grid = evaluate(call, cast(call, grid, type_computed(type)));
     InterpolateParameters parameters = {grid->layout.strides, .rank = rank, (int)method, off_grid};
     Shape dims = grid->dims;
     for (int k = 0; k < rank; k++) {

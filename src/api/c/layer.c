@@ -1,8 +1,8 @@
 // The network convolution and its gradients, and the sliding windows that they are made of.
-#include "ops/layer.h"
+#include "ops/signal/layer.h"
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/reduce.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/reduce.h"
 
 typedef struct {
     dim_t n[2];
@@ -46,7 +46,7 @@ static Shape arg_layer(Call *call, Windows along[2], const Array *signal, const 
     return shape_of(along[0].count, along[1].count, filter->dims.n[3], signal->dims.n[3]);
 }
 
-static Array *widened(Call *call, Array *a) { return a->type == f16 ? cast(call, a, f32) : a; }
+static Array *widened(Call *call, Array *a) { return cast(call, a, type_computed(a->type)); }
 
 af_err af_convolve2_nn(af_array *out, af_array signal, af_array filter, unsigned stride_dims,
                        const dim_t *strides, unsigned padding_dims, const dim_t *paddings,

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "api/c/interoperation.h"
-#include "backend/common/custom_manager.h"
-#include "backend/common/ledger.h"
-#include "backend/common/session.h"
+#include "backend/common/memory/custom_manager.h"
+#include "backend/common/memory/ledger.h"
+#include "backend/common/runtime/session.h"
 
 static HandleTable managers = {
     .kind = HANDLE_MEMORY_MANAGER,

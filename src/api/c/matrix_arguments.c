@@ -4,7 +4,7 @@
 #include <limits.h>
 
 void check_matrix_type(Call *call, af_dtype type, const char *name) {
-    CHECK(call, type_is(type, KIND_FLOATING) && type != f16, AF_ERR_TYPE,
+    CHECK(call, type_is(type, KIND_FLOATING) && !type_is_storage_only(type), AF_ERR_TYPE,
           "%s is %s; it must be f32, f64, c32 or c64", name, type_name(type));
 }
 

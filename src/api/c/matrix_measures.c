@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include "api/c/matrix_arguments.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
 #include "ops/linalg/factor.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
 
 static void check_single(Call *call, const Array *a) {
     CHECK(call, matrix_count(a) == 1 || !array_elements(a), AF_ERR_BATCH,
@@ -135,6 +135,6 @@ af_err af_norm(double *out, af_array in, af_norm_type type, double p, double q) 
     Norm norm = arg_norm(&call, type, p, q);
     if (norm.dim != EVERY_DIM) check_single(&call, a);
     double value =
-        array_elements(a) ? safe_norm(&call, cast(&call, a, sum_type(a->type)), norm) : 0;
+        array_elements(a) ? safe_norm(&call, cast(&call, a, type_summed(a->type)), norm) : 0;
     return CALL_RETURN_VALUE(&call, out, value);
 }

@@ -1,8 +1,8 @@
 // Allocating device and pinned memory, and the settings of the built-in manager.
 #include "api/c/results.h"
-#include "backend/common/custom_manager.h"
-#include "backend/common/ledger.h"
-#include "backend/common/pointers.h"
+#include "backend/common/memory/custom_manager.h"
+#include "backend/common/memory/ledger.h"
+#include "backend/common/memory/pointers.h"
 
 enum { LARGEST_STEP = 1 << 30 };
 

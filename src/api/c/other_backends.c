@@ -1,7 +1,7 @@
 // The afcl_ and afcu_ functions of the backends that they are not for. Each is weak, so the backend
 // that it is for replaces it.
 #include "api/everything.h"
-#include "backend/common/session.h"
+#include "backend/common/runtime/session.h"
 #include "base/message.h"
 
 #define NEEDS(backend, name, ...)                                                                  \

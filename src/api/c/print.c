@@ -1,6 +1,6 @@
 // Arrays as text.
 #include "api/c/results.h"
-#include "ops/layout.h"
+#include "ops/core/layout.h"
 
 enum { DEFAULT_PRECISION = 4, MAX_PRECISION = 1074 }; // a double has no more decimals than that
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "api/c/interoperation.h"
-#include "backend/common/pointers.h"
-#include "backend/common/services.h"
-#include "ops/layout.h"
+#include "backend/common/memory/pointers.h"
+#include "backend/interface/services.h"
+#include "ops/core/layout.h"
 
 typedef struct {
     atomic_int references;

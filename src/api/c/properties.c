@@ -1,6 +1,6 @@
 // Questions about an array that need no computing.
 #include "api/c/results.h"
-#include "ops/layout.h"
+#include "ops/core/layout.h"
 
 // Defines a function that gives a value worked out from `array`.
 #define PROPERTY(function, type, value)                                                            \

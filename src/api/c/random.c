@@ -1,10 +1,10 @@
 // Random engines, and drawing from them.
-#include "ops/random.h"
+#include "ops/core/random.h"
 
 #include <stdlib.h>
 
 #include "api/c/results.h"
-#include "backend/common/backend.h"
+#include "backend/interface/backend.h"
 
 typedef struct {
     atomic_int references;

@@ -1,9 +1,9 @@
 // Looking up, joining, shifting, flipping and padding; diagonals and triangles.
-#include "ops/rearrange.h"
+#include "ops/core/rearrange.h"
 
 #include "api/c/results.h"
-#include "ops/index.h"
-#include "ops/layout.h"
+#include "ops/core/index.h"
+#include "ops/core/layout.h"
 
 af_err af_lookup(af_array *out, af_array in, af_array indices, unsigned int dim) {
     Call call = call_begin(__func__);

@@ -1,10 +1,10 @@
 // Reductions. Each comes in three forms: along a dimension, over everything as an array, and over
 // everything as a number.
-#include "ops/reduce.h"
+#include "ops/core/reduce.h"
 
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
 
 typedef Array *Reduce(Call *call, Array *a, int dim);
 
@@ -12,7 +12,7 @@ typedef Array *Reduce(Call *call, Array *a, int dim);
 static Array *arg_input(Call *call, af_array in, const double *nanval) {
     Array *a = arg_array(call, in, "in");
     if (!nanval || !type_is(a->type, KIND_FLOATING)) return a;
-    a = cast(call, a, sum_type(a->type));
+    a = cast(call, a, type_summed(a->type));
     return choose(call, is_nan(call, a), number(call, a, *nanval), a);
 }
 

@@ -1,7 +1,7 @@
 // Changing an array's shape, or the order of its dimensions.
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
 
 af_err af_flat(af_array *out, af_array in) {
     Call call = call_begin(__func__);

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "backend/common/graph.h"
+#include "backend/common/expression/graph.h"
 #include "base/host_memory.h"
-#include "ops/layout.h"
+#include "ops/core/layout.h"
 
 enum { MAX_RESULTS = 4 };
 

@@ -1,13 +1,13 @@
 // Scans, differences, and reductions of runs of equal keys or of ragged lines.
-#include "ops/scan.h"
+#include "ops/core/scan.h"
 
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/index.h"
-#include "ops/layout.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
-#include "ops/sort.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/index.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
+#include "ops/core/sort.h"
 
 static Reducer arg_operator(Call *call, af_binary_op op) {
     static const Reducer reducers[] = {
@@ -91,7 +91,7 @@ static af_err by_key(const char *name, Keyed how, af_array *keys_out, af_array *
           "keys is %s and vals is %s; there must be a vector of keys as long as dimension %d",
           shape_phrase(k->dims).text, shape_phrase(a->dims).text, dim);
     if (how.of_truth) a = truth(&call, a);
-    af_dtype type = how.reducer <= REDUCE_PRODUCT ? sum_type(a->type) : a->type;
+    af_dtype type = how.reducer <= REDUCE_PRODUCT ? type_summed(a->type) : a->type;
     if (how.nanval && type_is(type, KIND_FLOATING)) {
         a = cast(&call, a, type);
         a = choose(&call, is_nan(&call, a), number(&call, a, *how.nanval), a);

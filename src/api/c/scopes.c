@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "api/c/interoperation.h"
-#include "backend/common/backend.h"
-#include "backend/common/pointers.h"
+#include "backend/common/memory/pointers.h"
+#include "backend/interface/backend.h"
 #include "base/message.h"
 
 // What a scope ends along with itself: a buffer, or else a scope inside it.

@@ -1,6 +1,6 @@
 // Choosing between two arrays, element by element.
 #include "api/c/results.h"
-#include "ops/elementwise.h"
+#include "ops/core/elementwise.h"
 
 // One side of a choice: an array, or a number that takes the other side's type.
 typedef struct {
@@ -55,7 +55,7 @@ static af_err replace(const char *name, af_array a, af_array cond, Side b) {
     Array *result = chosen(&call, cond, ARRAY(a), b);
     Shape dims = arg_array(&call, a, "a")->dims;
     CHECK(&call, shape_equal(result->dims, dims), AF_ERR_SIZE,
-          "a is %s, but cond and b stretch it to %s", shape_phrase(dims).text,
+          "a is %s, but cond and b broadcast it to %s", shape_phrase(dims).text,
           shape_phrase(result->dims).text);
     return call_return_replacing(&call, a, result);
 }

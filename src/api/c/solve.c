@@ -2,9 +2,9 @@
 #include "ops/linalg/solve.h"
 
 #include "api/c/matrix_arguments.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
-#include "ops/rearrange.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
 
 // Gives whether there is anything to solve.
 static bool check_system(Call *call, const Array *a, const Array *b) {

@@ -1,12 +1,12 @@
 // Sorting, sets, top-k and medians.
-#include "ops/sort.h"
+#include "ops/core/sort.h"
 
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/index.h"
-#include "ops/layout.h"
-#include "ops/rearrange.h"
-#include "ops/scan.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/index.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/scan.h"
 
 af_err af_sort(af_array *out, af_array in, unsigned int dim, bool isAscending) {
     Call call = call_begin(__func__);

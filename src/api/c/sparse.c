@@ -7,10 +7,10 @@
 #include <limits.h>
 
 #include "api/c/matrix_arguments.h"
-#include "backend/common/pointers.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
-#include "ops/reduce.h"
+#include "backend/common/memory/pointers.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
+#include "ops/core/reduce.h"
 
 static Sparse arg_sparse(Call *call, Array *array, const char *name) {
     CHECK(call, array_is_sparse(array), AF_ERR_ARG, "%s is a dense array; it must be sparse", name);

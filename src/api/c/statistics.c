@@ -1,8 +1,8 @@
 // Means, variances, covariance and correlation.
 #include "api/c/results.h"
-#include "ops/elementwise.h"
-#include "ops/layout.h"
-#include "ops/reduce.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
+#include "ops/core/reduce.h"
 
 // Values along a dimension, or along EVERY_DIM.
 typedef struct {
@@ -20,7 +20,7 @@ static Sample arg_sample(Call *call, af_array handle, const char *name, int dim)
     Array *a = boolean_bytes(call, arg_array(call, handle, name), s8);
     Sample sample = {a, NULL, dim, .result = type_floating(a->type)};
     if (a->type == s64 || a->type == u64) sample.result = f64;
-    sample.working = sum_type(sample.result);
+    sample.working = type_summed(sample.result);
     if ((a->type == s32 || a->type == u32) && backend_device(call->device)->has_double) {
         sample.working = f64;
     }
@@ -58,7 +58,7 @@ static af_var_bias bias_of(bool isbiased) {
 static Array *values_of(Call *call, Sample s) { return cast(call, s.values, s.working); }
 
 static Array *weights_of(Call *call, Sample s) {
-    return stretch(call, cast(call, s.weights, type_real(s.working)), s.values->dims);
+    return broadcast(call, cast(call, s.weights, type_real(s.working)), s.values->dims);
 }
 
 static Array *average(Call *call, Sample s, Array *terms, int correction) {
@@ -191,7 +191,7 @@ af_err af_stdev_all_v2(double *real, double *imag, af_array in, af_var_bias bias
 af_err af_var_weighted(af_array *out, af_array in, af_array weights, dim_t dim) {
     Call call = call_begin(__func__);
     Sample s = arg_weighted(&call, in, weights, arg_statistics_dim(&call, dim));
-    if (s.result == f16) s.result = f32;
+    s.result = type_computed(s.result);
     return return_array(&call, out, s, variance(&call, s, AF_VARIANCE_POPULATION));
 }
 

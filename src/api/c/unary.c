@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "api/c/results.h"
-#include "ops/complex_maths.h"
+#include "ops/core/complex_maths.h"
 #include "ops/linalg/sparse.h"
 
 typedef Array *Formula(Call *call, Array *x);
@@ -18,11 +18,11 @@ static af_err apply_floating(const char *name, af_array *out, af_array in, Kinds
     Call call = call_begin(name);
     Array *x = arg_typed(&call, in, "in", kinds);
     af_dtype type = type_floating(x->type);
-    x = cast(&call, x, type == f16 ? f32 : type);
+    x = cast(&call, x, type_computed(type));
     Array *y = formula                       ? formula(&call, x)
                : type_is(type, KIND_COMPLEX) ? complex_function(&call, op, x)
                                              : unary(&call, op, x);
-    return call_return(&call, out, type == f16 ? cast(&call, y, f16) : y);
+    return call_return(&call, out, type_is_storage_only(type) ? cast(&call, y, type) : y);
 }
 
 static Array *power_of_two(Call *call, Array *x) {

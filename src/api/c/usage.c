@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "api/c/interoperation.h"
-#include "backend/common/custom_manager.h"
-#include "backend/common/ledger.h"
-#include "backend/common/memory_report.h"
-#include "backend/common/services.h"
+#include "backend/common/memory/custom_manager.h"
+#include "backend/common/memory/ledger.h"
+#include "backend/common/memory/report.h"
+#include "backend/interface/services.h"
 
 af_err af_device_mem_info(size_t *alloc_bytes, size_t *alloc_buffers, size_t *lock_bytes,
                           size_t *lock_buffers) {

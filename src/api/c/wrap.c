@@ -1,8 +1,8 @@
 // Wrapping memory that someone else owns.
 #include "api/c/wrap.h"
 
-#include "backend/common/backend.h"
-#include "backend/common/sharing.h"
+#include "backend/common/memory/sharing.h"
+#include "backend/interface/backend.h"
 
 // GPU kernels take a buffer's start to be aligned for their widest access.
 enum { CUDA_ALIGNMENT = 16 };

@@ -2,9 +2,9 @@
 // zeros, to memory that stays in the cache, so the inner loop has no edges to deal with.
 #include <string.h>
 
-#include "backend/common/convolution.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/taps.h"
+#include "backend/interface/convolution.h"
 #include "base/type.h"
 
 enum { TILE_BYTES = 1 << 16, TILE_HEIGHT = 32, LINE_BYTES = 1 << 13 };

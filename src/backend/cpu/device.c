@@ -6,15 +6,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "backend/common/services.h"
 #include "backend/cpu/isa.h"
 #include "backend/cpu/pool.h"
+#include "backend/interface/services.h"
 #include "base/environment.h"
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
 const af_backend backend_id = AF_BACKEND_CPU;
-const int backend_argument_bytes = 1 << 20;
 int cpu_isa;
 
 static DeviceFacts facts = {.name = "CPU", .platform = "CPU", .has_double = true};

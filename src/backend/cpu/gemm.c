@@ -1,11 +1,11 @@
 // Matrix products. Complex ones, and real ones that are large on every side, go to OpenBLAS. The
 // rest are cut up for the pool, because there OpenBLAS spends its time copying and waking threads.
-#include "backend/common/backend.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/products.h"
 #include "backend/cpu/walk.h"
 #include "backend/host/blas.h"
+#include "backend/interface/backend.h"
 
 enum {
     LARGE_SIDE = 512,

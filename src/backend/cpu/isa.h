@@ -2,7 +2,7 @@
 // with ISA defined as its name, and one is chosen when the backend starts.
 #pragma once
 
-#include "backend/kernels/types.h"
+#include "backend/kernels/support/types.h"
 
 // Names a table in the code that is compiled for each instruction set.
 #define ISA_NAME(name) JOIN(name##_, ISA)

@@ -5,10 +5,10 @@
 // line, in which a few results at the end of each column are thrown away.
 #include <string.h>
 
-#include "backend/common/convolution.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/taps.h"
+#include "backend/interface/convolution.h"
 #include "base/type.h"
 
 enum { BAND_BYTES = 192 << 10, MOST_BAND_LENGTH = 1024, TASKS_PER_THREAD = 4, FREE_REACH = 16 };

@@ -1,5 +1,5 @@
 // Philox on all threads, and the two sequential generators.
-#include "backend/common/random.h"
+#include "backend/interface/random.h"
 
 #include <string.h>
 

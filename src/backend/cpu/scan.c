@@ -1,5 +1,5 @@
 // Scans on all threads. Work is cut by shape alone wherever the cut could change a rounding.
-#include "backend/common/scan.h"
+#include "backend/interface/scan.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "backend/common/memory.h"
+#include "backend/common/memory/memory.h"
 #include "backend/cpu/pool.h"
 
 enum { PIECES_PER_THREAD = 32 };

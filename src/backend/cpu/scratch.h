@@ -1,7 +1,7 @@
 // Parallel loops in which each thread has working memory of its own.
 #pragma once
 
-#include "backend/common/call.h"
+#include "backend/common/runtime/call.h"
 
 enum { SCRATCH_ALIGNMENT = 64 };
 

@@ -1,5 +1,5 @@
 // Working beside the user on the CPU, where there is no queue: every call is done when it returns.
-#include "backend/common/services.h"
+#include "backend/interface/services.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 //
 // One quicksort of integers does it all. Selection leaves out the pieces that hold no wanted rank,
 // and a key that is tagged with its position makes the order stable.
-#include "backend/common/sort.h"
+#include "backend/interface/sort.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 #include "backend/cpu/walk.h"
 
 #define TYPE s64
-#include "backend/kernels/order.h" // NOLINT(readability-duplicate-include)
+#include "backend/kernels/support/order.h" // NOLINT(readability-duplicate-include)
 #undef TYPE
 
 enum { LONG_LINE = 1 << 15, SHARED_LINE = 1 << 12, MOST_PIECES = 256 };

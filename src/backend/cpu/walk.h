@@ -1,7 +1,7 @@
 // Walking a column-major range in rectangles, and finding its elements in host memory.
 #pragma once
 
-#include "backend/common/program.h"
+#include "backend/common/expression/program.h"
 #include "base/type.h"
 
 // The coordinates of a linear position.

@@ -4,7 +4,7 @@
 #include <nvrtc.h>
 #include <stdio.h>
 
-#include "backend/common/services.h"
+#include "backend/interface/services.h"
 #include "base/environment.h"
 #include "base/lock.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "backend/common/fft.h"
+#include "backend/common/runtime/fft_plans.h"
 #include "backend/cuda/device.h"
 #include "backend/cuda/vendor.h"
 #include "base/lock.h"

@@ -3,8 +3,8 @@
 
 #include <af/cuda.h>
 
-#include "backend/common/services.h"
-#include "backend/common/session.h"
+#include "backend/common/runtime/session.h"
+#include "backend/interface/services.h"
 
 static long long ask(Call *call, const CudaDevice *device, CUdevice_attribute attribute) {
     int value = 0;

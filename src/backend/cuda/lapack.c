@@ -1,5 +1,5 @@
 // Dense factorisations with cuSOLVER, and triangular solves with cuBLAS.
-#include "backend/common/lapack.h"
+#include "backend/interface/lapack.h"
 
 #include <cusolverDn.h>
 #include <stdio.h>

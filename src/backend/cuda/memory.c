@@ -1,6 +1,6 @@
 // CUDA's device and page-locked memory.
-#include "backend/common/services.h"
 #include "backend/cuda/device.h"
+#include "backend/interface/services.h"
 
 enum { WIDEST_ACCESS = 16 };
 

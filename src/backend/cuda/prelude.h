@@ -1,4 +1,4 @@
-// Adapts the kernels to CUDA, as NVRTC compiles it. See kernels/prelude.h.
+// Adapts the kernels to CUDA, as NVRTC compiles it. See kernels/support/prelude.h.
 
 typedef signed char int8_t;
 typedef unsigned char uint8_t;

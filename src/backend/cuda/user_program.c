@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/common/services.h"
 #include "backend/cuda/compiler.h"
+#include "backend/interface/services.h"
 
 enum { CHOSEN_GROUP = 256 };
 

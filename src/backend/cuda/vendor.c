@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/common/backend.h"
+#include "backend/interface/backend.h"
 
 void vendor_fail(Call *call, bool out_of_memory, const char *what, const char *status) {
     if (!call->error) backend_synchronize(call, call->device);

@@ -1,7 +1,7 @@
 // NVIDIA's maths libraries, which are loaded at first use because they are so large.
 #pragma once
 
-#include "backend/common/call.h"
+#include "backend/common/runtime/call.h"
 
 typedef struct {
     const char *name;

@@ -1,5 +1,5 @@
 // The GPU backends leave every convolution to the composed operations.
-#include "backend/common/convolution.h"
+#include "backend/interface/convolution.h"
 
 bool backend_convolve(Call *call, const Convolution *convolution) { return false; }
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "backend/common/cache_folder.h"
+#include "backend/common/runtime/cache_folder.h"
 
 uint64_t hash_bytes(uint64_t seed, const void *data, size_t bytes) {
     uint64_t hash = seed ^ bytes;

@@ -2,9 +2,9 @@
 // services and gemm of backend.h are also theirs.
 #pragma once
 
-#include "backend/common/backend.h"
+#include "backend/interface/backend.h"
 
-// The embedded file that adapts the kernels to the language: see kernels/prelude.h.
+// The embedded file that adapts the kernels to the language: see kernels/support/prelude.h.
 extern const char driver_prelude[];
 
 typedef struct {

@@ -1,7 +1,7 @@
 // The kernels' text, which CMake embeds.
 #pragma once
 
-#include "backend/common/backend.h"
+#include "backend/interface/backend.h"
 
 typedef struct {
     const char *path; // as in an #include; null ends the list

@@ -126,7 +126,7 @@ static void emit_types(Text *source, const Variant *variant) {
         if (seen[type]) continue;
         seen[type] = true;
         text_append(source,
-                    "#define TYPE %s\n#include \"backend/kernels/operations.h\"\n"
+                    "#define TYPE %s\n#include \"backend/kernels/support/operations.h\"\n"
                     "#include \"backend/gpu/kernels/pack.h\"\n#undef TYPE\n",
                     type_name(type));
     }

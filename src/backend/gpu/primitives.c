@@ -4,9 +4,6 @@
 #include "backend/gpu/emit.h"
 #include "base/type.h"
 
-// PoCL takes 1,024 bytes of arguments, of which a reduction needs 96 for itself and the extents.
-const int backend_argument_bytes = 1024 - 96 - 32;
-
 // Enough groups for a thread to have one item, up to a number beyond which threads loop.
 static dim_t groups_for(const Call *call, dim_t items) {
     enum { MOST_GROUPS = 1 << 20 };

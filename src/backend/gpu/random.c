@@ -1,5 +1,5 @@
 // The random generators. Only the twister's state travels between the host and the device.
-#include "backend/common/random.h"
+#include "backend/interface/random.h"
 
 #include "backend/gpu/arguments.h"
 #include "backend/gpu/cache.h"

@@ -1,7 +1,7 @@
 // Scans: total each tile, scan the totals, then scan each tile from the total before it.
-#include "backend/common/scan.h"
+#include "backend/interface/scan.h"
 
-#include "backend/common/expression.h"
+#include "backend/common/expression/expression.h"
 #include "backend/gpu/arguments.h"
 #include "backend/gpu/cache.h"
 

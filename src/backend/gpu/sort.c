@@ -1,7 +1,7 @@
 // Sorting by merges, which drop what cannot be among the wanted elements, and radix selection.
-#include "backend/common/sort.h"
+#include "backend/interface/sort.h"
 
-#include "backend/common/expression.h"
+#include "backend/common/expression/expression.h"
 #include "backend/gpu/kernels/merge.kernel.h"
 #include "backend/gpu/kernels/select.kernel.h"
 

@@ -3,7 +3,7 @@
 
 #include <cblas.h>
 
-#include "backend/common/scalar.h"
+#include "backend/common/array/scalar.h"
 #include "base/type.h"
 
 static inline CBLAS_TRANSPOSE blas_adjoint(af_dtype type, bool adjoint) {

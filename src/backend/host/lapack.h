@@ -1,7 +1,7 @@
 // A LapackJob on host memory, for the CPU and OpenCL backends.
 #pragma once
 
-#include "backend/common/lapack.h"
+#include "backend/interface/lapack.h"
 
 // Where one matrix of each operand lies, with the spare column that LapackJob describes.
 typedef struct {

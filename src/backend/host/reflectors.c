@@ -5,7 +5,7 @@
 #include <complex.h>
 #include <string.h>
 
-#include "backend/common/scalar.h"
+#include "backend/common/array/scalar.h"
 #include "backend/host/blas.h"
 #include "backend/host/typed_lapack.h"
 #include "base/macros.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/common/custom_manager.h"
+#include "backend/common/memory/custom_manager.h"
 #include "backend/opencl/opencl.h"
 #include "base/environment.h"
 

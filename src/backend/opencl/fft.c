@@ -1,7 +1,7 @@
 // Fourier transforms with VkFFT. Its real transforms refuse some lengths, so they are not used.
 #include "backend/opencl/opencl.h"
 
-#include "backend/common/fft.h"
+#include "backend/common/runtime/fft_plans.h"
 #include "base/type.h"
 
 const FftAbilities backend_fft_abilities = {.real = false, .scaling = false};

@@ -3,7 +3,7 @@
 
 #include <clblast_c.h>
 
-#include "backend/common/plain_gemm.h"
+#include "backend/common/runtime/plain_gemm.h"
 #include "base/type.h"
 
 // CLBlast takes seconds to compile a routine, which products up to this size never win back.

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/common/services.h"
-#include "backend/common/session.h"
+#include "backend/common/runtime/session.h"
+#include "backend/interface/services.h"
 
 long long backend_attribute(Call *call, afx_attribute attribute) {
     const OpenclDevice *device = opencl_device_at(call->device);

@@ -1,5 +1,5 @@
 // OpenCL's buffers.
-#include "backend/common/services.h"
+#include "backend/interface/services.h"
 #include "backend/opencl/opencl.h"
 #include "base/pointer_map.h"
 

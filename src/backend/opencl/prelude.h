@@ -1,4 +1,4 @@
-// Adapts the kernels to OpenCL C 1.2. See kernels/prelude.h.
+// Adapts the kernels to OpenCL C 1.2. See kernels/support/prelude.h.
 
 #if HAS_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,7 +1,7 @@
 // Users' kernels on OpenCL.
 #include <stdlib.h>
 
-#include "backend/common/services.h"
+#include "backend/interface/services.h"
 #include "backend/opencl/opencl.h"
 
 void *backend_program_build(Call *call, const char *source, const char *options) {

@@ -1,8 +1,8 @@
 // Growing a region from seeds, over the values that its own statistics make likely.
+#include "ops/core/index.h"
+#include "ops/core/reduce.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
-#include "ops/index.h"
-#include "ops/reduce.h"
 
 typedef struct {
     double mean, deviation;

@@ -1,10 +1,10 @@
 // Sobel's derivatives and Canny's edge detector.
-#include "backend/kernels/ridge.kernel.h"
-#include "backend/kernels/sobel.kernel.h"
+#include "backend/kernels/image/non_maximum_suppression.kernel.h"
+#include "backend/kernels/image/sobel.kernel.h"
+#include "ops/core/reduce.h"
 #include "ops/image/filters.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
-#include "ops/reduce.h"
 
 static void sobel_pass(Call *call, Array *a, Array *dx, Array *dy) {
     af_dtype type = type_is(a->type, KIND_FLOAT) ? a->type : type_mover(a->type);
@@ -39,10 +39,10 @@ void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
 static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast, Array **strongest) {
     a = with_unit_stride(call, a->type == u8 && sobel_size == 3 ? a : cast(call, a, f32));
     a = smoothed_for(call, a, f32, sobel_size);
-    RidgeParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 64 : 16, fast};
+    SuppressionParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 64 : 16, fast};
     Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], parameters.band));
-    Launch launch = launch_strips(&kernel_ridge, a->type, bands, RIDGE_PIXELS * type_size(a->type),
-                                  8 * parameters.band);
+    Launch launch = launch_strips(&kernel_non_maximum_suppression, a->type, bands,
+                                  SUPPRESSION_PIXELS * type_size(a->type), 8 * parameters.band);
     Array *out = array_allocate(call, f32, a->dims);
     Array *peaks = array_allocate(
         call, f32, shape_of(shape_below(launch.range, 2), 1, bands.n[2], bands.n[3]));

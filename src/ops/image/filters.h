@@ -2,8 +2,8 @@
 // A window of n pixels reaches from n / 2 before its pixel.
 #pragma once
 
-#include "backend/common/array.h"
-#include "backend/kernels/strip.h"
+#include "backend/common/array/array.h"
+#include "backend/kernels/support/strip.h"
 
 // The greatest or least pixel in a box of up to three dimensions, in time that grows with the
 // logarithm of its sides. NaN, and what lies outside the array, are left out.

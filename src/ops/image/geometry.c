@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "backend/kernels/resize.kernel.h"
-#include "backend/kernels/resize_nearest.kernel.h"
-#include "backend/kernels/warp_linear.kernel.h"
-#include "backend/kernels/warp_nearest.kernel.h"
-#include "backend/kernels/warp_smooth.kernel.h"
+#include "backend/kernels/image/resize.kernel.h"
+#include "backend/kernels/image/resize_nearest.kernel.h"
+#include "backend/kernels/image/warp_linear.kernel.h"
+#include "backend/kernels/image/warp_nearest.kernel.h"
+#include "backend/kernels/image/warp_smooth.kernel.h"
 #include "ops/image/strips.h"
 
 // The bits in a position along a side: a warp holds it as a float, a resize as an integer.

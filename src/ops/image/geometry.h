@@ -1,7 +1,7 @@
 // Geometric transforms of images of any type, which fill dimensions 0 and 1 and are not empty.
 #pragma once
 
-#include "backend/common/array.h"
+#include "backend/common/array/array.h"
 
 // Takes (row, column, 1) of an output pixel to those of its source, times a common factor.
 typedef struct {

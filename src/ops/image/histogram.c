@@ -1,10 +1,10 @@
 // Histograms, which count shares of each image apart and add them up, and tables of levels.
-#include "backend/kernels/histogram.kernel.h"
-#include "backend/kernels/levels.kernel.h"
+#include "backend/kernels/image/histogram.kernel.h"
+#include "backend/kernels/image/levels.kernel.h"
+#include "ops/core/index.h"
+#include "ops/core/reduce.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
-#include "ops/index.h"
-#include "ops/reduce.h"
 
 // A share has enough pixels to outweigh its bins. A processor wants few shares, a GPU many.
 static dim_t share_length(dim_t bins) {

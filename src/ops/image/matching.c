@@ -1,14 +1,14 @@
 // Template matching and nearest neighbours.
 #include "ops/image/matching.h"
 
-#include "backend/kernels/distance.kernel.h"
-#include "backend/kernels/match.kernel.h"
-#include "ops/convolve.h"
+#include "backend/kernels/image/distance.kernel.h"
+#include "backend/kernels/image/match.kernel.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
+#include "ops/core/scan.h"
+#include "ops/core/sort.h"
 #include "ops/image/strips.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
-#include "ops/scan.h"
-#include "ops/sort.h"
+#include "ops/signal/convolve.h"
 
 // A contiguous copy with zeros after its rows and columns.
 static Array *extended(Call *call, Array *a, dim_t rows, dim_t columns) {
@@ -30,7 +30,7 @@ static const Method methods[] = {
 
 static Array *energy_of(Call *call, Array *a) { return sum(call, multiply(call, a, a), EVERY_DIM); }
 
-// See kernels/match.kernel.h.
+// See kernels/image/match.kernel.h.
 static Array *adjusted(Call *call, Array *pattern, Method method) {
     if (method.adjustment != MATCH_AS_IS) {
         Array *mean = divide(call, sum(call, pattern, EVERY_DIM),
@@ -136,7 +136,7 @@ static Array *as_words(Call *call, Array *a) {
 
 static Array *comparable(Call *call, Array *a, af_match_type measure) {
     if (measure == AF_SHD) return as_words(call, a);
-    return contiguous(call, cast(call, a, a->type == f16 ? f32 : sum_type(a->type)));
+    return contiguous(call, cast(call, a, type_summed(a->type)));
 }
 
 Array *nearest_distances(Call *call, Array *queries, Array *samples, dim_t count,

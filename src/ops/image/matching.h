@@ -1,7 +1,7 @@
 // Finding a template in an image, and the samples nearest to a query. Nothing may be empty.
 #pragma once
 
-#include "backend/common/array.h"
+#include "backend/common/array/array.h"
 
 // See af_match_template. `measure` is any but AF_SHD.
 Array *match_template(Call *call, Array *image, Array *pattern, af_match_type measure);

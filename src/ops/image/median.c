@@ -1,9 +1,9 @@
 // The median filter.
-#include "backend/kernels/median_network.kernel.h"
-#include "backend/kernels/median_nine.kernel.h"
-#include "backend/kernels/median_search.kernel.h"
-#include "backend/kernels/median_sliding.kernel.h"
-#include "backend/kernels/median_twenty_five.kernel.h"
+#include "backend/kernels/image/median_network.kernel.h"
+#include "backend/kernels/image/median_nine.kernel.h"
+#include "backend/kernels/image/median_search.kernel.h"
+#include "backend/kernels/image/median_sliding.kernel.h"
+#include "backend/kernels/image/median_twenty_five.kernel.h"
 #include "ops/image/filters.h"
 #include "ops/image/strips.h"
 

@@ -1,5 +1,5 @@
 // Dilation and erosion.
-#include "backend/kernels/morph.kernel.h"
+#include "backend/kernels/image/morph.kernel.h"
 #include "ops/image/filters.h"
 #include "ops/image/strips.h"
 
@@ -31,7 +31,7 @@ static bool same_rows(Segment a, Segment b) {
     return !a.count;
 }
 
-// Gathers the segments that have the same rows into the groups of kernels/morph.kernel.h.
+// Gathers the segments that have the same rows into the groups of kernels/image/morph.kernel.h.
 static Array *grouped(Call *call, Tap *taps, dim_t count, dim_t *groups) {
     Segment *segments = call_scratch(call, (size_t)count * sizeof *segments), *end = segments;
     int64_t *words = call_scratch(call, (size_t)count * 5 * sizeof *words), *next = words;

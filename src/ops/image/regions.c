@@ -1,39 +1,39 @@
 // Connected regions, by union-find: label parts of the image apart, then join them in pairs until
 // one is left. No two points of a pass touch the same part, so none needs a lock.
-#include "backend/kernels/forest_parts.kernel.h"
-#include "backend/kernels/forest_roots.kernel.h"
-#include "backend/kernels/forest_seams.kernel.h"
-#include "backend/kernels/forest_values.kernel.h"
+#include "backend/kernels/image/label_tiles.kernel.h"
+#include "backend/kernels/image/mark_roots.kernel.h"
+#include "backend/kernels/image/merge_tiles.kernel.h"
+#include "backend/kernels/image/root_values.kernel.h"
+#include "ops/core/index.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
-#include "ops/index.h"
 
-static Shape parts_of(const ForestParameters *forest, dim_t images) {
+static Shape parts_of(const UnionFindParameters *forest, dim_t images) {
     return shape_of(DIVIDE_UP(forest->rows, forest->part_rows),
                     DIVIDE_UP(forest->columns, forest->part_columns), images, 1);
 }
 
-// Each pixel's parent: see kernels/forest.h. The mask is b8 and contiguous.
-static Array *grow_forest(Call *call, Array *mask, bool diagonal) {
+// Each pixel's parent: see kernels/image/union_find.h. The mask is b8 and contiguous.
+static Array *union_find(Call *call, Array *mask, bool diagonal) {
     enum { CPU_PART_PIXELS = 1 << 16, GPU_PART_SIDE = 8 };
     dim_t rows = mask->dims.n[0], columns = mask->dims.n[1], images = shape_above(mask->dims, 1);
     CHECK(call, rows * columns <= UINT32_MAX, AF_ERR_SIZE,
           "an image of %s has more pixels than a u32 can number", shape_phrase(mask->dims).text);
     Array *parents = array_allocate(call, u32, mask->dims);
     if (!array_elements(parents)) return parents;
-    ForestParameters forest = {rows, columns, GPU_PART_SIDE, GPU_PART_SIDE, .diagonal = diagonal};
+    UnionFindParameters forest = {rows, columns, GPU_PART_SIDE, GPU_PART_SIDE,
+                                  .diagonal = diagonal};
     if (backend_id == AF_BACKEND_CPU) {
         forest.part_rows = MINIMUM(rows, CPU_PART_PIXELS / 16);
         forest.part_columns = CPU_PART_PIXELS / forest.part_rows;
     }
     Shape parts = parts_of(&forest, images);
-    LAUNCH(call, launch_of(&kernel_forest_parts, u8, parts, CPU_PART_PIXELS), forest, parents,
-           mask);
+    LAUNCH(call, launch_of(&kernel_label_tiles, u8, parts, CPU_PART_PIXELS), forest, parents, mask);
     for (int mark = call_mark(call); parts.n[0] * parts.n[1] > 1 && !call->error;) {
         forest.dim = parts.n[0] == 1 || (parts.n[1] > 1 && forest.part_columns < forest.part_rows);
         Shape seams = shape_with(parts, forest.dim, parts.n[forest.dim] / 2);
         dim_t side = forest.dim ? forest.part_rows : forest.part_columns;
-        LAUNCH(call, launch_of(&kernel_forest_seams, u8, seams, 16 * side), forest, parents, mask,
+        LAUNCH(call, launch_of(&kernel_merge_tiles, u8, seams, 16 * side), forest, parents, mask,
                array_allocate(call, u32, shape_column(side * shape_elements(seams))));
         *(forest.dim ? &forest.part_columns : &forest.part_rows) *= 2;
         parts = parts_of(&forest, images);
@@ -42,22 +42,21 @@ static Array *grow_forest(Call *call, Array *mask, bool diagonal) {
     return parents;
 }
 
-// See kernels/forest_values.kernel.h.
+// See kernels/image/root_values.kernel.h.
 static Array *visit_roots(Call *call, Array *out, Array *values, Array *parents, Array *mask) {
     Shape range = shape_of(shape_below(mask->dims, 2), shape_above(mask->dims, 1), 1, 1);
-    ForestParameters forest = {mask->dims.n[0], mask->dims.n[1]};
-    LAUNCH(call,
-           launch_strips(&kernel_forest_values, type_mover(values->type), range, LONG_STRIP, 2),
+    UnionFindParameters forest = {mask->dims.n[0], mask->dims.n[1]};
+    LAUNCH(call, launch_strips(&kernel_root_values, type_mover(values->type), range, LONG_STRIP, 2),
            forest, out, values, parents, mask);
     return out;
 }
 
 Array *label_regions(Call *call, Array *mask, bool diagonal, dim_t *count) {
     mask = contiguous(call, truth(call, mask));
-    Array *parents = grow_forest(call, mask, diagonal);
+    Array *parents = union_find(call, mask, diagonal);
     Array *is_root = array_allocate(call, b8, mask->dims);
-    ForestParameters unused = {0};
-    LAUNCH(call, launch_of(&kernel_forest_roots, u8, shape_column(array_elements(mask)), 1), unused,
+    UnionFindParameters unused = {0};
+    LAUNCH(call, launch_of(&kernel_mark_roots, u8, shape_column(array_elements(mask)), 1), unused,
            is_root, parents, mask);
     Array *roots = where(call, is_root);
     *count = array_elements(roots);
@@ -74,7 +73,7 @@ Array *label_regions(Call *call, Array *mask, bool diagonal, dim_t *count) {
 
 Array *seeded_regions(Call *call, Array *mask, Array *seeds) {
     mask = contiguous(call, mask);
-    Array *parents = grow_forest(call, mask, true);
+    Array *parents = union_find(call, mask, true);
     Array *seeded = copy(call, constant(call, b8, mask->dims, 0));
     visit_roots(call, NULL, seeded, parents, contiguous(call, seeds));
     return visit_roots(call, array_allocate(call, b8, mask->dims), seeded, parents, mask);

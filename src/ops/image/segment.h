@@ -1,7 +1,7 @@
 // Histograms, sums, edges and connected regions. Images are real, and fill dimensions 0 and 1.
 #pragma once
 
-#include "backend/common/array.h"
+#include "backend/common/array/array.h"
 
 // A u32 column for each image. Values beyond the range count in the outer bins, and NaN in none.
 Array *histogram(Call *call, Array *a, dim_t bins, double least, double most);

@@ -1,12 +1,12 @@
 // Filters that smooth an image, most of them sparing its edges.
-#include "backend/common/backend.h"
-#include "backend/kernels/bilateral.kernel.h"
-#include "backend/kernels/diffuse.kernel.h"
-#include "backend/kernels/mean_shift.kernel.h"
+#include "backend/interface/backend.h"
+#include "backend/kernels/image/bilateral.kernel.h"
+#include "backend/kernels/image/diffuse.kernel.h"
+#include "backend/kernels/image/mean_shift.kernel.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
 #include "ops/image/filters.h"
 #include "ops/image/strips.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
 
 // One and a half sigmas, but no further than it takes to cross a large image.
 static dim_t radius_for(const Array *a, double sigma) {

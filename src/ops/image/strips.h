@@ -1,10 +1,10 @@
-// Launching the kernels that work on strips of pixels: see kernels/strip.h.
+// Launching the kernels that work on strips of pixels: see kernels/support/strip.h.
 #pragma once
 
-#include "backend/kernels/strip.h"
-#include "ops/elementwise.h"
-#include "ops/launch.h"
-#include "ops/layout.h"
+#include "backend/kernels/support/strip.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
 
 // `bytes` is what the kernel gives to STRIP_OF.
 static inline dim_t strip_length(af_dtype type, int bytes) {
@@ -39,5 +39,5 @@ static inline af_dtype exact_real_type(const Call *call, af_dtype type) {
 // A type that holds every value of `type`, among the few that the kernels which compare pixels
 // have.
 static inline af_dtype ordering_type(af_dtype type) {
-    return type == b8 ? u8 : type == s8 ? s16 : type == u32 ? s64 : type == f16 ? f32 : type;
+    return type == b8 ? u8 : type == s8 ? s16 : type == u32 ? s64 : type_computed(type);
 }

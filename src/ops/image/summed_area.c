@@ -1,14 +1,14 @@
 // Summed-area tables.
-#include "backend/kernels/summed_area.kernel.h"
+#include "backend/kernels/image/summed_area.kernel.h"
+#include "ops/core/reduce.h"
+#include "ops/core/scan.h"
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
-#include "ops/reduce.h"
-#include "ops/scan.h"
 
 // Writes the table once, where two scans and the widening before them write it three times.
 static Array *in_bands(Call *call, Array *a) {
     enum { BAND = 64 };
-    af_dtype type = sum_type(a->type);
+    af_dtype type = type_summed(a->type);
     a = with_unit_stride(call, type_is(type, KIND_SIGNED) ? cast(call, a, type) : a);
     SummedAreaParameters parameters = {frame_of(a), BAND};
     Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], BAND));

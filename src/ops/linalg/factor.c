@@ -1,13 +1,13 @@
 // Factorisations.
 #include "ops/linalg/factor.h"
 
-#include "backend/kernels/small_cholesky.kernel.h"
-#include "backend/kernels/small_lu.kernel.h"
-#include "ops/elementwise.h"
-#include "ops/launch.h"
-#include "ops/layout.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
+#include "backend/kernels/linalg/small_cholesky.kernel.h"
+#include "backend/kernels/linalg/small_lu.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
 
 int run_lapack(Call *call, LapackJob job) {
     if (call->error || !array_elements(job.a) || (job.b && !array_elements(job.b))) return 0;

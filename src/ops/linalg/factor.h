@@ -4,7 +4,7 @@
 // to. They allocate what they need first, so running out of memory leaves the matrices unchanged.
 #pragma once
 
-#include "backend/common/lapack.h"
+#include "backend/interface/lapack.h"
 
 // backend_lapack, unless the call has failed or there is nothing to do.
 int run_lapack(Call *call, LapackJob job);

@@ -6,15 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/kernels/lost_pivots.kernel.h"
-#include "backend/kernels/substitute.kernel.h"
-#include "ops/elementwise.h"
-#include "ops/launch.h"
-#include "ops/layout.h"
+#include "backend/kernels/linalg/lost_pivots.kernel.h"
+#include "backend/kernels/linalg/substitute.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
 #include "ops/linalg/factor.h"
-#include "ops/matmul.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
+#include "ops/linalg/matmul.h"
 
 // CLBlast takes many seconds to compile a solve, which systems up to this side never win back.
 enum { SMALL_OPENCL_SIDE = 128 };

@@ -3,7 +3,7 @@
 // The three for square matrices fail with AF_ERR_ARG if one is singular, and call it `name`.
 #pragma once
 
-#include "backend/common/array.h"
+#include "backend/common/array/array.h"
 
 Array *solve_square(Call *call, Array *a, Array *b, const char *name);
 

@@ -3,14 +3,14 @@
 
 #include <limits.h>
 
-#include "backend/kernels/sparse_fill.kernel.h"
-#include "backend/kernels/sparse_lines.kernel.h"
-#include "backend/kernels/sparse_regroup.kernel.h"
-#include "ops/elementwise.h"
-#include "ops/index.h"
-#include "ops/launch.h"
-#include "ops/layout.h"
-#include "ops/sort.h"
+#include "backend/kernels/sparse/sparse_fill.kernel.h"
+#include "backend/kernels/sparse/sparse_lines.kernel.h"
+#include "backend/kernels/sparse/sparse_regroup.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/index.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
+#include "ops/core/sort.h"
 
 Sparse sparse_parts(const Array *array) {
     Array *none = array_failed();
@@ -140,7 +140,7 @@ Array *sparse_to_dense(Call *call, Sparse matrix) {
 
 Array *cast_either(Call *call, Array *a, af_dtype type) {
     if (!array_is_sparse(a)) return cast(call, a, type);
-    CHECK(call, type_is(type, KIND_FLOATING) && type != f16, AF_ERR_TYPE,
+    CHECK(call, type_is(type, KIND_FLOATING) && !type_is_storage_only(type), AF_ERR_TYPE,
           "a sparse array cannot be %s; it must be f32, f64, c32 or c64", type_name(type));
     Sparse matrix = sparse_parts(a);
     matrix.values = cast(call, matrix.values, type);

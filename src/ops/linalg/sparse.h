@@ -1,7 +1,7 @@
 // Sparse matrices. Entries may come in any order within a line, and those at one place add up.
 #pragma once
 
-#include "backend/common/array.h"
+#include "backend/common/array/array.h"
 
 // The parts of a sparse array: columns of values and of s32, which may be pending. `rows` holds
 // offsets for CSR, and `columns` does for CSC. Every index is in range: kernels do not check.

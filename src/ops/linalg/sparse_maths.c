@@ -1,17 +1,17 @@
 // Arithmetic and products with sparse matrices.
-#include "backend/kernels/sparse_product.kernel.h"
-#include "backend/kernels/sparse_product_wide.kernel.h"
-#include "backend/kernels/sparse_spread.kernel.h"
-#include "backend/kernels/sparse_sum.kernel.h"
-#include "ops/elementwise.h"
-#include "ops/index.h"
-#include "ops/launch.h"
-#include "ops/layout.h"
+#include "backend/kernels/sparse/sparse_product.kernel.h"
+#include "backend/kernels/sparse/sparse_product_wide.kernel.h"
+#include "backend/kernels/sparse/sparse_spread.kernel.h"
+#include "backend/kernels/sparse/sparse_sum.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/index.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
+#include "ops/core/reduce.h"
+#include "ops/core/scan.h"
+#include "ops/linalg/matmul.h"
 #include "ops/linalg/sparse.h"
-#include "ops/matmul.h"
-#include "ops/rearrange.h"
-#include "ops/reduce.h"
-#include "ops/scan.h"
 
 // The sum of CSR matrices of one type, with one entry for each place.
 static Sparse add_rows(Call *call, Sparse x, Sparse y) {
@@ -65,7 +65,7 @@ static Array *add_sparse(Call *call, Operation op, Array *a, Array *b) {
 static Array *scale_entries(Call *call, Operation op, Array *sparse, Array *dense) {
     Sparse matrix = sparse_parts(sparse);
     CHECK(call, shape_equal(common_shape(call, sparse, dense), matrix.dims), AF_ERR_SIZE,
-          "the dense operand is %s, which does not stretch to the sparse one's %s",
+          "the dense operand is %s, which does not broadcast to the sparse one's %s",
           shape_phrase(dense->dims).text, shape_phrase(matrix.dims).text);
     if (array_operation(dense) == OP_CONSTANT) {
         dense = expression_constant(call, dense->type, shape_column(1), dense->value);

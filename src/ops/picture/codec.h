@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "backend/common/call.h"
+#include "backend/common/runtime/call.h"
 
 // Rows from the top, with each pixel's channels together: grey, grey and alpha, RGB or RGBA.
 typedef struct {

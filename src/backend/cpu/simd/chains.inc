@@ -1,4 +1,4 @@
-// Template: a Chain for TYPE. Each link gives just what kernels/operations.h does.
+// Template: a Chain for TYPE. Each link gives just what kernels/support/operations.h does.
 
 typedef VECTOR_OF(T) NAME(Vector);
 

@@ -1,9 +1,9 @@
 // The loops behind reductions.
 #include "backend/cpu/simd/folds.h"
 
-#include "backend/kernels/reducers.h"
+#include "backend/kernels/support/reducers.h"
 
-#define TEMPLATE "backend/kernels/operations.h"
+#define TEMPLATE "backend/kernels/support/operations.h"
 #include "backend/cpu/simd/each_type.inc"
 #undef TEMPLATE
 

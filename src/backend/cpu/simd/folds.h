@@ -1,8 +1,8 @@
 // The loops behind reductions.
 #pragma once
 
-#include "backend/common/backend.h"
 #include "backend/cpu/isa.h"
+#include "backend/interface/backend.h"
 #include "base/type.h"
 
 // Running totals. Sums and products of single precision are kept in double.

@@ -1,4 +1,4 @@
-// Makes a vectorised loop of every line of kernels/operations.h.
+// Makes a vectorised loop of every line of kernels/support/operations.h.
 #include "backend/cpu/simd/loops.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "backend/cpu/simd/vector.h"
 #include "backend/cpu/simd/vector_maths.h"
 
-#define TEMPLATE "backend/kernels/operations.h"
+#define TEMPLATE "backend/kernels/support/operations.h"
 #include "backend/cpu/simd/each_type.inc"
 
 #define OPERANDS_00 a[i]

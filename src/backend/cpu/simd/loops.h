@@ -1,7 +1,7 @@
 // The loop behind each element-wise instruction.
 #pragma once
 
-#include "backend/common/operation.h"
+#include "backend/common/expression/operation.h"
 #include "backend/cpu/isa.h"
 #include "base/type.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/cpu/isa.h"
-#include "backend/kernels/uniform.h"
+#include "backend/kernels/random/uniform.h"
 #include "base/type.h"
 
 // A block holds the values of GPU_LANES draws.

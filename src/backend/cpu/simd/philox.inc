@@ -1,5 +1,5 @@
 // Template: a block of uniform values of TYPE.
-#include "backend/kernels/uniform.h"
+#include "backend/kernels/random/uniform.h"
 
 static void NAME(block)(void *out, dim_t first, const UniformParameters *parameters) {
     uint32_t words[4][GPU_LANES];

@@ -39,12 +39,12 @@ INLINE dim_t sum_floats(void *out, const void *in, dim_t length, double *total, 
 // NOLINTBEGIN(bugprone-suspicious-include, readability-duplicate-include)
 #define TYPE f64
 #define WIDE f64
-#include "backend/kernels/scanners.h"
+#include "backend/kernels/support/scanners.h"
 
 #include "backend/cpu/simd/scanner.inc"
 #define TYPE c64
 #define WIDE c64
-#include "backend/kernels/scanners.h"
+#include "backend/kernels/support/scanners.h"
 
 #include "backend/cpu/simd/scanner.inc"
 #define TYPE f32
@@ -55,22 +55,22 @@ INLINE dim_t sum_floats(void *out, const void *in, dim_t length, double *total, 
 #include "backend/cpu/simd/scanner.inc"
 #define TYPE s32
 #define WIDE s32
-#include "backend/kernels/scanners.h"
+#include "backend/kernels/support/scanners.h"
 
 #include "backend/cpu/simd/scanner.inc"
 #define TYPE u32
 #define WIDE u32
-#include "backend/kernels/scanners.h"
+#include "backend/kernels/support/scanners.h"
 
 #include "backend/cpu/simd/scanner.inc"
 #define TYPE s64
 #define WIDE s64
-#include "backend/kernels/scanners.h"
+#include "backend/kernels/support/scanners.h"
 
 #include "backend/cpu/simd/scanner.inc"
 #define TYPE u64
 #define WIDE u64
-#include "backend/kernels/scanners.h"
+#include "backend/kernels/support/scanners.h"
 
 #include "backend/cpu/simd/scanner.inc"
 // NOLINTEND(bugprone-suspicious-include, readability-duplicate-include)

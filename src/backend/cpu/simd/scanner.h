@@ -1,8 +1,8 @@
 // The loops of scans.
 #pragma once
 
-#include "backend/common/backend.h"
 #include "backend/cpu/isa.h"
+#include "backend/interface/backend.h"
 #include "base/type.h"
 
 enum { STRIP = 2048, NARROW = 8 };

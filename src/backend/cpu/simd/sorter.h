@@ -1,8 +1,8 @@
 // The loops of a quicksort of ordinals, for keys of 4 and of 8 bytes.
 #pragma once
 
-#include "backend/common/sort.h"
 #include "backend/cpu/isa.h"
+#include "backend/interface/sort.h"
 
 // Keys that belong at the ranks from `begin` up to `end`. Splitting moves them to the same ranks of
 // the spare array, so the two trade places. All three arrays are indexed by rank.

@@ -1,5 +1,5 @@
 // Template: a Sorter's loops for TYPE.
-#include "backend/kernels/order.h"
+#include "backend/kernels/support/order.h"
 
 #define SIZE ((int)sizeof(T))
 

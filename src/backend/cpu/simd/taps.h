@@ -2,7 +2,7 @@
 // bytes past the last element that counts.
 #pragma once
 
-#include "backend/common/shape.h"
+#include "backend/common/array/shape.h"
 #include "backend/cpu/isa.h"
 
 enum {

@@ -4,8 +4,8 @@
 // In the others, it finds its place on the merge path of two runs (Odeh and others, 2012), and
 // merges MERGE_SHARE elements from there.
 // Types: s32 s64
-#include "backend/kernels/element.h"
-#include "backend/kernels/order.h"
+#include "backend/kernels/support/element.h"
+#include "backend/kernels/support/order.h"
 
 #ifndef TYPE
 

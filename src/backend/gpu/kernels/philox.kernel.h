@@ -1,7 +1,7 @@
 // Uniform numbers from Philox. A point is one draw, whose counter is its first value's position.
 // Types: u8 u16 u32 u64 f16 f32 f64
-#include "backend/kernels/element.h"
-#include "backend/kernels/uniform.h"
+#include "backend/kernels/random/uniform.h"
+#include "backend/kernels/support/element.h"
 
 #ifndef TYPE
 

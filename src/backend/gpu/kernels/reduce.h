@@ -3,7 +3,7 @@
 //
 // A group's threads form a block of `across` by `along` by whatever is left, so that any shape
 // fills it. A thread's lanes lie along the inner dimension if ACROSS, and along the length if not.
-#include "backend/kernels/reducers.h"
+#include "backend/kernels/support/reducers.h"
 
 #define TOTALS (ACROSS ? WIDTH : 1)
 #define STEP (ACROSS ? 1 : WIDTH)

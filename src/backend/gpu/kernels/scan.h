@@ -2,7 +2,7 @@
 //
 // Without `out`, it writes only the tile's total, counted from its last head, and whether it has a
 // head. With `out`, it starts from the total of the tile before, which the host has had scanned.
-#include "backend/kernels/scanners.h"
+#include "backend/kernels/support/scanners.h"
 
 #define TILE (GROUP_SIZE * SHARE)
 

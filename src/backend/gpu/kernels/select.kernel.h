@@ -4,8 +4,8 @@
 // digit those that start like the wanted one. Once the host has summed the counts, a point chooses
 // the digit for one line and rank.
 // Types: s32 s64
-#include "backend/kernels/element.h"
-#include "backend/kernels/order.h"
+#include "backend/kernels/support/element.h"
+#include "backend/kernels/support/order.h"
 
 #ifndef TYPE
 

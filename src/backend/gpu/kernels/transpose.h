@@ -1,5 +1,5 @@
 // Transposes a tile through shared memory, so that both the reads and the writes are in rows.
-#include "backend/kernels/element.h"
+#include "backend/kernels/support/element.h"
 
 ENTRY void run(GLOBAL T *to, dim_t to_offset, Shape to_strides, GLOBAL const T *from,
                dim_t from_offset, Shape from_strides, Shape dims) {

@@ -1,5 +1,5 @@
 // The Mersenne twister in one group: each thread makes one word of a run, in a shared ring.
-#include "backend/kernels/generators.h"
+#include "backend/kernels/random/generators.h"
 
 #define RING 1024
 

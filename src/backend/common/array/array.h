@@ -1,0 +1,96 @@
+// An array: a value that is either stored in a buffer or pending, as an operation on other arrays.
+//
+// A value never changes while anything else can see it. Evaluation turns a pending array into a
+// stored one in place, for all who hold it. Every function here returns a reference that the call
+// owns; after a failure that is an empty array, never null.
+#pragma once
+
+#include "backend/common/expression/program.h"
+#include "backend/common/runtime/call.h"
+#include "base/type.h"
+
+typedef struct Array {
+    af_dtype type;
+    int device;
+    Shape dims;
+    atomic_int references;
+    _Atomic(Operation) op; // OP_LOAD once stored
+    Layout layout;         // when stored; an empty array has no buffer
+    bool is_view;
+    bool is_window; // a view from af_index: an output written to it reaches the parent
+
+    // Anything but dense makes this a sparse matrix: stored, without a buffer, and with its values,
+    // row indices and column indices as `inputs`. Only ops/linalg/sparse.h can compute with one.
+    af_storage storage;
+
+    // While pending. Once the array is shared, these need the graph's lock.
+    bool computed; // it has been part of a program before
+    struct Array *inputs[MAX_OPERANDS];
+    union {
+        Scalar value;  // OP_CONSTANT
+        Shape factors; // OP_POSITION: what a step along each dimension adds
+    };
+    uint64_t visit; // the last walk to get here
+    int note;       // and what it wrote down
+
+    // Upper bounds on the graph below, fixed when the array is made.
+    int depth, nodes;
+    size_t input_bytes;
+} Array;
+
+static inline dim_t array_elements(const Array *array) { return shape_elements(array->dims); }
+
+static inline size_t array_bytes(const Array *array) {
+    return (size_t)array_elements(array) * (size_t)type_size(array->type);
+}
+
+static inline Operation array_operation(const Array *array) {
+    return atomic_load_explicit(&array->op, memory_order_acquire);
+}
+
+static inline bool array_is_stored(const Array *array) { return array_operation(array) == OP_LOAD; }
+
+static inline bool array_is_sparse(const Array *array) {
+    return array->storage != AF_STORAGE_DENSE;
+}
+
+static inline int array_depth(const Array *array) {
+    return array_is_stored(array) ? 0 : array->depth;
+}
+
+static inline bool array_is_exposed(const Array *array) {
+    return array_is_stored(array) && array->layout.buffer &&
+           atomic_load(&array->layout.buffer->exposed);
+}
+
+// "3x17 f32".
+Phrase array_phrase(const Array *array);
+
+// "CSR".
+const char *storage_name(af_storage storage);
+
+// What an operation returns once the call has failed.
+Array *array_failed(void);
+
+// A contiguous array with unspecified elements.
+Array *array_allocate(Call *call, af_dtype type, Shape dims);
+
+// A stored array that shares the layout's buffer.
+Array *array_over(Call *call, af_dtype type, Shape dims, Layout layout);
+
+// A sparse matrix of three stored, contiguous parts.
+Array *array_sparse(Call *call, af_storage storage, Shape dims, Array *const parts[MAX_OPERANDS]);
+
+// The makings of any array: checks the shape and type, and leaves the rest to the caller, who must
+// look at call->error first. An empty array is stored, whatever `op` is.
+Array *array_make(Call *call, af_dtype type, Shape dims, Operation op);
+
+// References that outlast the call. The argument is an Array.
+void array_retain(void *array);
+void array_release(void *array);
+
+// Adds a reference that the call owns.
+Array *array_hold(Call *call, Array *array);
+
+// call_unwind, except that the `count` arrays at `kept` stay held.
+void array_unwind(Call *call, int mark, Array **kept, int count);

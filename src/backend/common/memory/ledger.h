@@ -1,0 +1,89 @@
+// The memory manager's records, shared by its own files: memory.c allocates, pointers.c serves the
+// user's pointers, and report.c and trace.c show what there is.
+#pragma once
+
+#include <af/usage.h>
+
+#include "backend/interface/backend.h"
+#include "base/environment.h"
+#include "base/freeing.h"
+#include "base/lock.h"
+#include "base/pointer_map.h"
+
+// Only the first is in af_device_mem_info, and only the first two are device memory of our own.
+typedef enum { COLUMN_COUNTED, COLUMN_WORKSPACE, COLUMN_PINNED, COLUMN_ADOPTED, COLUMNS } Column;
+
+// One for each device.
+typedef struct {
+    Placement *pools[2]; // device and pinned memory, made at first use
+    size_t bytes[COLUMNS], buffers[COLUMNS];
+    size_t native_bytes; // device memory that custom managers have from the driver
+    size_t peak_live, peak_reserved;
+    size_t driver_allocations, driver_frees;
+    size_t limit; // from the setter; 0 for the default
+} Account;
+
+typedef struct {
+    Lock lock; // for all of this. Neither a driver nor the user's code is called under it.
+    Ring live, spare_records;
+    PointerMap pointers;
+    size_t step, most_buffers;
+    Amount default_limit;
+    bool caching, tracing;
+    afx_out_of_memory_fn hook;
+    void *hook_context;
+    Account accounts[MAX_DEVICES];
+    Freed freed;
+} Ledger;
+
+extern Ledger ledger;
+
+typedef struct {
+    size_t count, element_size; // their product does not overflow
+    Use use;
+    MemoryKind kind;
+    const char *scope;
+    bool unlisted; // not to be found by its pointer
+} Request;
+
+// A buffer with a reference if it is for an array or a workspace, and else with the user's lock.
+Buffer *ledger_allocate(Call *call, const Request *request);
+
+// memory_collect for the built-in manager alone.
+bool ledger_collect(int device);
+
+// Whether more than half of the limit is live.
+bool ledger_is_tight(int device);
+
+// The bytes that a request takes, in steps. Needs the lock, like all that follows.
+size_t ledger_rounded(size_t bytes);
+
+size_t ledger_live(int device);
+size_t ledger_reserved(int device);
+size_t ledger_limit(int device);
+
+// Notes memory that has come from the driver.
+void ledger_note_growth(int device);
+
+// Makes sure that the next ledger_enter or ledger_publish has what it needs, or gives false.
+bool ledger_prepare(void);
+
+Buffer *ledger_enter(const Call *call, const Request *request, void *memory, size_t bytes);
+
+// Lets the buffer be found by its pointer.
+void ledger_publish(Buffer *buffer);
+
+typedef enum { HOLDER_ARRAY, HOLDER_USER, HOLDER_VISIT } Holder;
+
+// Ends a hold, and frees the buffer if that was the last. Releases the lock.
+void ledger_let_go(Buffer *buffer, Holder holder);
+
+// What the user has for a buffer.
+static inline void *user_pointer(Buffer *buffer) {
+    return buffer->use == USE_DEVICE_V1 ? &buffer->memory : buffer->memory;
+}
+
+// From trace.c. trace_start reads the environment, and gives whether there is any tracing.
+bool trace_start(Call *call);
+void trace_buffer(const Buffer *buffer, bool allocated);
+void trace_totals(int device);

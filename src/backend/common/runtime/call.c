@@ -1,0 +1,85 @@
+// The scope of one API call.
+#include "backend/common/runtime/call.h"
+
+#include <stdlib.h>
+
+#include "backend/common/runtime/session.h"
+#include "base/message.h"
+
+// Field by field, because clearing the temporaries would be a large part of a small call.
+#define START(call, function)                                                                      \
+    (call).name = (function), (call).count = 0, (call).spill_capacity = 0, (call).spill = NULL
+
+Call call_begin(const char *name) {
+    Call call;
+    START(call, name);
+    const Session *session = &thread_session;
+    call.error = UNLIKELY(!session->ready) ? session_start(name) : AF_SUCCESS;
+    call.device = session->device;
+    return call;
+}
+
+Call call_begin_passive(const char *name) {
+    Call call;
+    START(call, name);
+    call.error = AF_SUCCESS;
+    call.device = 0;
+    return call;
+}
+
+static Temporary *temporary_at(Call *call, int position) {
+    return position < CALL_INLINE_TEMPORARIES ? &call->temporaries[position]
+                                              : &call->spill[position - CALL_INLINE_TEMPORARIES];
+}
+
+void call_unwind(Call *call, int mark) {
+    while (call->count > mark) {
+        Temporary *temporary = temporary_at(call, --call->count);
+        temporary->release(temporary->object);
+    }
+}
+
+af_err call_end(Call *call) {
+    call_unwind(call, 0);
+    if (call->spill) free(call->spill);
+    return call->error;
+}
+
+bool call_fail(Call *call, af_err error, const char *format, ...) {
+    if (call->error) return false;
+    va_list arguments;
+    va_start(arguments, format);
+    call->error = message_set_list(error, call->name, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void *call_allocated(Call *call, void *pointer) {
+    if (!pointer) call_fail(call, AF_ERR_NO_MEM, "out of host memory");
+    return pointer;
+}
+
+bool call_own(Call *call, void *object, void (*release)(void *object)) {
+    if (UNLIKELY(call->count == CALL_INLINE_TEMPORARIES + call->spill_capacity)) {
+        int capacity = 2 * call->count;
+        Temporary *spill = realloc(call->spill, (size_t)capacity * sizeof *spill);
+        if (!call_allocated(call, spill)) {
+            release(object);
+            return false;
+        }
+        call->spill = spill;
+        call->spill_capacity = capacity;
+    }
+    *temporary_at(call, call->count++) = (Temporary){object, release};
+    return true;
+}
+
+void *call_scratch(Call *call, size_t bytes) {
+    if (call->error) return NULL;
+    void *memory = malloc(bytes ? bytes : 1);
+    if (!memory) {
+        call_fail(call, AF_ERR_NO_MEM, "cannot allocate %s of host memory",
+                  bytes_phrase(bytes).text);
+    }
+    return memory && call_own(call, memory, free) ? memory : NULL;
+}

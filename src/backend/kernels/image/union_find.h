@@ -1,0 +1,89 @@
+// The forest in which connected pixels share a root. Each pixel holds the position of an earlier
+// one of its region, or its own if it is the region's first. The background's entries are not set.
+#ifndef KERNELS_UNION_FIND_H
+#define KERNELS_UNION_FIND_H
+
+#include "backend/kernels/support/strip.h"
+
+#if !defined(DEVICE_CODE) && defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+typedef struct {
+    dim_t rows, columns;           // of a contiguous image
+    dim_t part_rows, part_columns; // of the parts that are labelled, or that are joined in pairs
+    int32_t dim;                   // along which they are paired
+    int32_t diagonal;              // whether corners connect
+} UnionFindParameters;
+
+// A mask is read a word at a time, so that only its set pixels cost a branch.
+#define WORD 32
+
+// A bit for each of `count` pixels, up to WORD, that are `step` apart.
+INLINE uint32_t mask_bits(GLOBAL const uint8_t *mask, int count, dim_t step) {
+    uint32_t bits = 0;
+#if !defined(DEVICE_CODE) && defined(__SSE2__)
+    if (step == 1 && count == WORD) {
+        for (int k = 0; k < WORD; k += 16) {
+            __m128i bytes = _mm_loadu_si128((const __m128i *)(mask + k));
+            bits |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128())) << k;
+        }
+        return ~bits;
+    }
+#endif
+    for (int k = 0; k < count; k++) bits |= (uint32_t)(mask[k * step] != 0) << k;
+    return bits;
+}
+
+// Clears the lowest set bit, and gives its place.
+INLINE int take_bit(uint32_t *bits) {
+#ifdef DEVICE_CODE
+    int place = 0;
+    while (!(*bits >> place & 1)) place++;
+#else
+    int place = __builtin_ctz(*bits);
+#endif
+    *bits &= *bits - 1;
+    return place;
+}
+
+// Halves the path on its way.
+INLINE uint32_t find_root(GLOBAL uint32_t *parents, uint32_t pixel) {
+    for (uint32_t parent = parents[pixel], above; (above = parents[parent]) != parent;) {
+        parents[pixel] = above;
+        pixel = above;
+        parent = parents[pixel];
+    }
+    return parents[pixel];
+}
+
+// Joins the regions that touch across a seam: `length` pixels from `first` on and `step` apart,
+// each facing the one that is `gap` before it. Neighbours along the seam must be joined already.
+// Lists the roots that cease to be roots in `demoted`, unless it is null, and gives their number.
+INLINE dim_t union_across_seam(GLOBAL uint32_t *parents, GLOBAL const uint8_t *mask, dim_t first,
+                               dim_t length, dim_t step, dim_t gap, int diagonal,
+                               GLOBAL uint32_t *demoted) {
+    dim_t total = 0;
+    uint32_t near_carry = 0, far_carry = 0;
+    for (dim_t done = 0; done < length; done += WORD, first += WORD * step) {
+        int count = strip_count(WORD, done, length);
+        uint32_t near = mask_bits(mask + first, count, step);
+        uint32_t far = mask_bits(mask + first - gap, count, step);
+        uint32_t near_before = near << 1 | near_carry, far_before = far << 1 | far_carry;
+        near_carry = near >> (WORD - 1);
+        far_carry = far >> (WORD - 1);
+        // Where the two sides begin to touch, face to face or by a corner alone.
+        uint32_t contacts = near & far & ~(near_before & far_before);
+        if (diagonal) contacts |= (near ^ far) & (near ^ near_before) & (far ^ far_before);
+        while (contacts) {
+            int k = take_bit(&contacts);
+            uint32_t a = find_root(parents, (uint32_t)(first + (k - !(near >> k & 1)) * step));
+            uint32_t b = find_root(parents, (uint32_t)(first - gap + (k - !(far >> k & 1)) * step));
+            parents[a < b ? b : a] = a < b ? a : b;
+            if (demoted && a != b) demoted[total++] = a < b ? b : a;
+        }
+    }
+    return total;
+}
+
+#endif

@@ -1,0 +1,128 @@
+// Gathering and scattering.
+#include "ops/core/index.h"
+
+#include "backend/kernels/index/gather.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
+
+Picks picks_all(Shape dims) {
+    Picks picks;
+    for (int d = 0; d < AF_MAX_DIMS; d++) picks.along[d] = (Pick){NULL, 0, dims.n[d], 1};
+    return picks;
+}
+
+Shape picks_shape(const Picks *picks) {
+    Shape dims;
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        const Pick *pick = &picks->along[d];
+        dims.n[d] = pick->list ? array_elements(pick->list) : pick->count;
+    }
+    return dims;
+}
+
+// The view that the sequences pick, with the listed dimensions left whole.
+static Array *apply_sequences(Call *call, Array *a, const Picks *picks, bool *has_list) {
+    a = evaluate(call, a);
+    Shape dims = a->dims, strides = a->layout.strides;
+    dim_t offset = 0;
+    *has_list = false;
+    for (int d = 0; d < AF_MAX_DIMS && !call->error; d++) {
+        const Pick *pick = &picks->along[d];
+        *has_list = *has_list || pick->list;
+        if (pick->list) continue;
+        dims.n[d] = pick->count;
+        offset += pick->begin * strides.n[d];
+        if (pick->count > 1) strides.n[d] *= pick->step;
+    }
+    return view(call, a, dims, offset, strides);
+}
+
+static void move_listed(Call *call, Array *plain, Array *picked, const Picks *picks, bool scatter) {
+    Shape dims = picks_shape(picks);
+    if (call->error || !shape_elements(dims)) return;
+    GatherParameters parameters = {.total = shape_elements(dims), .scatter = scatter};
+    Launch launch = launch_of(&kernel_gather, type_mover(plain->type), shape_column(1), 0);
+    Array *lists[AF_MAX_DIMS] = {NULL};
+    // Dimensions of one element and no list are left out, so that a row has runs as a column does.
+    for (int d = 0, kept = 0; d < AF_MAX_DIMS; d++) {
+        Array *list = picks->along[d].list;
+        if (!list && dims.n[d] == 1) continue;
+        launch.range.n[kept] = dims.n[d];
+        parameters.plain_strides.n[kept] = plain->dims.n[d] == 1 ? 0 : plain->layout.strides.n[d];
+        parameters.picked_strides.n[kept] = picked->layout.strides.n[d];
+        parameters.extents.n[kept] = picked->dims.n[d];
+        if (list) {
+            CHECK(call, picked->dims.n[d], AF_ERR_SIZE,
+                  "dimension %d is empty, so it has no positions to pick", d);
+            bool narrow = type_size(list->type) <= 4 && picked->dims.n[d] <= INT32_MAX;
+            af_dtype type = list->type == u32 ? u32 : narrow ? s32 : s64;
+            lists[kept] = contiguous(call, cast(call, list, type));
+            parameters.lists[kept] = type == u32 ? LIST_U32 : narrow ? LIST_S32 : LIST_S64;
+        }
+        kept++;
+    }
+    parameters.width = launch.range.n[0];
+    parameters.height = launch.range.n[1];
+    parameters.run = backend_id == AF_BACKEND_CPU ? MINIMUM(parameters.width, CPU_RUN) : 1;
+    launch.range.n[0] = DIVIDE_UP(parameters.width, parameters.run);
+    launch.cost = 4 + parameters.run * (lists[0] ? 4 : 1);
+    // Writes that may meet stay in order, on one thread.
+    for (int d = 0; d < AF_MAX_DIMS && scatter; d++) {
+        if (lists[d]) launch.grain = shape_below(launch.range, d + 1);
+    }
+    LAUNCH(call, launch, parameters, plain, picked, lists[0], lists[1], lists[2], lists[3]);
+}
+
+Array *gather(Call *call, Array *a, const Picks *picks) {
+    bool has_list;
+    a = apply_sequences(call, a, picks, &has_list);
+    if (!has_list) return a;
+    Array *result = array_allocate(call, a->type, picks_shape(picks));
+    move_listed(call, result, a, picks, false);
+    return call->error ? array_failed() : result;
+}
+
+void scatter(Call *call, Array *destination, const Picks *picks, Array *source) {
+    bool has_list;
+    destination = apply_sequences(call, destination, picks, &has_list);
+    if (!has_list) {
+        write_into(call, destination, source);
+        return;
+    }
+    if (array_operation(source) == OP_CONSTANT) {
+        source = expression_constant(call, source->type, shape_column(1), source->value);
+    }
+    move_listed(call, evaluate(call, cast(call, source, destination->type)), destination, picks,
+                true);
+}
+
+Array *copy_around(Call *call, Array *a, const Picks *picks) {
+    enum { LEAST_SAVING = 1 << 16 }; // elements, to be worth up to eight copies in place of one
+    dim_t picked = shape_elements(picks_shape(picks));
+    bool is_block = array_is_stored(a) && picked >= MAXIMUM(array_elements(a) / 2, LEAST_SAVING);
+    for (int d = 0; d < AF_MAX_DIMS; d++)
+        is_block = is_block && !picks->along[d].list && picks->along[d].step == 1;
+    if (!is_block) return copy(call, a);
+    Array *result = array_allocate(call, a->type, a->dims);
+    int mark = call_mark(call);
+    Picks rest = picks_all(a->dims);
+    for (int d = AF_MAX_DIMS - 1; d >= 0; d--) {
+        Pick block = picks->along[d];
+        dim_t end = block.begin + block.count;
+        const Pick sides[] = {{NULL, 0, block.begin, 1}, {NULL, end, a->dims.n[d] - end, 1}};
+        for (int side = 0; side < 2; side++) {
+            rest.along[d] = sides[side];
+            scatter(call, result, &rest, gather(call, a, &rest));
+        }
+        rest.along[d] = block;
+    }
+    call_unwind(call, mark);
+    return call->error ? array_failed() : result;
+}
+
+Array *take(Call *call, Array *a, int dim, Array *list) {
+    Picks picks = picks_all(a->dims);
+    picks.along[dim].list = list;
+    return gather(call, a, &picks);
+}

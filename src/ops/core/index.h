@@ -1,0 +1,36 @@
+// Reading and writing the elements that sequences and lists of positions pick.
+#pragma once
+
+#include "backend/common/array/array.h"
+
+// What is picked along one dimension: a list of positions, or else a sequence inside the array.
+typedef struct {
+    Array *list; // of any real type and shape; a position outside the array is mirrored into it
+    dim_t begin, count, step;
+} Pick;
+
+typedef struct {
+    Pick along[AF_MAX_DIMS];
+} Picks;
+
+// The whole of an array of this shape.
+Picks picks_all(Shape dims);
+
+// The shape of what is picked.
+Shape picks_shape(const Picks *picks);
+
+// A view where there is no list.
+Array *gather(Call *call, Array *a, const Picks *picks);
+
+// `source` has the shape of the picks, or one element. See write_into for what may be written to.
+// On the CPU, the last of several writes to one place wins.
+void scatter(Call *call, Array *destination, const Picks *picks, Array *source);
+
+// A copy for scatter to complete: the picked elements may be left unspecified.
+Array *copy_around(Call *call, Array *a, const Picks *picks);
+
+// gather with a list along one dimension.
+Array *take(Call *call, Array *a, int dim, Array *list);
+
+// The linear positions of the non-zero elements, as a u32 column.
+Array *where(Call *call, Array *a);

@@ -1,0 +1,111 @@
+// Sorting and selection, over the backend's primitive for lines of 32- and 64-bit elements.
+#include "ops/core/sort.h"
+
+#include "backend/interface/sort.h"
+#include "backend/kernels/index/counting_sort.kernel.h"
+#include "backend/kernels/index/take_along.kernel.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/index.h"
+#include "ops/core/launch.h"
+#include "ops/core/layout.h"
+#include "ops/core/reduce.h"
+#include "ops/core/scan.h"
+
+// Unless `equate`, zeros and NaNs are told apart by their bits, so that ordinals convert back.
+static Order order_of(af_dtype type, bool ascending, bool equate) {
+    int64_t most = type_size(type) == 4 ? INT32_MAX : INT64_MAX;
+    Order order = {.reversal = ascending ? 0 : -1, .infinity = most};
+    if (type_is(type, KIND_UNSIGNED)) order.bias = -most - 1;
+    if (!type_is(type, KIND_FLOAT)) return order;
+    int64_t fraction = ((int64_t)1 << (type == f32 ? 23 : 52)) - 1;
+    order.magnitude = most;
+    order.bias = -fraction;
+    order.infinity = equate ? most - fraction : most;
+    order.negative_zero = equate ? -most - 1 : 0;
+    return order;
+}
+
+// Swaps `dim` with dimension 0, or back.
+static Array *turned(Call *call, Array *a, int dim) {
+    int order[AF_MAX_DIMS] = {dim, 1, 2, 3};
+    order[dim] = 0;
+    return contiguous(call, dim ? permute(call, a, order) : a);
+}
+
+// On the CPU this is faster than the primitive, and spares three arrays of four times the size.
+static Array *ranks_of_bytes(Call *call, Array *a, int dim, dim_t first, dim_t count,
+                             bool ascending) {
+    Array *lines = turned(call, a->type == b8 ? cast(call, a, u8) : a, dim);
+    Array *out = array_allocate(call, a->type, shape_with(lines->dims, 0, count));
+    CountingSortParameters parameters = {a->dims.n[dim], first, count,
+                                         (a->type == s8 ? 0x80 : 0) ^ (ascending ? 0 : 0xFF)};
+    LAUNCH(call,
+           launch_of(&kernel_counting_sort, u8, shape_with(out->dims, 0, 1), 4 * parameters.length),
+           parameters, out, lines);
+    return turned(call, out, dim);
+}
+
+static Array *ranks(Call *call, Array *a, int dim, dim_t first, dim_t count, bool ascending,
+                    Array **positions) {
+    dim_t length = a->dims.n[dim];
+    CHECK(call, (!positions && !first) || length <= UINT32_MAX, AF_ERR_SIZE,
+          "an array of %s has more positions than a u32 can hold", shape_phrase(a->dims).text);
+    if (call->error || length == 1 || !array_elements(a)) {
+        Shape dims = shape_with(a->dims, dim, count);
+        if (positions) *positions = constant(call, u32, dims, 0);
+        return array_elements(a) ? a : array_allocate(call, a->type, dims);
+    }
+    int mark = call_mark(call);
+    if (backend_id == AF_BACKEND_CPU && type_size(a->type) == 1 && !positions && length >= 256) {
+        Array *result = ranks_of_bytes(call, a, dim, first, count, ascending);
+        array_unwind(call, mark, &result, 1);
+        return result;
+    }
+    af_dtype type = type_summed(a->type);
+    Array *lines = turned(call, cast(call, a, type), dim);
+    Shape dims = shape_with(lines->dims, 0, count);
+    Sort sort = {
+        .order = order_of(type, ascending, positions),
+        .length = length,
+        .lines = array_elements(a) / length,
+        .first = first,
+        .count = count,
+        .in = lines,
+        .values = array_allocate(call, type, dims),
+        .positions = positions ? array_allocate(call, u32, dims) : NULL,
+    };
+    if (!call->error) backend_sort(call, &sort);
+    Array *results[2] = {turned(call, cast(call, sort.values, a->type), dim),
+                         positions ? turned(call, sort.positions, dim) : NULL};
+    array_unwind(call, mark, results, positions ? 2 : 1);
+    if (positions) *positions = results[1];
+    return results[0];
+}
+
+Array *sort(Call *call, Array *a, int dim, bool ascending, Array **positions) {
+    return ranks(call, a, dim, 0, a->dims.n[dim], ascending, positions);
+}
+
+Array *sort_first(Call *call, Array *a, int dim, dim_t count, bool ascending, Array **positions) {
+    return ranks(call, a, dim, 0, count, ascending, positions);
+}
+
+Array *sort_middle(Call *call, Array *a, int dim) {
+    dim_t length = a->dims.n[dim];
+    return ranks(call, a, dim, (length - 1) / 2, length ? 2 - length % 2 : 0, true, NULL);
+}
+
+Array *take_along(Call *call, Array *a, int dim, Array *positions) {
+    a = evaluate(call, a);
+    Array *result = array_allocate(call, a->type, positions->dims);
+    TakeAlongParameters parameters = {shape_with(a->layout.strides, dim, 0),
+                                      a->layout.strides.n[dim]};
+    LAUNCH(call, launch_of(&kernel_take_along, type_mover(a->type), result->dims, 4), parameters,
+           result, a, contiguous(call, positions));
+    return result;
+}
+
+Array *distinct(Call *call, Array *sorted) {
+    sorted = flatten(call, sorted);
+    return take_along(call, sorted, 0, where(call, run_heads(call, sorted, 0)));
+}

@@ -1,0 +1,16 @@
+// Batched matrix products.
+#pragma once
+
+#include "backend/common/array/array.h"
+
+// The shape of op(a) * op(b); AF_ERR_SIZE if they do not fit. The names are for the message.
+Shape product_shape(Call *call, const Array *a, af_mat_prop op_a, const char *a_name,
+                    const Array *b, af_mat_prop op_b, const char *b_name);
+
+// c = alpha * op(a) * op(b) + beta * c, where all have one type of 32 bits or more, and `c` is
+// contiguous and has the product's shape. See write_into for what may be written to.
+void gemm(Call *call, Array *c, Scalar alpha, Array *a, af_mat_prop op_a, Array *b,
+          af_mat_prop op_b, Scalar beta);
+
+// op(a) * op(b), for one type. Integers and b8 give their type_summed, and wrap.
+Array *matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b);
