@@ -38,7 +38,7 @@ void variant_choose(Variant *variant, const Program *program, bool consumed, dim
     variant->length = (uint8_t)program->length;
     variant->result_count = (uint8_t)program->result_count;
     variant->consumed = consumed;
-    memcpy(variant->results, program->results, (size_t)program->result_count);
+    memcpy(variant->results, program->results, (size_t)program->result_count * sizeof(uint16_t));
     memcpy(variant->code, program->code, (size_t)program->length * sizeof(Instruction));
 
     int widest = 1;
@@ -63,7 +63,7 @@ void variant_choose(Variant *variant, const Program *program, bool consumed, dim
             input ? &program->inputs[i] : &program->outputs[i - program->input_count];
         variant->wide |= !is_near(program, layout);
         if (layout->buffer && can_pack(variant, program, layout)) {
-            variant->packed |= 1ULL << (input ? i : MAX_INPUTS + i - program->input_count);
+            variant->packed |= 1ULL << (input ? i : 32 + i - program->input_count);
         }
     }
 }
@@ -91,7 +91,7 @@ static int list_operands(const Variant *variant, Operand *operands) {
     }
     for (int r = 0; r < variant->result_count && !variant->consumed; r++) {
         operands[count++] = (Operand){'o', r, type_name(variant->code[variant->results[r]].type),
-                                      variant->packed >> (MAX_INPUTS + r) & 1};
+                                      variant->packed >> (32 + r) & 1};
     }
     return count;
 }

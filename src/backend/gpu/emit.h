@@ -13,7 +13,7 @@ typedef struct {
     uint8_t rank, length, result_count;
     uint8_t consumed; // the one result goes to the caller, not to an output
     uint8_t purpose;  // for the caller's own variants
-    uint8_t results[MAX_OUTPUTS];
+    uint16_t results[MAX_OUTPUTS];
     Instruction code[MAX_INSTRUCTIONS];
 } Variant;
 

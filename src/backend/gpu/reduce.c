@@ -56,13 +56,13 @@ static void reduce(Call *call, const Program *program, const Reduction *reductio
     dim_t inner = reduction->inner, outer = reduction->outer;
     Variant variant;
     variant_choose(&variant, program, true, inner > 1 ? inner : outer > 1 ? reduction->length : 0);
-    variant.purpose = purpose_of(reduction->reducer, inner > 1);
+    variant.purpose = purpose_of(reduction->results[0].reducer, inner > 1);
     void *kernel = cached_kernel(call, emit_reduce, &variant, &variant, variant_bytes(&variant));
     Cut cut = cut_work(driver_facts(call->device), reduction, variant.width);
 
     af_dtype type = program_result_type(program, 0);
     size_t count = (size_t)(inner * cut.parts * outer);
-    Buffer *values = reduction->values, *positions = reduction->positions;
+    Buffer *values = reduction->results[0].values, *positions = reduction->results[0].positions;
     if (cut.parts > 1) {
         values = buffer_workspace(call, count * (size_t)type_size(type));
         if (positions) positions = buffer_workspace(call, count * sizeof(uint32_t));

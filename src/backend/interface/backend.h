@@ -65,9 +65,17 @@ typedef enum {
 // and give position 0 where nothing else is left.
 typedef struct {
     Reducer reducer;
+    Buffer *values;    // inner x outer, of the result's type
+    Buffer *positions; // inner x outer, u32; for ARGMIN and ARGMAX only, which have no siblings
+} Reduced;
+
+enum { MAX_SIBLINGS = 8 };
+
+// Reduces each result of a program that folds no lines, in one pass. What a result comes to does
+// not depend on its siblings.
+typedef struct {
     dim_t inner, length, outer; // the program's elements as three dimensions; the middle one goes
-    Buffer *values;             // inner x outer, of the program's type
-    Buffer *positions;          // inner x outer, u32; for ARGMIN and ARGMAX only
+    Reduced results[MAX_SIBLINGS];
 } Reduction;
 
 void backend_reduce(Call *call, const Program *program, const Reduction *reduction);

@@ -14,6 +14,8 @@ typedef struct {
     // From so many elements, a program loads a much smaller operand that it could work out from
     // constants and positions alone; 0 for never.
     dim_t table_elements;
+    // The longest line that a program may fold with the OP_LINE_ instructions; 0 for none.
+    dim_t line_elements;
 } Tuning;
 
 extern const Tuning backend_tuning;

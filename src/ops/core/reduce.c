@@ -29,12 +29,11 @@ static Array *reduce(Call *call, Reducer reducer, Array *a, int dim, af_dtype ty
     if (positions) *positions = array_allocate(call, u32, dims);
     if (call->error || !array_elements(a)) return result;
     Reduction reduction = {
-        .reducer = reducer,
         .inner = dim == EVERY_DIM ? 1 : shape_below(dims, dim),
         .length = length,
         .outer = dim == EVERY_DIM ? 1 : shape_above(dims, dim),
-        .values = result->layout.buffer,
-        .positions = positions ? (*positions)->layout.buffer : NULL,
+        .results = {{reducer, result->layout.buffer,
+                     positions ? (*positions)->layout.buffer : NULL}},
     };
     evaluate_reduction(call, a, &reduction);
     return call->error ? array_failed() : result;

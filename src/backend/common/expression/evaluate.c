@@ -60,7 +60,7 @@ void evaluate_together(Call *call, Array *const *arrays, int count) {
         while (!call->error && !array_is_stored(arrays[i])) {
             Array *group[MAX_OUTPUTS] = {arrays[i]};
             int size = 1;
-            for (int j = i + 1; j < MINIMUM(count, i + LOOK_AHEAD) && size < MAX_OUTPUTS; j++) {
+            for (int j = i + 1; j < MINIMUM(count, i + LOOK_AHEAD) && size < 8; j++) {
                 Array *other = arrays[j];
                 if (!array_is_stored(other) && other->device == group[0]->device &&
                     shape_equal(other->dims, group[0]->dims) && !lists(group, size, other)) {

@@ -7,7 +7,7 @@
 
 enum {
     // Bounds the recursion of every walk, and the host memory that a graph takes.
-    MAX_NODES = 2 * MAX_INSTRUCTIONS,
+    MAX_NODES = 256,
     // A graph may keep alive this many times the size of its widest array, or HOARD_FLOOR bytes.
     // Where memory is tight, it may keep one such array, but not two.
     HOARD_FACTOR = 3,

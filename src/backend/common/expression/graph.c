@@ -134,11 +134,11 @@ static inline Instruction instruction_for(const Array *array, int arity, int a, 
     return (Instruction){(uint8_t)array_operation(array),
                          (uint8_t)(array->type == b8 ? u8 : array->type),
                          (uint8_t)arity,
-                         {(uint8_t)a, (uint8_t)b, (uint8_t)c}};
+                         {(uint16_t)a, (uint16_t)b, (uint16_t)c}};
 }
 
 static inline int append(Program *program, Instruction instruction) {
-    if (program->length == MAX_INSTRUCTIONS) return STOPPED;
+    if (program->length == 128) return STOPPED;
     program->code[program->length] = instruction;
     return program->length++;
 }
@@ -165,7 +165,7 @@ static int compile_leaf(Compiler *compiler, Array *array, Operation op) {
     int *count = constant ? &program->constant_count : &program->input_count, number = *count;
     compiler->argument_bytes += constant ? CONSTANT_ARGUMENT_BYTES : LAYOUT_ARGUMENT_BYTES;
     if (compiler->argument_bytes > backend_tuning.argument_bytes ||
-        number == (constant ? MAX_CONSTANTS : MAX_INPUTS)) {
+        number == (constant ? 64 : 32)) {
         return STOPPED;
     }
     ++*count;
@@ -247,6 +247,8 @@ Array *graph_compile(Call *call, Program *program, Array *const *roots, int coun
     program->dims = dims;
     program->length = program->input_count = program->constant_count = 0;
     program->result_count = count;
+    program->folds_lines = false;
+    program->wrapped_inputs = program->wrapped_outputs = 0;
 
     lock_acquire(&lock);
     Buffer *donor = NULL;

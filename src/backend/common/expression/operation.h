@@ -20,6 +20,12 @@ typedef enum {
     OP_CONSTANT,  // the same value everywhere
     OP_POSITION,  // an s64 that is linear in the coordinates
     OP_BROADCAST, // its input, repeated along dimensions of 1; leaves no instruction
+    OP_REMAP,     // its input, shifted, flipped, tiled or reordered; leaves no instruction
+    OP_REDUCE,    // its input, reduced; leaves no instruction, or one of the next three
+    // The operand reduced along dimension 0 as by backend_reduce, and broadcast back along it.
+    OP_LINE_SUM,
+    OP_LINE_MIN,
+    OP_LINE_MAX,
 #define ENUMERATOR(name) OP_##name,
     OPERATIONS(ENUMERATOR)
 #undef ENUMERATOR

@@ -52,14 +52,14 @@ static void form_chains(Plan *plan) {
     uint16_t users[MAX_INSTRUCTIONS] = {0};
     for (int r = 0; r < program->result_count; r++) users[program->results[r]]++;
     for (int i = 0; i < program->length; i++) {
-        const uint8_t *operands = program->code[i].operands;
+        const uint16_t *operands = program->code[i].operands;
         for (int k = 0; k < program->code[i].arity; k++) {
             if (k != 1 || operands[1] != operands[0]) users[operands[k]]++;
         }
     }
     for (int i = 0; i < program->length; i++) {
         const Instruction *instruction = &program->code[i];
-        const uint8_t *operands = instruction->operands;
+        const uint16_t *operands = instruction->operands;
         Chain *chain = ISA_CHOSEN(Chains, chains)->chains[instruction->type];
         bool twice = operands[0] == operands[1];
         if (!chain || (twice && instruction->op != OP_MULTIPLY)) continue;

@@ -4,7 +4,7 @@
 #include "backend/common/expression/program.h"
 #include "backend/cpu/simd/chains.h"
 
-enum { ARENA_BYTES = MAX_INSTRUCTIONS * BLOCK * sizeof(af_cdouble) };
+enum { ARENA_BYTES = 128 * BLOCK * sizeof(af_cdouble) };
 
 typedef enum {
     STEP_NONE,     // the instruction is a link in a later one's chain

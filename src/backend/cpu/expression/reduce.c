@@ -35,10 +35,11 @@ static Totals totals_at(const Job *job, Totals totals, dim_t index) {
 
 static void finish(const Job *job, dim_t index, Totals totals, dim_t count) {
     const Reduction *reduction = job->reduction;
-    uint32_t *positions =
-        reduction->positions ? (uint32_t *)reduction->positions->memory + index : NULL;
-    job->fold->finish((char *)reduction->values->memory + index * job->size, positions, totals,
-                      count);
+    uint32_t *positions = reduction->results[0].positions
+                              ? (uint32_t *)reduction->results[0].positions->memory + index
+                              : NULL;
+    job->fold->finish((char *)reduction->results[0].values->memory + index * job->size, positions,
+                      totals, count);
 }
 
 // Folds each row into a total of its own. Short rows are turned first, so that a vector's lanes
@@ -150,7 +151,7 @@ void backend_reduce(Call *call, const Program *program, const Reduction *reducti
     Job job;
     plan_make(&job.plan, program);
     job.reduction = reduction;
-    job.fold = ISA_CHOSEN(Folds, folds)->folds[type][reduction->reducer];
+    job.fold = ISA_CHOSEN(Folds, folds)->folds[type][reduction->results[0].reducer];
     job.size = type_size(type);
     find_rows(&job, program, inner == 1 ? length : inner);
     dim_t strips = DIVIDE_UP(inner, STRIP);
