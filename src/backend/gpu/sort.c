@@ -51,7 +51,7 @@ static void radix_select(Call *call, const Sort *sort) {
     Array *passed = array_allocate(call, s64, sort->values->dims);
     Array *counts = array_allocate(call, u32, shape_column(pass.threads * bins));
     Array *sums = pass.threads > 1 ? array_allocate(call, u32, shape_column(bins)) : counts;
-    Reduction reduction = {REDUCE_SUM, 1, pass.threads, bins, sums->layout.buffer};
+    Reduction reduction = {1, pass.threads, bins, {{REDUCE_SUM, sums->layout.buffer}}};
     for (pass.shift = 8 * type_size(sort->in->type) - DIGIT_BITS; pass.shift >= 0 && !call->error;
          pass.shift -= DIGIT_BITS) {
         pass.counting = true;
