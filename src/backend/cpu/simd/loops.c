@@ -45,10 +45,10 @@
 
 #ifdef __AVX2__
 #define TYPE f32
-#include "backend/cpu/simd/exponential.inc"
+#include "backend/cpu/simd/maths_loops.inc"
 #undef TYPE
 #define TYPE f64
-#include "backend/cpu/simd/exponential.inc"
+#include "backend/cpu/simd/maths_loops.inc"
 #undef TYPE
 #define loop_EXP_f32 quick_EXP_f32
 #define loop_EXP_f64 quick_EXP_f64
