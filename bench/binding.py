@@ -21,6 +21,7 @@ library = ctypes.CDLL(os.environ["LIBAF"])
 TYPES = [np.dtype(name) for name in "f4 c8 f8 c16 ? i4 u4 u1 i8 u8 i2 u2 f2 i1".split()]  # noqa: SIM905
 
 Dim = ctypes.c_longlong
+Index = tuple[slice | int, ...]
 
 
 class Seq(ctypes.Structure):
@@ -70,6 +71,16 @@ def upload(values: NDArray[Any]) -> Array:
     return call("create_array", data, values.shape[::-1], TYPES.index(values.dtype))
 
 
+def from_dlpack(values: NDArray[Any]) -> Array:
+    """Shares the memory, and unlike `upload` keeps the order of the axes."""
+    capsule, python = ctypes.py_object(values.__dlpack__()), ctypes.pythonapi
+    python.PyCapsule_GetPointer.restype = ctypes.c_void_p
+    tensor = ctypes.c_void_p(python.PyCapsule_GetPointer(capsule, b"dltensor"))
+    result = call("afx_from_dlpack", tensor)
+    python.PyCapsule_SetDestructor(capsule, None)  # libaf calls the tensor's deleter
+    return result
+
+
 def finish(arrays: list[Array]) -> None:
     """Evaluates the arrays and waits for the device."""
     if len(arrays) == 1:
@@ -93,14 +104,22 @@ def operator(name: str) -> Callable[[Array, Array | float], Array]:
     return apply
 
 
+def reflected(name: str) -> Callable[[Array, float], Array]:
+    apply = operator(name)
+    return lambda self, other: apply(self.like(other), self)
+
+
 @cache
 def number(value: float, type: int) -> Array:
     return call("constant", float(value), (1,), type)
 
 
-def sequences(slices: tuple[slice, ...]) -> Any:
-    """Takes slices in NumPy's order of axes."""
-    each = [Seq(s.start or 0, (s.stop or 0) - 1, s.step or 1) for s in reversed(slices)]
+def sequences(slices: Index) -> Any:
+    """Takes slices and positions in NumPy's order of axes."""
+    each = [
+        Seq(s, s, 1) if isinstance(s, int) else Seq(s.start or 0, (s.stop or 0) - 1, s.step or 1)
+        for s in reversed(slices)
+    ]
     return (Seq * len(slices))(*each)
 
 
@@ -128,15 +147,29 @@ class Array:
         """A number as an array of this type."""
         return other if isinstance(other, Array) else number(other, self.type)
 
-    def __getitem__(self, slices: tuple[slice, ...]) -> Array:
+    def __getitem__(self, slices: Index) -> Array:
         return call("index", self, len(slices), sequences(slices))
 
-    def __setitem__(self, slices: tuple[slice, ...], values: Array) -> None:
+    def __setitem__(self, slices: Index, values: Array) -> None:
         handle = ctypes.byref(self._as_parameter_)
         run("assign_seq", handle, self, len(slices), sequences(slices), values)
+
+    def __matmul__(self, other: Array) -> Array:
+        return call("matmul", other, self, 0, 0)
+
+    def __neg__(self) -> Array:
+        return self.like(0) - self
 
     __add__ = operator("add")
     __sub__ = operator("sub")
     __mul__ = operator("mul")
     __truediv__ = operator("div")
+    __pow__ = operator("pow")
     __gt__ = operator("gt")
+    __lt__ = operator("lt")
+    __xor__ = operator("bitxor")
+    __rshift__ = operator("bitshiftr")
+    __radd__ = reflected("add")
+    __rsub__ = reflected("sub")
+    __rmul__ = reflected("mul")
+    __rtruediv__ = reflected("div")

@@ -1,11 +1,14 @@
 """The cost of small calls: libaf from C, beside the peers from Python and malloc."""
 
+import math
 import subprocess
 import timeit
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from contest import Rules, Times
 from workload import torch
 
 REPEATS = 1000
@@ -23,14 +26,22 @@ def fastest_peer(formula: str, length: int) -> tuple[float, str]:
     return min((min(timer.repeat(50, REPEATS)) / REPEATS, name) for name, timer in timers.items())
 
 
-def report(build: Path, environment: dict[str, str]) -> None:
-    output = subprocess.check_output([build / "bin/bench_calls"], env=environment, text=True)
-    times = {name: float(value) for name, value in map(str.split, output.splitlines())}
-    rows = [
-        (f"{FORMULAS[name]}, {n:,} f32", times[f"{name}{n}"], *fastest_peer(FORMULAS[name], n))
+def times_of(build: Path, rules: Rules) -> dict[str, float]:
+    program = build / "bin/bench_calls"
+    output = subprocess.check_output([program], env=rules.environment(build), text=True)
+    return {name: float(value) for name, value in map(str.split, output.splitlines())}
+
+
+def compare(rules: Rules) -> dict[str, Times]:
+    own = times_of(rules.build, rules)
+    baseline = times_of(rules.baseline, rules) if rules.baseline else {}
+
+    def row(key: str, *peer: Any) -> Times:
+        return Times(own[key], baseline.get(key, math.nan), *peer)
+
+    return {
+        f"{FORMULAS[name]}, {n:,} f32": row(
+            f"{name}{n}", *(fastest_peer(FORMULAS[name], n) if rules.peers else ())
+        )
         for name, n in CASES
-    ]
-    rows.append(("allocate and free 40 kB", times["allocate"], times["malloc"], "malloc"))
-    print("\n| calls | libaf, ns | peer, ns | ratio |\n|---|--:|--:|--:|")
-    for name, own, theirs, peer in rows:
-        print(f"| {name} | {own * 1e9:.0f} | {theirs * 1e9:.0f} ({peer}) | {theirs / own:.2f} |")
+    } | {"allocate and free 40 kB": row("allocate", own["malloc"], "malloc")}

@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
+from contest import agree
 from gpu_workloads import Case, cases
-from run import check
 from worker import samples_of
 from workload import af, torch
 
@@ -126,7 +126,8 @@ def report(figures: dict[str, Figures], launch: float, rehearsal: bool) -> None:
     for case in (case for case in cases(rehearsal) if case.name in figures["libaf"]):
         runs = {name: figures[name][case.name] for name in LIBRARIES}
         for name, (_, samples) in runs.items():
-            check(case, name, samples, runs[LIBRARIES[0]][1])
+            if not agree(samples, runs[LIBRARIES[0]][1], case.tolerance):
+                sys.exit(f"{case.name}: {name} disagrees with the first peer")
         own = runs.pop("libaf")[0]
         theirs, peer = min((seconds, name) for name, (seconds, _) in runs.items())
         cells, share = beside(own, theirs, peer), case.moved * seconds_per_byte / own

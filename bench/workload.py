@@ -9,23 +9,29 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Inputs = list[NDArray[Any]]
+Function = Callable[..., Any]
+Implementations = dict[str, Function]
 
 
 @dataclass
 class Workload:
     """One computation, written for libaf and for each peer that can do it.
 
+    An implementation's name is its library's, and after a dot or a space, which way of writing it
+    this is. All but the one named "libaf" are peers.
     An implementation takes the inputs as its library's arrays, and returns an array or several.
     Results must match those of the first peer within `tolerance` of their largest magnitude.
     """
 
     name: str
     inputs: Callable[[], Inputs]
-    implementations: dict[str, Callable[..., Any]]
+    implementations: Implementations
     tolerance: float = 1e-4
     # Turns the results into what is compared, where they are not unique or not laid out alike.
     # It receives the library's name, the inputs and the results, all as NumPy arrays.
     summary: Callable[[str, Inputs, Inputs], Inputs] | None = None
+    # Whether libaf reads NumPy's own memory, with the axes in NumPy's order.
+    by_dlpack: bool = False
 
 
 class Lazy:
@@ -41,6 +47,7 @@ class Lazy:
 
 
 af = Lazy("binding")
+jax = Lazy("jax")
 torch = Lazy("torch")
 
 
@@ -65,9 +72,16 @@ def integers(*shapes: tuple[int, ...], dtype: type, below: int) -> Callable[[], 
     return make
 
 
-def everywhere(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
-    """The implementations of a formula that reads the same in each library."""
-    return dict.fromkeys(["libaf", "numpy", "torch"], function)
+def centred(*shapes: tuple[int, ...], dtype: type) -> Callable[[], Inputs]:
+    """Numbers around zero, so that no one term of a sum dwarfs the others in the check."""
+
+    def make() -> Inputs:
+        arrays = [each - 0.5 for each in uniform(*shapes, dtype=np.float64)()]
+        if np.dtype(dtype).kind == "c":
+            arrays = [each + 1j * np.flip(each) for each in arrays]
+        return [each.astype(dtype) for each in arrays]
+
+    return make
 
 
 def count_phrase(count: int) -> str:

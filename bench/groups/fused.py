@@ -1,18 +1,21 @@
 """Chains of element-wise operations, which libaf runs as one pass."""
 
 from collections.abc import Callable
-from functools import partial
-from operator import methodcaller
 from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af, count_phrase, everywhere, integers, torch, uniform
+from formula import COMPILERS, erf, formula
+from workload import Implementations, Inputs, Workload, af, count_phrase, integers, torch, uniform
 
-TARGET = 2.5
+TARGET = 1.25
 
-special = Lazy("scipy.special")
 Function = Callable[[Any], Any]
+
+
+def everywhere(function: Callable[..., Any]) -> Implementations:
+    """The implementations of a formula that uses only operators."""
+    return formula(lambda _, *arrays: function(*arrays))
 
 
 def polynomial(a: Any, b: Any, c: Any) -> Any:
@@ -31,6 +34,13 @@ def black_scholes(
         return spot * n1 - strike * exp(years * -rate) * n2
 
     return price
+
+
+def prices(xp: Any, *arrays: Any) -> Any:
+    return black_scholes(xp.sqrt, xp.log, xp.exp, lambda x: erf(xp, x))(*arrays)
+
+
+POLYNOMIAL, PRICES = everywhere(polynomial), formula(prices)
 
 
 def options(count: int, dtype: type) -> Callable[[], Inputs]:
@@ -60,9 +70,9 @@ def rectify_in_numpy(x: Any, bias: Any) -> Any:
     return np.maximum(total, 0, out=total)
 
 
-def softmax(x: Any) -> Any:
-    powers = af.call("exp", x - af.call("max", x, 0))
-    return powers / af.call("sum", powers, 0)
+def softmax(xp: Any, x: Any) -> Any:
+    powers = xp.exp(x - xp.amax(x, -1, keepdims=True))
+    return powers / xp.sum(powers, -1, keepdims=True)
 
 
 def softmax_in_numpy(x: Any) -> Any:
@@ -71,27 +81,23 @@ def softmax_in_numpy(x: Any) -> Any:
     return np.divide(powers, powers.sum(1, keepdims=True), out=powers)
 
 
+SOFTMAX = formula(softmax) | {"numpy": softmax_in_numpy, "torch": lambda x: x.softmax(1)}
+
+
 def workloads(
     dtype: type, long: int, count: int, layer: tuple[int, int], side: int
 ) -> list[Workload]:
     suffix = f"f{np.dtype(dtype).itemsize * 8}"
-    functions = ["sqrt", "log", "exp", "erf"]
     return [
         Workload(
             f"a*b + c*a - b, {long / 1e6:.0f}M {suffix}",
             uniform(*[(long,)] * 3, dtype=dtype),
-            everywhere(polynomial),
+            POLYNOMIAL,
         ),
         Workload(
             f"Black-Scholes, {count / 1e6:.0f}M {suffix}",
             options(count, dtype),
-            {
-                "libaf": black_scholes(
-                    *(partial(lambda f, x: af.call(f, x), f) for f in functions)
-                ),
-                "numpy": black_scholes(np.sqrt, np.log, np.exp, lambda x: special.erf(x)),
-                "torch": black_scholes(*map(methodcaller, functions)),
-            },
+            PRICES,
         ),
         Workload(
             f"sum((a-b)^2), {long / 1e6:.0f}M {suffix}",
@@ -100,7 +106,8 @@ def workloads(
                 "libaf": squared_distance,
                 "numpy": peer_squared_distance,
                 "torch": peer_squared_distance,
-            },
+            }
+            | formula(lambda xp, a, b: xp.sum((a - b) ** 2), COMPILERS),
             tolerance=2e-3,
         ),
         Workload(
@@ -110,7 +117,8 @@ def workloads(
                 "libaf": lambda x, bias: af.call("maxof", x + bias, x.like(0), False),
                 "numpy": rectify_in_numpy,
                 "torch": lambda x, bias: torch.add(x, bias).relu_(),
-            },
+            }
+            | formula(lambda xp, x, bias: xp.clip(x + bias, min=0), COMPILERS),
         ),
         Workload(
             f"five-point stencil, {side}x{side} {suffix}",
@@ -127,7 +135,7 @@ WORKLOADS = [
         Workload(
             f"a*b + c*a - b, {count_phrase(count)} f32",
             uniform(*[(count,)] * 3),
-            everywhere(polynomial),
+            POLYNOMIAL,
         )
         for count in (200_003, 1_000_003, 100_000_000)
     ),
@@ -135,7 +143,7 @@ WORKLOADS = [
         Workload(
             f"a*b + c*a - b, 15M {name}",
             integers(*[(15_000_001,)] * 3, dtype=dtype, below=100),
-            everywhere(polynomial),
+            POLYNOMIAL,
             tolerance=0,
         )
         for name, dtype in [("s32", np.int32), ("u8", np.uint8)]
@@ -148,15 +156,11 @@ WORKLOADS = [
     Workload(
         "select(a > b, a - b, 2b), 7M f32",
         uniform((7_000_003,), (7_000_003,)),
-        {
-            "libaf": lambda a, b: af.call("select", a > b, a - b, b * 2),
-            "numpy": lambda a, b: np.where(a > b, a - b, b * 2),
-            "torch": lambda a, b: torch.where(a > b, a - b, b * 2),
-        },
+        formula(lambda xp, a, b: xp.where(a > b, a - b, b * 2)),
     ),
     Workload(
         "softmax of columns, 1001x4001 f32",
         uniform((4001, 1001)),
-        {"libaf": softmax, "numpy": softmax_in_numpy, "torch": lambda x: x.softmax(1)},
+        SOFTMAX,
     ),
 ]

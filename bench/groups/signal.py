@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af, torch, uniform
+from workload import Inputs, Lazy, Workload, af, centred, torch, uniform
 
 TARGET = 1.1
 
@@ -17,18 +17,6 @@ signal = Lazy("scipy.signal")
 
 SAME, AUTO = 0, 0
 FILTER_GRADIENT, DATA_GRADIENT = 1, 2
-
-
-def centred(*shapes: tuple[int, ...], dtype: type) -> Callable[[], Inputs]:
-    """Numbers around zero, so that no one term of a spectrum dwarfs the others in the check."""
-
-    def make() -> Inputs:
-        arrays = [each - 0.5 for each in uniform(*shapes, dtype=np.float64)()]
-        if np.dtype(dtype).kind == "c":
-            arrays = [each + 1j * np.flip(each) for each in arrays]
-        return [each.astype(dtype) for each in arrays]
-
-    return make
 
 
 def describe(shape: tuple[int, ...], dtype: type) -> str:
