@@ -3,7 +3,7 @@
  * Element-wise functions.
  *
  * Results are pending until they are needed, and chains of them run as one pass. Operands are
- * converted to their common type, and a dimension of 1 stretches to match the other operand,
+ * converted to their common type, and a dimension of 1 is broadcast along the other operand,
  * whatever `batch` says; other differences in shape are AF_ERR_SIZE.
  */
 #ifndef AF_ARITH_H

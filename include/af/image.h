@@ -68,7 +68,7 @@ AFAPI af_err af_delete_image_memory(void *ptr);
 AFAPI af_err af_resize(af_array *out, af_array in, dim_t odim0, dim_t odim1, af_interp_type method);
 
 /**
- * Applies f32 matrices, 3x2 (affine) or 3x3 (perspective), whose batches stretch against those of
+ * Applies f32 matrices, 3x2 (affine) or 3x3 (perspective), whose batches broadcast against those of
  * `in`. The row vector (row, column, 1) times a matrix maps a position of `in` to the result, or
  * with `inverse` one of the result to `in`. Pixels from outside `in` are 0. If `odim0` or `odim1`
  * is 0, the result has the extents of `in`.

@@ -63,7 +63,7 @@ static const char *png_file(int colour, int depth, bool interlaced, bool transpa
     return name;
 }
 
-static Number *stretched(const Number *samples, int depth) {
+static Number *rescaled(const Number *samples, int depth) {
     Number *values = scratch(sizeof *values * PIXELS);
     for (int i = 0; i < PIXELS; i++) values[i] = samples[i] * 255 / ((1 << depth) - 1);
     return values;
@@ -74,7 +74,7 @@ Test(library_formats, png_loads_every_depth_and_kind_of_colour) {
         for (int depth = 1; depth <= 8; depth *= 2) {
             Number *samples = random_samples(1, depth);
             EXPECT_PICTURE(png_file(PNG_COLOR_TYPE_GRAY, depth, interlaced, false, samples), u8,
-                           DIMS(HEIGHT, WIDTH), stretched(samples, depth));
+                           DIMS(HEIGHT, WIDTH), rescaled(samples, depth));
             for (int channels = 3; channels <= 4; channels++) {
                 EXPECT_PICTURE(
                     png_file(PNG_COLOR_TYPE_PALETTE, depth, interlaced, channels == 4, samples), u8,

@@ -24,11 +24,11 @@ def cluster_with_numpy(points, centres):
 
 def cluster_with_arrayfire(points, centres):
     count, features = points.dims()
-    stretched = af.tile(af.moddims(points, count, 1, features), 1, CLUSTERS)
+    tiled = af.tile(af.moddims(points, count, 1, features), 1, CLUSTERS)
     clusters = af.range(count, CLUSTERS, dim=1, dtype=af.Dtype.u32)
     labels = None
     for rounds in range(MOST_ROUNDS):
-        difference = stretched - af.tile(af.moddims(centres, 1, CLUSTERS, features), count)
+        difference = tiled - af.tile(af.moddims(centres, 1, CLUSTERS, features), count)
         _, nearest = af.imin(af.sum(difference * difference, 2), 1)
         if labels is not None and af.count(nearest != labels) == 0:
             return labels, rounds

@@ -156,13 +156,15 @@ Test(convolve, fir_is_causal) {
 // The defining equation says that a convolved with y is b convolved with x.
 Test(convolve, iir_solves_its_equation) {
     const Dims dims = DIMS(50, 2, 3), zero = {{0}};
-    const Dims feedbacks[] = {DIMS(4), DIMS(2, 2, 3), DIMS(1, 1, 3), DIMS(60, 2)};
+    const Dims denominators[] = {DIMS(4), DIMS(2, 2, 3), DIMS(1, 1, 3), DIMS(60, 2)};
     EACH_TESTED_TYPE (type, f32, c32) {
         if (!is_floating_type(type) || type == f16) continue;
-        for (int f = 0; f < LENGTH(feedbacks); f++) {
-            Number *values = random_numbers(type, count_of(feedbacks[f]), -0.1, 0.1);
-            for (dim_t i = 0; i < count_of(feedbacks[f]); i += feedbacks[f].n[0]) values[i] += 2;
-            af_array a = make(type, feedbacks[f], values), b = random_array(type, DIMS(3), -1, 1);
+        for (int f = 0; f < LENGTH(denominators); f++) {
+            Number *values = random_numbers(type, count_of(denominators[f]), -0.1, 0.1);
+            for (dim_t i = 0; i < count_of(denominators[f]); i += denominators[f].n[0])
+                values[i] += 2;
+            af_array a = make(type, denominators[f], values),
+                     b = random_array(type, DIMS(3), -1, 1);
             af_array x = random_array(type, dims, -1, 1), y = CALL(af_iir, b, a, x);
             cr_assert(type_of(y) == type && count_of(dims_of(y)) == count_of(dims));
             EXPECT_ARRAY(make(type, dims, naive(y, a, 1, zero, dims)), type, dims,

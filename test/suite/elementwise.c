@@ -276,7 +276,7 @@ Test(elementwise, mixed_types_promote) {
     EXPECT_VECTOR(CALL(af_div, VECTOR(s32, 1, 3), VECTOR(f32, 2, 2), false), f32, 0.5, 1.5);
 }
 
-Test(elementwise, shapes_stretch) {
+Test(elementwise, shapes_broadcast) {
     const Dims cases[][2] = {{DIMS(5, 1, 3), DIMS(1, 4, 3, 2)},
                              {DIMS(700, 3), DIMS(1, 3)},
                              {DIMS(700, 3), DIMS(700)},

@@ -155,11 +155,11 @@ Test(image_geometry, translating_scaling_and_skewing_are_transforms) {
     af_interp_type method = AF_INTERP_BILINEAR;
     expect_warped(CALL(af_translate, image.array, 1.5F, -1, 0, 0, method), f32, image, image.dims,
                   (double[]){1, 0, 1.5, 0, 1, -1, 0, 0, 1}, method);
-    const double stretch[] = {0.5, 0, 0, 0, 2, 0, 0, 0, 1};
+    const double scaling[] = {0.5, 0, 0, 0, 2, 0, 0, 0, 1};
     expect_warped(CALL(af_scale, image.array, 2, 0.5F, 0, 0, method), f32, image, DIMS(16, 3),
-                  stretch, method);
+                  scaling, method);
     expect_warped(CALL(af_scale, image.array, 0, 0, 16, 3, method), f32, image, DIMS(16, 3),
-                  stretch, method);
+                  scaling, method);
     expect_warped(CALL(af_skew, image.array, 0.3F, 0, 0, 0, method, true), f32, image, image.dims,
                   (double[]){1, tan(0.3), 0, 0, 1, 0, 0, 0, 1}, method);
     expect_warped(CALL(af_skew, image.array, 0.3F, 0.2F, 0, 0, method, false), f32, image,

@@ -74,16 +74,16 @@ static void fill(Variable *v, af_dtype type, Dims dims) {
 }
 
 // A variable that suits, or else a new one in `spare`, which the caller releases.
-static const Variable *partner(Variable *spare, af_dtype type, Dims dims, bool stretching) {
+static const Variable *partner(Variable *spare, af_dtype type, Dims dims, bool broadcasting) {
     spare->handle = NULL;
     for (int i = 0, first = below(VARIABLES); i < VARIABLES; i++) {
         const Variable *v = &variables[(first + i) % VARIABLES];
         bool suits = v->type == type;
         for (int d = 0; d < 4; d++)
-            suits = suits && (v->dims.n[d] == dims.n[d] || (stretching && v->dims.n[d] == 1));
+            suits = suits && (v->dims.n[d] == dims.n[d] || (broadcasting && v->dims.n[d] == 1));
         if (suits) return v;
     }
-    for (int d = 0; d < 4 && stretching; d++) dims.n[d] = below(4) ? dims.n[d] : 1;
+    for (int d = 0; d < 4 && broadcasting; d++) dims.n[d] = below(4) ? dims.n[d] : 1;
     fill(spare, type, dims);
     return spare;
 }

@@ -148,7 +148,7 @@ Test(sparse, large_products_are_cut_up) {
     }
 }
 
-// Element by element, with `b` stretched.
+// Element by element, with `b` broadcast.
 static Matrix combined(Matrix a, char op, Matrix b) {
     Matrix c = zero_matrix(a.rows, a.columns);
     for (dim_t j = 0; j < a.columns; j++) {
@@ -301,7 +301,7 @@ Test(sparse, are_refused_where_only_dense_arrays_will_do) {
     FAILS(AF_ERR_NOT_SUPPORTED, af_matmul(&out, a, a, AF_MAT_TRANS, AF_MAT_NONE), "both sparse");
     FAILS(AF_ERR_SIZE, af_matmul(&out, a, dense, AF_MAT_NONE, AF_MAT_NONE),
           "lhs is 3x4 and rhs is 3x4");
-    FAILS(AF_ERR_SIZE, af_mul(&out, a, filled(f32, DIMS(3, 4, 2), 1), false), "does not stretch");
+    FAILS(AF_ERR_SIZE, af_mul(&out, a, filled(f32, DIMS(3, 4, 2), 1), false), "does not broadcast");
 }
 
 Test(sparse, can_be_evaluated_copied_cast_and_printed) {

@@ -138,7 +138,7 @@ Test(statistics, long_single_precision_arrays) {
     EXPECT_NUMBER(af_var_all(&real, &imag, a, false), 1.0 / 12, 4 / sqrt((double)count));
 }
 
-Test(statistics, weights_may_be_a_view_or_stretch) {
+Test(statistics, weights_may_be_a_view_or_broadcast) {
     af_array a = make(f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4)), out;
     af_array parent = make(f32, DIMS(3, 2), NUMBERS(0, 1, 9, 1, 2, 9));
     af_array weights = CALL(af_index, parent, 2, (af_seq[]){{0, 1, 1}, af_span});

@@ -95,6 +95,3 @@ bool backend_convolve(Call *call, const Convolution *c) {
                           &job);
     return true;
 }
-
-// Measured on AVX2: see docs/signal.md.
-double backend_tap_cost(af_dtype type) { return type_is(type, KIND_COMPLEX) ? 0.3 : 0.17; }

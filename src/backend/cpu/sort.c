@@ -198,7 +198,7 @@ static void settle_ties(const Line *line, dim_t count) {
     }
 }
 
-// Tags the wanted elements of a stretch and few others, and counts them. Among the minima of
+// Tags the wanted elements of a chunk and few others, and counts them. Among the minima of
 // several times as many groups, the one of the last wanted rank is a close upper bound.
 static dim_t tag_candidates(const Line *line, dim_t begin, dim_t length) {
     const Sort *sort = line->sort;
@@ -214,23 +214,23 @@ static dim_t tag_candidates(const Line *line, dim_t begin, dim_t length) {
 typedef struct {
     const Line *line;
     dim_t parts, span, counts[MOST_PIECES]; // the last part also takes what is left over
-} Stretches;
+} Chunks;
 
-static void tag_stretches(void *context, dim_t begin, dim_t end) {
-    Stretches *all = context;
+static void tag_chunks(void *context, dim_t begin, dim_t end) {
+    Chunks *all = context;
     for (dim_t i = begin; i < end; i++) {
         dim_t length = i + 1 < all->parts ? all->span : all->line->sort->length - i * all->span;
         all->counts[i] = tag_candidates(all->line, i * all->span, length);
     }
 }
 
-// A long line goes in stretches, each short enough to be in the cache for its second pass.
+// A long line goes in chunks, each short enough to be in the cache for its second pass.
 static dim_t tag_all_candidates(const Line *line) {
     const Sort *sort = line->sort;
     dim_t parts = MINIMUM(sort->length / MAXIMUM(2 * LONG_LINE, 256 * sort->count), MOST_PIECES);
     if (parts < 2) return tag_candidates(line, 0, sort->length);
-    Stretches all = {line, parts, sort->length / parts};
-    parallel_for(parts, 1, tag_stretches, &all);
+    Chunks all = {line, parts, sort->length / parts};
+    parallel_for(parts, 1, tag_chunks, &all);
     int64_t *tagged = line->keys;
     dim_t count = 0;
     for (dim_t i = 0, begin = 0; i < parts; i++, begin += all.span) {

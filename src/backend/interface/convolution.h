@@ -18,9 +18,6 @@ typedef struct {
 
 bool backend_convolve(Call *call, const Convolution *convolution);
 
-// What a multiply-add of a direct sum costs, where a transform of n points costs n log2 n.
-double backend_tap_cost(af_dtype type);
-
 // Windows that slide along one dimension of an image. Tap k of window i lies at
 // i * stride + k * dilation - padding, and counts as zero outside the image.
 typedef struct {

@@ -16,6 +16,43 @@ typedef struct {
     dim_t table_elements;
     // The longest line that a program may fold with the OP_LINE_ instructions; 0 for none.
     dim_t line_elements;
+
+    // Indexing
+
+    // The flags that one point of `where` counts, and then lists; below 2^16.
+    dim_t where_block;
+
+    // Linear algebra
+
+    // The plain kernel, rather than a library, solves triangular systems up to this side and,
+    // beyond a side of 4, up to this many multiplications; 0 for any number.
+    dim_t plain_solve_side, plain_solve_terms;
+    // The size of the blocks of rows that TSQR cuts a very tall matrix into; 0 for no TSQR.
+    dim_t tsqr_block_bytes;
+    // From this side, integers are multiplied in floating point where that is exact; 0 for never.
+    dim_t integer_gemm_side;
+    // Whether the plain product repays a transposition that makes its inner loop contiguous.
+    bool contiguous_products;
+
+    // Signals
+
+    // What a multiply-add of a direct convolution costs, where an FFT of n points costs n log2 n.
+    double real_tap_cost, complex_tap_cost;
+
+    // Images
+
+    // Template matching pads columns to a multiple of this, and nearest neighbours stores this much
+    // of each feature together; 0 for no padding, and for all of a feature together.
+    int strip_bytes;
+    // The taps along a side that one pass of dilation or erosion takes. More would spend longer in
+    // the cache than another pass would in memory.
+    int morph_taps;
+    // One point of a histogram counts at least so many pixels, and so many for each bin.
+    dim_t histogram_pixels, histogram_pixels_per_bin;
+    // From so many rows, a histogram reads a view where it lies; 0 for always making a copy.
+    dim_t histogram_view_rows;
+    // The tiles whose connected regions are labelled apart: the most rows, and the pixels.
+    dim_t label_tile_rows, label_tile_pixels;
 } Tuning;
 
 extern const Tuning backend_tuning;

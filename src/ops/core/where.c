@@ -11,8 +11,7 @@ Array *where(Call *call, Array *a) {
     CHECK(call, array_elements(a) <= UINT32_MAX, AF_ERR_SIZE,
           "an array of %s has more positions than a u32 can hold", shape_phrase(a->dims).text);
     if (!array_elements(a)) return array_allocate(call, u32, shape_column(0));
-    // A processor wants long runs, a GPU many threads.
-    dim_t block = backend_id == AF_BACKEND_CPU ? 4096 : 16;
+    dim_t block = backend_tuning.where_block;
     Shape blocks = shape_column(DIVIDE_UP(array_elements(a), block));
     Array *flags = contiguous(call, truth(call, a)), *counts = array_allocate(call, u32, blocks);
     BlockCountsParameters counting = {array_elements(a), block};

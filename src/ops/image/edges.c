@@ -1,4 +1,4 @@
-// Sobel's derivatives and Canny's edge detector.
+// Sobel's derivatives, and the edge detector of Canny (1986).
 #include "backend/kernels/image/non_maximum_suppression.kernel.h"
 #include "backend/kernels/image/sobel.kernel.h"
 #include "ops/core/reduce.h"
@@ -34,9 +34,8 @@ void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
     sobel_pass(call, a, *dx, *dy);
 }
 
-// The gradient's strength on the crests of edges, and 0 elsewhere. *strongest receives each
-// image's.
-static Array *ridges(Call *call, Array *a, unsigned sobel_size, bool fast, Array **strongest) {
+// The gradient's magnitude after non-maximum suppression. *strongest receives each image's.
+static Array *thin_edges(Call *call, Array *a, unsigned sobel_size, bool fast, Array **strongest) {
     a = with_unit_stride(call, a->type == u8 && sobel_size == 3 ? a : cast(call, a, f32));
     a = smoothed_for(call, a, f32, sobel_size);
     SuppressionParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 64 : 16, fast};
@@ -97,7 +96,7 @@ Array *canny(Call *call, Array *a, bool otsu, double low, double high, unsigned 
              bool fast) {
     if (!array_elements(a)) return array_allocate(call, b8, a->dims);
     int mark = call_mark(call);
-    Array *strongest, *strength = ridges(call, a, sobel_size, fast, &strongest);
+    Array *strongest, *strength = thin_edges(call, a, sobel_size, fast, &strongest);
     Array *unit = otsu ? otsu_thresholds(call, strength, strongest) : strongest;
     if (otsu) high = 1;
     Array *masks[] = {reaches(call, strength, scale(call, unit, fmin(low, high))),

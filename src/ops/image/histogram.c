@@ -6,13 +6,7 @@
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
 
-// A share has enough pixels to outweigh its bins. A processor wants few shares, a GPU many.
-static dim_t share_length(dim_t bins) {
-    return backend_id == AF_BACKEND_CPU ? MAXIMUM(1 << 18, 16 * bins) : MAXIMUM(64, 2 * bins);
-}
-
 Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
-    enum { SHORTEST_COLUMN = 64 }; // of a view that is read where it lies
     dim_t pixels = a->dims.n[0] * a->dims.n[1];
     Shape dims = shape_of(bins, 1, a->dims.n[2], a->dims.n[3]);
     CHECK(call, pixels <= UINT32_MAX, AF_ERR_SIZE,
@@ -21,9 +15,11 @@ Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
     a = boolean_bytes(call, a, u8);
     af_dtype type = a->type == u8 || a->type == u16 ? a->type : exact_real_type(call, a->type);
     af_dtype real = real_result_type(type);
-    dim_t shares = DIVIDE_UP(pixels, share_length(bins));
+    dim_t share =
+        MAXIMUM(backend_tuning.histogram_pixels, backend_tuning.histogram_pixels_per_bin * bins);
+    dim_t shares = DIVIDE_UP(pixels, share), view_rows = backend_tuning.histogram_view_rows;
     a = with_unit_stride(call, cast(call, a, type));
-    if (is_contiguous(a) || a->dims.n[0] < SHORTEST_COLUMN || backend_id != AF_BACKEND_CPU)
+    if (is_contiguous(a) || !view_rows || a->dims.n[0] < view_rows)
         a = reshape(call, a, shape_with(dims, 0, pixels));
     HistogramParameters parameters = {frame_of(a), shares, bins, parameter_of(real, least),
                                       parameter_of(real, (most - least) / (double)bins)};

@@ -76,8 +76,7 @@ static Array *morph_pass(Call *call, Array *a, Shape dims, Tap *taps, dim_t coun
 // Each pass combines the windows of the one before into larger ones. Until the last, the array is
 // larger than the image, to hold the windows that start before it.
 static Array *morph_passes(Call *call, Array *a, Shape box, Shape before, bool greatest) {
-    // A pass with more taps along a side spends longer in the cache than another would in memory.
-    dim_t most = backend_id == AF_BACKEND_CPU ? 8 : 4;
+    dim_t most = backend_tuning.morph_taps;
     Shape image = a->dims, covered = shape_column(1);
     for (int mark = call_mark(call); !shape_equal(covered, box) && !call->error;) {
         Shape next = covered, counts = covered, dims = image;

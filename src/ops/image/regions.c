@@ -8,35 +8,31 @@
 #include "ops/image/segment.h"
 #include "ops/image/strips.h"
 
-static Shape parts_of(const UnionFindParameters *forest, dim_t images) {
-    return shape_of(DIVIDE_UP(forest->rows, forest->part_rows),
-                    DIVIDE_UP(forest->columns, forest->part_columns), images, 1);
+static Shape parts_of(const UnionFindParameters *tiling, dim_t images) {
+    return shape_of(DIVIDE_UP(tiling->rows, tiling->part_rows),
+                    DIVIDE_UP(tiling->columns, tiling->part_columns), images, 1);
 }
 
 // Each pixel's parent: see kernels/image/union_find.h. The mask is b8 and contiguous.
 static Array *union_find(Call *call, Array *mask, bool diagonal) {
-    enum { CPU_PART_PIXELS = 1 << 16, GPU_PART_SIDE = 8 };
     dim_t rows = mask->dims.n[0], columns = mask->dims.n[1], images = shape_above(mask->dims, 1);
     CHECK(call, rows * columns <= UINT32_MAX, AF_ERR_SIZE,
           "an image of %s has more pixels than a u32 can number", shape_phrase(mask->dims).text);
     Array *parents = array_allocate(call, u32, mask->dims);
     if (!array_elements(parents)) return parents;
-    UnionFindParameters forest = {rows, columns, GPU_PART_SIDE, GPU_PART_SIDE,
-                                  .diagonal = diagonal};
-    if (backend_id == AF_BACKEND_CPU) {
-        forest.part_rows = MINIMUM(rows, CPU_PART_PIXELS / 16);
-        forest.part_columns = CPU_PART_PIXELS / forest.part_rows;
-    }
-    Shape parts = parts_of(&forest, images);
-    LAUNCH(call, launch_of(&kernel_label_tiles, u8, parts, CPU_PART_PIXELS), forest, parents, mask);
+    dim_t pixels = backend_tuning.label_tile_pixels;
+    dim_t height = MINIMUM(rows, backend_tuning.label_tile_rows);
+    UnionFindParameters tiling = {rows, columns, height, pixels / height, .diagonal = diagonal};
+    Shape parts = parts_of(&tiling, images);
+    LAUNCH(call, launch_of(&kernel_label_tiles, u8, parts, pixels), tiling, parents, mask);
     for (int mark = call_mark(call); parts.n[0] * parts.n[1] > 1 && !call->error;) {
-        forest.dim = parts.n[0] == 1 || (parts.n[1] > 1 && forest.part_columns < forest.part_rows);
-        Shape seams = shape_with(parts, forest.dim, parts.n[forest.dim] / 2);
-        dim_t side = forest.dim ? forest.part_rows : forest.part_columns;
-        LAUNCH(call, launch_of(&kernel_merge_tiles, u8, seams, 16 * side), forest, parents, mask,
+        tiling.dim = parts.n[0] == 1 || (parts.n[1] > 1 && tiling.part_columns < tiling.part_rows);
+        Shape seams = shape_with(parts, tiling.dim, parts.n[tiling.dim] / 2);
+        dim_t side = tiling.dim ? tiling.part_rows : tiling.part_columns;
+        LAUNCH(call, launch_of(&kernel_merge_tiles, u8, seams, 16 * side), tiling, parents, mask,
                array_allocate(call, u32, shape_column(side * shape_elements(seams))));
-        *(forest.dim ? &forest.part_columns : &forest.part_rows) *= 2;
-        parts = parts_of(&forest, images);
+        *(tiling.dim ? &tiling.part_columns : &tiling.part_rows) *= 2;
+        parts = parts_of(&tiling, images);
         call_unwind(call, mark);
     }
     return parents;
@@ -45,9 +41,9 @@ static Array *union_find(Call *call, Array *mask, bool diagonal) {
 // See kernels/image/root_values.kernel.h.
 static Array *visit_roots(Call *call, Array *out, Array *values, Array *parents, Array *mask) {
     Shape range = shape_of(shape_below(mask->dims, 2), shape_above(mask->dims, 1), 1, 1);
-    UnionFindParameters forest = {mask->dims.n[0], mask->dims.n[1]};
+    UnionFindParameters tiling = {mask->dims.n[0], mask->dims.n[1]};
     LAUNCH(call, launch_strips(&kernel_root_values, type_mover(values->type), range, LONG_STRIP, 2),
-           forest, out, values, parents, mask);
+           tiling, out, values, parents, mask);
     return out;
 }
 

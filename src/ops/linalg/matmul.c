@@ -89,9 +89,10 @@ static double largest_magnitude(Call *call, Array *a) {
 // The type to multiply integers in. A processor's BLAS is many times faster than the plain kernel,
 // and exact as long as no partial sum outgrows the significand.
 static af_dtype exact_type(Call *call, Array *a, Array *b, dim_t terms, Shape dims) {
-    enum { SHORTEST_SIDE = 8 }; // below which the conversions cost more than they save
-    if (backend_id == AF_BACKEND_CPU &&
-        MINIMUM(MINIMUM(dims.n[0], dims.n[1]), terms) >= SHORTEST_SIDE && shape_elements(dims)) {
+    dim_t shortest =
+        backend_tuning.integer_gemm_side; // below which the conversions cost more than they save
+    if (shortest && MINIMUM(MINIMUM(dims.n[0], dims.n[1]), terms) >= shortest &&
+        shape_elements(dims)) {
         double bound = largest_magnitude(call, a) * largest_magnitude(call, b) * (double)terms;
         if (bound < 0x1p53) return bound < 0x1p24 ? f32 : f64;
     }
@@ -103,7 +104,8 @@ Array *matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b
     bool whole = !type_is(a->type, KIND_FLOATING);
     af_dtype type =
         whole ? exact_type(call, a, b, operand_shape(a, op_a).n[1], dims) : type_summed(a->type);
-    if (backend_id == AF_BACKEND_CPU && type_is(type, KIND_INTEGER) && !op_a && dims.n[1] > 1) {
+    if (backend_tuning.contiguous_products && type_is(type, KIND_INTEGER) && !op_a &&
+        dims.n[1] > 1) {
         // The plain kernel then reads both matrices in the order that they lie in.
         a = transpose(call, a);
         op_a = AF_MAT_TRANS;

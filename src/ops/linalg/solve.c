@@ -16,12 +16,6 @@
 #include "ops/linalg/factor.h"
 #include "ops/linalg/matmul.h"
 
-// CLBlast takes many seconds to compile a solve, which systems up to this side never win back.
-enum { SMALL_OPENCL_SIDE = 128 };
-
-// A processor's BLAS has vectors across the columns of b, which repay the call from here.
-enum { MOST_PLAIN_TERMS = 4096 };
-
 static void check_regular(Call *call, Array *a, bool is_lu, const char *name) {
     dim_t n = a->dims.n[0];
     Array *lost = array_allocate(call, b8, shape_of(n, matrix_count(a), 1, 1));
@@ -44,9 +38,9 @@ static void check_regular(Call *call, Array *a, bool is_lu, const char *name) {
 static Array *substitute(Call *call, Array *a, Array *pivots, Array *b,
                          SubstituteParameters steps) {
     dim_t n = steps.side = a->dims.n[0];
-    bool small = n <= (backend_id == AF_BACKEND_OPENCL ? SMALL_OPENCL_SIDE : SMALL_SIDE);
-    if (backend_id == AF_BACKEND_CPU && n * n * b->dims.n[1] > MOST_PLAIN_TERMS && n > 4)
-        small = false;
+    dim_t most_terms = backend_tuning.plain_solve_terms;
+    bool small = n <= backend_tuning.plain_solve_side &&
+                 (n <= 4 || !most_terms || n * n * b->dims.n[1] <= most_terms);
     Array *x = copy(call, b);
     SubstituteParameters plain = small ? steps : (SubstituteParameters){n, steps.swap};
     Shape columns = shape_of(b->dims.n[1], matrix_count(b), 1, 1);
@@ -119,7 +113,7 @@ static Array *factor_to_r(Call *call, Array *packed, Array **tau) {
 }
 
 // Replaces tall systems with square ones that have the same best solutions: R and Q^H b.
-static void square_up(Call *call, Array **a, Array **b) {
+static void reduce_by_qr(Call *call, Array **a, Array **b) {
     Array *packed = copy(call, *a), *sides = copy(call, *b), *tau;
     *a = copy(call, factor_to_r(call, packed, &tau));
     run_lapack(call, (LapackJob){ROUTINE_APPLY_Q, packed, tau, sides, .adjoint = true});
@@ -141,16 +135,17 @@ static Array *stacked(Call *call, Array *blocks, Array *whole, dim_t first) {
                     slice(call, whole, 0, first, whole->dims.n[0] - first, 1));
 }
 
-// A very tall matrix would pass through a processor's cache once for each column. So blocks that
-// fit it are first squared up, on all threads.
-static void shorten(Call *call, Array **a, Array **b) {
-    enum { BLOCK_BYTES = 1 << 18, LEAST_GAIN = 8, LEAST_BLOCKS = 4 };
-    if (backend_id != AF_BACKEND_CPU || matrix_count(*a) != 1) return;
-    dim_t n = (*a)->dims.n[1], height = BLOCK_BYTES / type_size((*a)->type) / (n + (*b)->dims.n[1]);
+// TSQR (Demmel, Grigori, Hoemmen and Langou, 2012). A very tall matrix would pass through the cache
+// once for each column, so blocks of rows that fit it are first reduced apart.
+static void tsqr(Call *call, Array **a, Array **b) {
+    enum { LEAST_GAIN = 8, LEAST_BLOCKS = 4 };
+    dim_t bytes = backend_tuning.tsqr_block_bytes;
+    if (!bytes || matrix_count(*a) != 1) return;
+    dim_t n = (*a)->dims.n[1], height = bytes / type_size((*a)->type) / (n + (*b)->dims.n[1]);
     while (height >= LEAST_GAIN * n && (*a)->dims.n[0] >= LEAST_BLOCKS * height && !call->error) {
         dim_t count = (*a)->dims.n[0] / height;
         Array *r = blocks_of(call, *a, height, count), *sides = blocks_of(call, *b, height, count);
-        square_up(call, &r, &sides);
+        reduce_by_qr(call, &r, &sides);
         *a = stacked(call, r, *a, count * height);
         *b = stacked(call, sides, *b, count * height);
     }
@@ -162,8 +157,8 @@ Array *least_squares(Call *call, Array *a, Array *b) {
     dim_t longer = a->dims.n[!tall], shorter = a->dims.n[tall];
     Array *r = a, *packed = NULL, *tau = NULL;
     if (tall) {
-        shorten(call, &r, &b);
-        square_up(call, &r, &b);
+        tsqr(call, &r, &b);
+        reduce_by_qr(call, &r, &b);
     } else {
         packed = adjoint(call, a);
         r = copy(call, factor_to_r(call, packed, &tau));

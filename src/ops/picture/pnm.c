@@ -33,7 +33,7 @@ static void read_bits(Picture *picture, const uint8_t *bytes) {
     }
 }
 
-// Stretches the values from 0 to `most` over the whole range of the picture's type.
+// Rescales the values from 0 to `most` to the whole range of the picture's type.
 static void read_samples(Coding *coding, Cursor at, bool text, bool bitmap, dim_t most) {
     Picture *picture = &coding->picture;
     dim_t count = picture->width * picture->height * picture->channels;

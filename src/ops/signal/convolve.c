@@ -157,7 +157,8 @@ static bool spectra_are_faster(const Array *signal, const Array *filter, const W
     double results = (double)shape_above(window->dims, last), spectral;
     double direct = (double)shape_elements(window->dims) *
                     (double)shape_below(filter->dims, window->rank) *
-                    backend_tap_cost(signal->type);
+                    (type_is(signal->type, KIND_COMPLEX) ? backend_tuning.complex_tap_cost
+                                                         : backend_tuning.real_tap_cost);
     dim_t block = block_length(filter, window);
     if (block) {
         double blocks = (double)window->dims.n[0] / (double)(block - filter->dims.n[0]);

@@ -55,25 +55,25 @@ typedef struct {
 // A run of requests: how many, and the sum of their scrambled sizes.
 typedef struct {
     uint64_t count, sum;
-} Tally;
+} Checksum;
 
 typedef struct {
-    uint64_t point; // stands for the request and what was in use
-    Tally at, lap;  // the requests up to its last time, and between its last two
+    uint64_t point;   // stands for the request and what was in use
+    Checksum at, lap; // the requests up to its last time, and between its last two
 } Growth;
 
 struct Placement {
     PlacementFigures figures;
     PlacementRules rules;
     size_t largest_small, waiting_bytes;
-    size_t slack;         // what the large blocks in use have beyond what was asked
-    size_t high_water;    // of figures.used, since the last collection
-    size_t loop_needs;    // what a loop has shown that it keeps coming back for
-    Tally requests, loop; // all so far, and one time round the loop
-    Ring waiting;         // small blocks that are not merged yet
-    Ring spare;           // blocks that could go back to the driver, in whole or part
-    Ring holes;           // the other free blocks
-    bool cornered;        // the last attempt to grow failed
+    size_t slack;            // what the large blocks in use have beyond what was asked
+    size_t high_water;       // of figures.used, since the last collection
+    size_t loop_needs;       // what a loop has shown that it keeps coming back for
+    Checksum requests, loop; // all so far, and one time round the loop
+    Ring waiting;            // small blocks that are not merged yet
+    Ring spare;              // blocks that could go back to the driver, in whole or part
+    Ring holes;              // the other free blocks
+    bool cornered;           // the last attempt to grow failed
     unsigned growth_count;
     Growth growths[REMEMBERED_GROWTHS];
     Block *exact[MEMORY_PINNED][SMALL_SPLIT / SMALL_GRAIN + 1];
@@ -380,7 +380,9 @@ static void shed_for(Placement *self, size_t room, size_t most, bool trimming, R
     }
 }
 
-static bool same_mix(Tally a, Tally b) { return b.count && a.sum * b.count == b.sum * a.count; }
+static bool same_mix(Checksum a, Checksum b) {
+    return b.count && a.sum * b.count == b.sum * a.count;
+}
 
 // Whether the program is in a loop that makes the pool grow each time round, where shedding would
 // only make it grow again. It is if the pool has grown at this very request before, and the
@@ -395,7 +397,7 @@ static bool growth_recurs(Placement *self, size_t bytes) {
         return false;
     }
     Growth *growth = &self->growths[found];
-    Tally lap = {self->requests.count - growth->at.count, self->requests.sum - growth->at.sum};
+    Checksum lap = {self->requests.count - growth->at.count, self->requests.sum - growth->at.sum};
     bool recurs = lap.count && (same_mix(lap, growth->lap) || same_mix(lap, self->loop));
     // Growth may skip a lap.
     if (recurs && (!same_mix(lap, self->loop) || lap.count < self->loop.count)) self->loop = lap;

@@ -276,9 +276,9 @@ static void split_along_0(Call *call, const FftShape *shape, char *in, char *out
     dim_t lines = shape->lengths[1] * shape->lengths[2] * shape->batch;
     size_t size = (size_t)type_size(shape->type), bytes = (size_t)split.length * size;
     for (dim_t line = 0; line < lines && !call->error; line++) {
-        if (shape->kind == FFT_REAL_INVERSE) untangle(shape, in);
+        if (shape->kind == FFT_REAL_INVERSE) real_fft_split(shape, in);
         pass_split(call, split, in, out, factor);
-        if (shape->kind == FFT_REAL_FORWARD && !call->error) untangle(shape, out);
+        if (shape->kind == FFT_REAL_FORWARD && !call->error) real_fft_split(shape, out);
         in += bytes + (shape->kind == FFT_REAL_INVERSE) * size;
         out += bytes + (shape->kind == FFT_REAL_FORWARD) * size;
     }

@@ -1,5 +1,6 @@
-// Elements k and h - k of the spectrum are made from each other, by a rotation that is the product
-// of a coarse and a fine step.
+// The split step of a real FFT (Cooley, Lewis and Welch, 1970). Elements k and h - k of the
+// spectrum are made from each other. Their twiddle factor is the product of a coarse and a fine
+// one.
 #include "backend/cpu/fft/real_packing.h"
 
 #include <complex.h>
@@ -14,17 +15,17 @@ typedef struct {
     void *line;
     dim_t half;
     double angle, factor;
-    double complex fine[FINE_STEPS];
-} Tangle;
+    double complex fine_twiddles[FINE_STEPS];
+} Split;
 
-static double complex element(const Tangle *tangle, dim_t k) {
-    if (tangle->type == c32) return ((float complex *)tangle->line)[k];
-    return ((double complex *)tangle->line)[k];
+static double complex element(const Split *split, dim_t k) {
+    if (split->type == c32) return ((float complex *)split->line)[k];
+    return ((double complex *)split->line)[k];
 }
 
-static void set_element(const Tangle *tangle, dim_t k, double complex value) {
-    if (tangle->type == c32) ((float complex *)tangle->line)[k] = (float complex)value;
-    else ((double complex *)tangle->line)[k] = value;
+static void set_element(const Split *split, dim_t k, double complex value) {
+    if (split->type == c32) ((float complex *)split->line)[k] = (float complex)value;
+    else ((double complex *)split->line)[k] = value;
 }
 
 // C's own product checks for infinities.
@@ -33,32 +34,33 @@ static double complex times(double complex a, double complex b) {
                              creal(a) * cimag(b) + cimag(a) * creal(b));
 }
 
-static void untangle_pairs(void *context, dim_t begin, dim_t end) {
-    const Tangle *tangle = context;
+static void split_pairs(void *context, dim_t begin, dim_t end) {
+    const Split *split = context;
     for (dim_t first = begin; first < end; first += FINE_STEPS) {
-        double complex coarse =
-            cexp(tangle->angle * (double)first * I) * I * copysign(tangle->factor, tangle->angle);
+        double complex coarse_twiddle =
+            cexp(split->angle * (double)first * I) * I * copysign(split->factor, split->angle);
         for (dim_t k = first; k < MINIMUM(first + FINE_STEPS, end); k++) {
-            double complex a = element(tangle, k), b = conj(element(tangle, tangle->half - k));
-            double complex even = (a + b) * tangle->factor;
-            double complex odd = times(a - b, times(coarse, tangle->fine[k - first]));
-            set_element(tangle, k, even + odd);
-            set_element(tangle, tangle->half - k, conj(even - odd));
+            double complex a = element(split, k), b = conj(element(split, split->half - k));
+            double complex even = (a + b) * split->factor;
+            double complex odd =
+                times(a - b, times(coarse_twiddle, split->fine_twiddles[k - first]));
+            set_element(split, k, even + odd);
+            set_element(split, split->half - k, conj(even - odd));
         }
     }
 }
 
-void untangle(const FftShape *shape, void *line) {
+void real_fft_split(const FftShape *shape, void *line) {
     bool forward = shape->kind == FFT_REAL_FORWARD;
     dim_t half = shape->lengths[0] / 2;
-    Tangle tangle = {shape->type, line, half, (forward ? -M_PI : M_PI) / (double)half,
-                     forward ? 0.5 : 1};
-    for (int k = 0; k < FINE_STEPS; k++) tangle.fine[k] = cexp(tangle.angle * k * I);
+    Split split = {shape->type, line, half, (forward ? -M_PI : M_PI) / (double)half,
+                   forward ? 0.5 : 1};
+    for (int k = 0; k < FINE_STEPS; k++) split.fine_twiddles[k] = cexp(split.angle * k * I);
     if (forward) {
-        set_element(&tangle, half, element(&tangle, 0));
+        set_element(&split, half, element(&split, 0));
     } else {
-        set_element(&tangle, 0, creal(element(&tangle, 0)));
-        set_element(&tangle, half, creal(element(&tangle, half)));
+        set_element(&split, 0, creal(element(&split, 0)));
+        set_element(&split, half, creal(element(&split, half)));
     }
-    parallel_for(half / 2 + 1, PAIRS_PER_TASK, untangle_pairs, &tangle);
+    parallel_for(half / 2 + 1, PAIRS_PER_TASK, split_pairs, &split);
 }

@@ -5,4 +5,4 @@
 
 // Turns their spectrum into the real line's, or for FFT_REAL_INVERSE back, in place. `line` has
 // room for h + 1 elements.
-void untangle(const FftShape *shape, void *line);
+void real_fft_split(const FftShape *shape, void *line);

@@ -9,7 +9,7 @@
 typedef struct {
     Frame in;
     dim_t radius, band;                    // a point covers `band` columns
-    uint64_t per_distance, per_difference; // T: what a squared unit adds to a weight's decay
+    uint64_t per_distance, per_difference; // T: what a squared unit adds to a weight's exponent
 } BilateralParameters;
 
 KERNEL(bilateral);
@@ -51,7 +51,7 @@ ELEMENT {
                 T distance = (T)(row * row + column * column) * NAME(parameter)(p->per_distance);
                 EACH_LANE (k, length) {
                     T difference = pixels[k] - centre[k];
-                    T share = NAME(decay)(
+                    T share = NAME(exp_minus)(
                         MULTIPLY_ADD(difference * difference, per_difference, distance));
                     weight[k] += share;
                     total[k] = MULTIPLY_ADD(share, difference, total[k]);

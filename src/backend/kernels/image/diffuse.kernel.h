@@ -31,10 +31,11 @@ OUT_OF_LINE void NAME(fluxes)(T *flux, const T *across, const T *along, int coun
     if (flow == FLOW_QUADRATIC) {
         EACH_LANE (k, count) flux[k] = across[k] / (1 + flux[k] * scale);
     } else if (flow == FLOW_EXPONENTIAL) {
-        EACH_LANE (k, count) flux[k] = across[k] * NAME(decay)(flux[k] * scale);
+        EACH_LANE (k, count) flux[k] = across[k] * NAME(exp_minus)(flux[k] * scale);
     } else {
         EACH_LANE (k, count)
-            flux[k] = across[k] / MATH(sqrt)(flux[k] + (T)1e-10F) * NAME(decay)(flux[k] * scale);
+            flux[k] =
+                across[k] / MATH(sqrt)(flux[k] + (T)1e-10F) * NAME(exp_minus)(flux[k] * scale);
     }
 }
 

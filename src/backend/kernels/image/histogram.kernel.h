@@ -50,7 +50,7 @@ INLINE GLOBAL const T *NAME(strip_at)(GLOBAL const T *in, const PARAMETERS *p, d
 #ifndef DEVICE_CODE
 // A processor counts in several tables, so that equal pixels need not wait in line. Bytes are
 // counted by value, and anything else by bin.
-INLINE void NAME(tally)(uint32_t *counts, const T *in, const PARAMETERS *p, dim_t share) {
+INLINE void NAME(count_in_tables)(uint32_t *counts, const T *in, const PARAMETERS *p, dim_t share) {
     enum { STRIP = STRIP_OF(4 * LONG_STRIP), TABLES = 8, BY_VALUE = sizeof(T) == 1 };
     dim_t strips = DIVIDE_UP(p->in.dims.n[0], STRIP);
     uint32_t tables[TABLES][TABLE_LENGTH] = {{0}};
@@ -86,7 +86,7 @@ ELEMENT {
     enum { WORTH_TABLES = 4096 }; // pixels
     if ((sizeof(T) == 1 || p->bins < TABLE_LENGTH) &&
         p->in.dims.n[0] * p->in.dims.n[1] >= WORTH_TABLES) {
-        NAME(tally)(counts, in, p, x);
+        NAME(count_in_tables)(counts, in, p, x);
         return;
     }
 #endif

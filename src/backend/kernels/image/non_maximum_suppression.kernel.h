@@ -35,7 +35,8 @@ INLINE float blur(float middle, float near, float far) {
 // The gradient's line leaves the pixel between a straight and a diagonal neighbour, whose share is
 // lesser / greater. The arrays are strengths from the row above. Of two equal pixels, as beside a
 // clean step, the first is kept.
-INLINE float crest(const float *left, const float *middle, const float *right, float dx, float dy) {
+INLINE float local_maximum(const float *left, const float *middle, const float *right, float dx,
+                           float dy) {
     float down = FLOAT_MATH(fabs)(dx), across = FLOAT_MATH(fabs)(dy), here = middle[1];
     float m0 = middle[0], m2 = middle[2], l0 = left[0], l1 = left[1], l2 = left[2];
     float r0 = right[0], r1 = right[1], r2 = right[2];
@@ -45,9 +46,9 @@ INLINE float crest(const float *left, const float *middle, const float *right, f
     float far_ahead = falling ? r2 : r0, far_behind = falling ? l0 : l2;
     ahead = steep ? ahead : r1;
     behind = steep ? behind : l1;
-    int32_t is_crest = (greater * (here - ahead) >= lesser * (far_ahead - ahead)) &
-                       (greater * (here - behind) > lesser * (far_behind - behind));
-    return is_crest ? here : 0;
+    int32_t is_maximum = (greater * (here - ahead) >= lesser * (far_ahead - ahead)) &
+                         (greater * (here - behind) > lesser * (far_behind - behind));
+    return is_maximum ? here : 0;
 }
 
 #else
@@ -111,8 +112,8 @@ ELEMENT {
         dim_t column = begin + turn - 4;
         GLOBAL float *to = out + packed_offset(p->in.dims, first, column, z, w);
         EACH_LANE (k, count) {
-            to[k] = crest(strength[oldest] + k, strength[older] + k, strength[newest] + k,
-                          dx[!side][k + 1], dy[!side][k + 1]);
+            to[k] = local_maximum(strength[oldest] + k, strength[older] + k, strength[newest] + k,
+                                  dx[!side][k + 1], dy[!side][k + 1]);
         }
         for (int k = 0; (column == 0 || column == columns - 1) && k < count; k++) to[k] = 0;
         if (first == 0) to[0] = 0;

@@ -1,5 +1,5 @@
-// The forest in which connected pixels share a root. Each pixel holds the position of an earlier
-// one of its region, or its own if it is the region's first. The background's entries are not set.
+// Union-find with path halving (Tarjan and van Leeuwen, 1984). Each pixel's parent is an earlier
+// one of its region, or itself if it is the region's first. The background's entries are not set.
 #ifndef KERNELS_UNION_FIND_H
 #define KERNELS_UNION_FIND_H
 

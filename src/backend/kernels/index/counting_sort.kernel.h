@@ -17,15 +17,15 @@ KERNEL(counting_sort);
 #define BUFFERS(X) X(T, out) X(const T, in)
 
 ELEMENT {
-    dim_t tallies[2][256] = {{0}}, k = 0; // two, so that a run does not wait on one counter
+    dim_t counts[2][256] = {{0}}, k = 0; // two, so that a run does not wait on one counter
     in += i * p->length;
-    for (; k + 1 < p->length; k += 2) tallies[0][in[k]]++, tallies[1][in[k + 1]]++;
-    if (k < p->length) tallies[0][in[k]]++;
+    for (; k + 1 < p->length; k += 2) counts[0][in[k]]++, counts[1][in[k + 1]]++;
+    if (k < p->length) counts[0][in[k]]++;
     out += i * p->count;
     dim_t done = 0, end = -p->first, count = p->count;
     for (int place = 0; place < 256; place++) {
         T value = (T)(place ^ p->flips);
-        end += tallies[0][value] + tallies[1][value];
+        end += counts[0][value] + counts[1][value];
         for (dim_t stop = end < count ? end : count; done < stop; done++) out[done] = value;
     }
 }

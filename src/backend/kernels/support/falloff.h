@@ -4,7 +4,7 @@
 // e to the power -x, for x of 0 or more. It is 0 from 60, which keeps its products from underflow.
 #if IS_SINGLE && !defined(DEVICE_CODE)
 // In line, since a call would spill the vectors of the loop around it. The error is below 1e-6.
-INLINE T NAME(decay)(T x) {
+INLINE T NAME(exp_minus)(T x) {
     const T rounder = 0x1.8p23F;
     const T to_power = -1.44269504F;
     union {
@@ -19,7 +19,7 @@ INLINE T NAME(decay)(T x) {
     return result.value;
 }
 #else
-INLINE T NAME(decay)(T x) {
+INLINE T NAME(exp_minus)(T x) {
     T weight = MATH(exp)(x < 60 ? -x : -60);
     return x < 60 ? weight : 0;
 }
