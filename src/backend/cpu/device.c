@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "backend/cpu/isa.h"
+#include "backend/cpu/native/native.h"
 #include "backend/cpu/pool.h"
 #include "backend/interface/services.h"
 #include "base/environment.h"
@@ -41,6 +42,19 @@ static bool choose_isa(Call *call) {
                    wanted, choices[best_isa()]);
 }
 
+static bool choose_native(Call *call) {
+    static const char *const names[] = {
+        [NATIVE_OFF] = "off", [NATIVE_AUTO] = "auto", [NATIVE_ALWAYS] = "always"};
+    const char *wanted = environment_text("AF_CPU_NATIVE"), *word = wanted ? wanted : "auto";
+    size_t length = list_next_word(&word);
+    int mode = NATIVE_ALWAYS;
+    while (mode >= 0 && !word_equals(word, length, names[mode])) mode--;
+    if (wanted && !environment_flag("AF_CPU_NATIVE")) mode = NATIVE_OFF;
+    if (mode >= 0) native_start(mode);
+    return REQUIRE(call, mode >= 0, AF_ERR_ARG,
+                   "AF_CPU_NATIVE is \"%s\"; it must be off, auto or always", wanted);
+}
+
 static void read_processor_name(void) {
     FILE *file = fopen("/proc/cpuinfo", "re");
     if (!file) return;
@@ -66,7 +80,7 @@ static size_t usable_memory(void) {
 bool backend_start(Call *call) {
     int threads = 0;
     call->error = environment_integer(call->name, "AF_NUM_THREADS", 1, &threads);
-    if (call->error || !choose_isa(call)) return false;
+    if (call->error || !choose_isa(call) || !choose_native(call)) return false;
     pool_configure(threads ? threads : pool_usable_processors());
     if (threads || openblas_get_num_threads() > pool_threads()) {
         openblas_set_num_threads(pool_threads());

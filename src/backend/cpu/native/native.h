@@ -39,6 +39,13 @@ typedef struct {
 // that a load of elements of the same size reads.
 typedef void NativeLoop(void *const *slots, dim_t blocks, bool streaming);
 
+// What AF_CPU_NATIVE asks for: no native code, where it repays compiling, or wherever it can be
+// had.
+typedef enum { NATIVE_OFF, NATIVE_AUTO, NATIVE_ALWAYS } NativeMode;
+
+// Once cpu_isa is chosen. Until then there is no native code.
+void native_start(NativeMode wanted);
+
 // Whether native code can be had, as far as is known, and a program of so many instructions and
 // elements repays even looking for it.
 bool native_may_pay(int length, dim_t elements);

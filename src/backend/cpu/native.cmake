@@ -1,0 +1,12 @@
+# Native code for expressions, which Zydis encodes.
+if(avx2 IN_LIST isas)
+    find_package(zydis 4 CONFIG QUIET)
+endif()
+if(zydis_FOUND)
+    af_objects(af_cpu_native native/x86/*.c)
+    target_link_libraries(af_cpu_native PRIVATE Zydis::Zydis)
+    target_link_libraries(afcpu PRIVATE af_cpu_native Zydis::Zydis)
+else()
+    target_sources(af_cpu PRIVATE native/never.c)
+    message(STATUS "libaf: leaving out the CPU backend's native code, which needs x86-64 and Zydis 4")
+endif()

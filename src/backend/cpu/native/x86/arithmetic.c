@@ -1,0 +1,208 @@
+// Lowers the operations of kernels/support/operations.h, step for step.
+#include <math.h>
+
+#include "backend/cpu/native/x86/lower.h"
+#include "backend/cpu/simd/lanes.h"
+
+static Lowered plain(Ref a) { return (Lowered){.real = a}; }
+static Lowered truth(Ref mask) { return (Lowered){.real = mask, .is_mask = true}; }
+
+static Ref magnitude(Ir *ir, Ref a) { return BINARY(AND_NOT, ir_sign_bit(ir, a), a); }
+static Ref sign(Ir *ir, Ref a) { return BINARY(AND, a, ir_sign_bit(ir, a)); }
+static Ref negated(Ir *ir, Ref a) { return BINARY(XOR, a, ir_sign_bit(ir, a)); }
+
+static Lowered on_floats(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
+    switch (op) {
+    case OP_ADD: return plain(BINARY(ADD, a, b));
+    case OP_SUBTRACT: return plain(BINARY(SUBTRACT, a, b));
+    case OP_MULTIPLY: return plain(BINARY(MULTIPLY, a, b));
+    case OP_DIVIDE: return plain(BINARY(DIVIDE, a, b));
+    case OP_LESSER: return plain(ir_select(ir, BINARY(UNORDERED, a, a), b, BINARY(MIN, b, a)));
+    case OP_GREATER: return plain(ir_select(ir, BINARY(UNORDERED, a, a), b, BINARY(MAX, b, a)));
+    case OP_EQUAL: return truth(BINARY(EQUAL, a, b));
+    case OP_UNEQUAL: return truth(BINARY(UNEQUAL, a, b));
+    case OP_LESS: return truth(BINARY(LESS, a, b));
+    case OP_LESS_EQUAL: return truth(BINARY(LESS_EQUAL, a, b));
+    case OP_IS_NAN: return truth(BINARY(UNORDERED, a, a));
+    case OP_IS_INFINITE: return truth(BINARY(EQUAL, magnitude(ir, a), ir_number(ir, a, INFINITY)));
+    case OP_ABS: return plain(magnitude(ir, a));
+    case OP_COPY_SIGN: return plain(BINARY(OR, magnitude(ir, a), sign(ir, b)));
+    case OP_FLOOR: return plain(UNARY(FLOOR, a));
+    case OP_CEIL: return plain(UNARY(CEIL, a));
+    case OP_TRUNC: return plain(UNARY(TRUNC, a));
+    case OP_ROUND: {
+        Ref under_half = ir_number(ir, a, type == f32 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2);
+        return plain(UNARY(TRUNC, BINARY(ADD, a, BINARY(OR, sign(ir, a), under_half))));
+    }
+    case OP_SQRT: return plain(UNARY(SQRT, a));
+    case OP_COMPLEX: return (Lowered){a, b};
+    default: return plain(lower_function(ir, op, a));
+    }
+}
+
+static Ref integer_less(Ir *ir, af_dtype type, Ref a, Ref b) {
+    if (type == u32 || type == u64) a = negated(ir, a), b = negated(ir, b);
+    return BINARY(GREATER_SIGNED, b, a);
+}
+
+// AVX2 multiplies only halves of 8-byte lanes.
+static Ref long_product(Ir *ir, Ref a, Ref b) {
+    Ref cross = BINARY(ADD_BITS, ir_combine(ir, X86(VPMULUDQ), ir_shift_right(ir, a, 32), b),
+                       ir_combine(ir, X86(VPMULUDQ), a, ir_shift_right(ir, b, 32)));
+    return BINARY(ADD_BITS, ir_combine(ir, X86(VPMULUDQ), a, b), ir_shift_left(ir, cross, 32));
+}
+
+static Ref shifted_right(Ir *ir, af_dtype type, Ref a, Ref b) {
+    if (!type_is(type, KIND_SIGNED)) return BINARY(SHIFT_RIGHT, a, b);
+    if (type != s64) return ir_combine(ir, X86(VPSRAVD), a, b);
+    Ref signs = BINARY(GREATER_SIGNED, ir_bits(ir, a, 0), a);
+    return BINARY(XOR, BINARY(SHIFT_RIGHT, BINARY(XOR, a, signs), b), signs);
+}
+
+static Lowered on_integers(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
+    bool is_long = type_size(type) == 8;
+    switch (op) {
+    case OP_ADD: return plain(lower_wrap(ir, BINARY(ADD_BITS, a, b), type));
+    case OP_SUBTRACT: return plain(lower_wrap(ir, BINARY(SUBTRACT_BITS, a, b), type));
+    case OP_MULTIPLY:
+        if (is_long) return plain(long_product(ir, a, b));
+        return plain(lower_wrap(ir, ir_combine(ir, X86(VPMULLD), a, b), type));
+    case OP_LESSER:
+        if (is_long) return plain(ir_select(ir, integer_less(ir, type, b, a), b, a));
+        return plain(ir_combine(ir, type == u32 ? X86(VPMINUD) : X86(VPMINSD), a, b));
+    case OP_GREATER:
+        if (is_long) return plain(ir_select(ir, integer_less(ir, type, a, b), b, a));
+        return plain(ir_combine(ir, type == u32 ? X86(VPMAXUD) : X86(VPMAXSD), a, b));
+    case OP_EQUAL: return truth(BINARY(EQUAL_BITS, a, b));
+    case OP_UNEQUAL: return truth(ir_not(ir, BINARY(EQUAL_BITS, a, b)));
+    case OP_LESS: return truth(integer_less(ir, type, a, b));
+    case OP_LESS_EQUAL: return truth(ir_not(ir, integer_less(ir, type, b, a)));
+    case OP_BIT_AND: return plain(BINARY(AND, a, b));
+    case OP_BIT_OR: return plain(BINARY(OR, a, b));
+    case OP_BIT_XOR: return plain(BINARY(XOR, a, b));
+    case OP_BIT_NOT: return plain(lower_wrap(ir, ir_not(ir, a), type));
+    case OP_SHIFT_LEFT: return plain(lower_wrap(ir, BINARY(SHIFT_LEFT, a, b), type));
+    default: return plain(shifted_right(ir, type, a, b));
+    }
+}
+
+// Smith's method.
+static Lowered complex_quotient(Ir *ir, Lowered a, Lowered b) {
+    Ref wide = BINARY(LESS_EQUAL, magnitude(ir, b.imag), magnitude(ir, b.real));
+    Ref large = ir_select(ir, wide, b.real, b.imag), small = ir_select(ir, wide, b.imag, b.real);
+    Ref vanishes = BINARY(EQUAL, small, ir_number(ir, small, 0));
+    Ref ratio = BINARY(AND_NOT, vanishes, BINARY(DIVIDE, small, large));
+    Ref scale = BINARY(ADD, large, BINARY(MULTIPLY, small, ratio));
+    Ref first = ir_select(ir, wide, a.real, a.imag), second = ir_select(ir, wide, a.imag, a.real);
+    Ref real = BINARY(DIVIDE, BINARY(ADD, first, BINARY(MULTIPLY, second, ratio)), scale);
+    Ref imag = BINARY(DIVIDE, BINARY(SUBTRACT, second, BINARY(MULTIPLY, first, ratio)), scale);
+    return (Lowered){real, ir_select(ir, wide, imag, negated(ir, imag))};
+}
+
+static Lowered on_complex(Ir *ir, Operation op, Lowered a, Lowered b) {
+    switch (op) {
+    case OP_ADD: return (Lowered){BINARY(ADD, a.real, b.real), BINARY(ADD, a.imag, b.imag)};
+    case OP_SUBTRACT:
+        return (Lowered){BINARY(SUBTRACT, a.real, b.real), BINARY(SUBTRACT, a.imag, b.imag)};
+    case OP_MULTIPLY:
+        return (Lowered){
+            BINARY(SUBTRACT, BINARY(MULTIPLY, a.real, b.real), BINARY(MULTIPLY, a.imag, b.imag)),
+            BINARY(ADD, BINARY(MULTIPLY, a.real, b.imag), BINARY(MULTIPLY, a.imag, b.real))};
+    case OP_DIVIDE: return complex_quotient(ir, a, b);
+    case OP_EQUAL:
+        return truth(BINARY(AND, BINARY(EQUAL, a.real, b.real), BINARY(EQUAL, a.imag, b.imag)));
+    case OP_UNEQUAL:
+        return truth(BINARY(OR, BINARY(UNEQUAL, a.real, b.real), BINARY(UNEQUAL, a.imag, b.imag)));
+    case OP_REAL: return plain(a.real);
+    case OP_IMAGINARY: return plain(a.imag);
+    default: return (Lowered){a.real, negated(ir, a.imag)};
+    }
+}
+
+static Lowered logical(Ir *ir, LaneOperation op, Lowered a, Lowered b) {
+    Ref first = lower_truth(ir, a);
+    return truth(
+        ir_binary(ir, op, first, lower_mask(ir, lower_truth(ir, b), ir_lane_bytes(ir, first))));
+}
+
+static Ref unpacked_half(Ir *ir, Ref a) {
+    return ir_convert(ir, extension_of(u16), a, ir->lanes * 4, NO_IMMEDIATE);
+}
+
+static Lowered selection(Ir *ir, af_dtype type, Lowered a, Lowered b, Lowered condition) {
+    Ref mask = lower_mask(ir, lower_truth(ir, condition), lane_bytes_of(type));
+    if (type == f16) {
+        Ref chosen = ir_select(ir, mask, unpacked_half(ir, a.real), unpacked_half(ir, b.real));
+        return plain(ir_first(ir, lower_pack(ir, chosen, u16), ir->lanes * 2));
+    }
+    Ref real = ir_select(ir, mask, lower_plain(ir, a, type), lower_plain(ir, b, type));
+    return (Lowered){real, a.imag ? ir_select(ir, mask, a.imag, b.imag) : 0};
+}
+
+Lowered lower_operation(Ir *ir, Operation op, af_dtype type, const Lowered *operands) {
+    Lowered a = operands[0], b = operands[1];
+    if (op == OP_SELECT) return selection(ir, type, a, b, operands[2]);
+    if (type_is(type, KIND_COMPLEX)) return on_complex(ir, op, a, b);
+    if (type_is(type, KIND_FLOAT)) return on_floats(ir, op, type, a.real, b.real);
+    bool masks = a.is_mask && b.is_mask;
+    if (op == OP_AND || (masks && op == OP_BIT_AND)) return logical(ir, LANE_AND, a, b);
+    if (op == OP_OR || (masks && op == OP_BIT_OR)) return logical(ir, LANE_OR, a, b);
+    if (op == OP_ADD && b.is_mask && !a.is_mask) { // counting: a true lane is -1
+        Ref mask = lower_mask(ir, b.real, lane_bytes_of(type));
+        return on_integers(ir, OP_SUBTRACT, type, a.real, mask);
+    }
+    return on_integers(ir, op, type, lower_plain(ir, a, type), lower_plain(ir, b, type));
+}
+
+static bool supports_cast(Operation op, af_dtype type) {
+    if (type == f16) return op == OP_TO_F32;
+    if (op == OP_TO_F16) return type == f32;
+    // AVX2 has no instructions for the rest, between floats and integers of 8 bytes.
+    if (type_is(type, KIND_FLOAT)) return op != OP_TO_S64 && op != OP_TO_U64;
+    return type_is(type, KIND_INTEGER) && (op != OP_TO_F32 || type_size(type) < 8);
+}
+
+static Kinds kinds_supported(Operation op) {
+    switch (op) {
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_MULTIPLY:
+    case OP_EQUAL:
+    case OP_UNEQUAL: return KIND_INTEGER | KIND_FLOATING;
+    case OP_DIVIDE: return KIND_FLOATING;
+    case OP_LESSER:
+    case OP_GREATER:
+    case OP_LESS:
+    case OP_LESS_EQUAL: return KIND_INTEGER | KIND_FLOAT;
+    case OP_AND:
+    case OP_OR:
+    case OP_BIT_AND:
+    case OP_BIT_OR:
+    case OP_BIT_XOR:
+    case OP_BIT_NOT:
+    case OP_SHIFT_LEFT:
+    case OP_SHIFT_RIGHT: return KIND_INTEGER;
+#define CASE(operation, name) case OP_##operation:
+        LANES_FUNCTIONS(CASE)
+    case OP_ABS:
+    case OP_COPY_SIGN:
+    case OP_FLOOR:
+    case OP_CEIL:
+    case OP_TRUNC:
+    case OP_ROUND:
+    case OP_IS_NAN:
+    case OP_IS_INFINITE:
+    case OP_SQRT:
+    case OP_COMPLEX: return KIND_FLOAT;
+    case OP_REAL:
+    case OP_IMAGINARY:
+    case OP_CONJUGATE: return KIND_COMPLEX;
+    default: return 0;
+    }
+}
+
+bool native_supports(Operation op, af_dtype type) {
+    if (op == OP_SELECT) return true;
+    if (is_cast(op)) return supports_cast(op, type);
+    return type != f16 && type_is(type, kinds_supported(op));
+}

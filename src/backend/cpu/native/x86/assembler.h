@@ -1,0 +1,66 @@
+// Appends instructions to a buffer, through Zydis.
+#pragma once
+
+#include <Zydis/Mnemonic.h>
+#include <Zydis/Register.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/macros.h"
+
+#define REGISTER(name) ZYDIS_REGISTER_##name
+
+typedef struct {
+    uint8_t *code; // null to count instructions only
+    int size, capacity, count;
+    bool avx512, failed;
+} Assembler;
+
+typedef struct {
+    uint16_t base, index; // registers
+    uint8_t type;         // a ZydisOperandType
+    uint8_t scale, bytes;
+    int32_t number; // a displacement or an immediate
+} Argument;
+
+static inline Argument named(ZydisRegister name) {
+    return (Argument){.type = ZYDIS_OPERAND_TYPE_REGISTER, .base = name};
+}
+
+// The smallest form of a vector register that holds so many bytes.
+static inline Argument vector(int number, int bytes) {
+    return named((bytes <= 16   ? REGISTER(XMM0)
+                  : bytes == 32 ? REGISTER(YMM0)
+                                : REGISTER(ZMM0)) +
+                 number);
+}
+
+static inline Argument memory(ZydisRegister base, int displacement, int bytes) {
+    return (Argument){
+        .type = ZYDIS_OPERAND_TYPE_MEMORY, .base = base, .number = displacement, .bytes = bytes};
+}
+
+static inline Argument immediate(int number) {
+    return (Argument){.type = ZYDIS_OPERAND_TYPE_IMMEDIATE, .number = number};
+}
+
+// An instruction on vectors has the encoding of the assembler's instruction set, and no write mask.
+void assemble(Assembler *assembler, ZydisMnemonic mnemonic, const Argument *arguments, int count);
+
+#define ASSEMBLE(assembler, mnemonic, ...)                                                         \
+    assemble(assembler, mnemonic, (const Argument[]){__VA_ARGS__},                                 \
+             COUNT_OF(((const Argument[]){__VA_ARGS__})))
+
+// A jump or a call to a position in the code. Its length does not depend on the target, so it can
+// be assembled again in place once that is known.
+void assemble_branch(Assembler *assembler, ZydisMnemonic mnemonic, int target);
+
+// Fills up to a multiple of `bytes` with instructions that do nothing.
+void assemble_alignment(Assembler *assembler, int bytes);
+
+// An assembler that writes over the instruction at the position.
+static inline Assembler assembler_at(const Assembler *assembler, int position) {
+    Assembler other = *assembler;
+    other.size = position;
+    return other;
+}

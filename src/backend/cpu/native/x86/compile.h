@@ -1,0 +1,13 @@
+// Compiles a routine for x86-64.
+#pragma once
+
+#include "backend/cpu/native/native.h"
+
+// Code that can run at any address that is a multiple of 64.
+typedef struct {
+    void *bytes; // from malloc; null if the routine is too large, or memory ran out
+    int size, entry;
+    int instructions, strands;
+} Image;
+
+Image compile_routine(const Routine *routine, bool avx512);

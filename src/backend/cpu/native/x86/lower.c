@@ -1,0 +1,185 @@
+// Lowers a routine: the order of its steps, its loads and its sinks.
+#include "backend/cpu/native/x86/lower.h"
+
+#include <string.h>
+
+#include "base/macros.h"
+
+typedef struct {
+    Ir *ir;
+    // Parting complex numbers shuffles the lanes. If nothing else moves, they can stay so.
+    bool keeps_order;
+    int awaited[16 + 1]; // moving loads still to come, by the size of their elements
+    bool is_used[MAX_INSTRUCTIONS], is_known[MAX_INSTRUCTIONS], is_fed[MAX_SINKS];
+    Lowered values[MAX_INSTRUCTIONS];
+} Lowering;
+
+static ZydisMnemonic move_of(int bytes) {
+    return bytes == 4 ? X86(VMOVD) : bytes == 8 ? X86(VMOVQ) : X86(VMOVUPS);
+}
+
+// Puts the even 8-byte lanes before the odd ones, or undoes that.
+static Ref dealt(const Lowering *lowering, Ref a, bool undo) {
+    Ir *ir = lowering->ir;
+    int bytes = ir_bytes(ir, a);
+    if (!lowering->keeps_order || bytes <= 16) return a;
+    if (bytes == 32) return ir_convert(ir, X86(VPERMPD), a, bytes, 0xD8);
+    Node order = {.form = FORM_ORDER, .bytes = 64, .is_invariant = true};
+    order.pattern = undo ? 0x0703060205010400 : 0x0705030106040200;
+    return ir_combine(ir, X86(VPERMPD), ir_add(ir, order), a);
+}
+
+// A complex vector takes two registers' worth of memory, and so do the totals of a sum of f32.
+static Ref read_part(Ir *ir, int slot, af_dtype type, int part, bool is_invariant) {
+    int bytes = MINIMUM(ir->lanes * type_size(type), ir_register_bytes(ir));
+    bool extends = type_size(type) < 4 && type != f16;
+    return ir_add(ir, (Node){.form = FORM_LOAD,
+                             .mnemonic = extends ? extension_of(type) : move_of(bytes),
+                             .number = slot,
+                             .immediate = part * bytes,
+                             .bytes = extends ? ir->lanes * 4 : bytes,
+                             .source_bytes = bytes,
+                             .is_invariant = is_invariant});
+}
+
+static void write_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a) {
+    int bytes = MINIMUM(ir->lanes * type_size(type), ir_register_bytes(ir));
+    ir_add(ir, (Node){.form = sink->kind == SINK_STREAM && bytes >= 16 ? FORM_STREAM : FORM_STORE,
+                      .mnemonic = move_of(bytes),
+                      .sources = {a},
+                      .arity = 1,
+                      .number = sink->slot,
+                      .immediate = part * bytes,
+                      .bytes = bytes,
+                      .source_bytes = bytes});
+}
+
+static Lowered load(const Lowering *lowering, int slot, af_dtype type, bool is_fixed) {
+    Ir *ir = lowering->ir;
+    ir->element_bytes[slot] = type_size(type);
+    Ref first = read_part(ir, slot, type_real(type), 0, is_fixed);
+    if (!type_is(type, KIND_COMPLEX)) return (Lowered){first};
+    Ref second = is_fixed ? first : read_part(ir, slot, type_real(type), 1, false);
+    Ref real = BINARY(EVENS, first, second), imag = BINARY(ODDS, first, second);
+    if (is_fixed) return (Lowered){real, imag};
+    return (Lowered){dealt(lowering, real, false), dealt(lowering, imag, false)};
+}
+
+static void store(const Lowering *lowering, const Sink *sink, af_dtype type, Lowered a) {
+    Ir *ir = lowering->ir;
+    ir->element_bytes[sink->slot] = type_size(type);
+    if (!type_is(type, KIND_COMPLEX)) {
+        write_part(ir, sink, type, 0, lower_pack(ir, lower_plain(ir, a, type), type));
+        return;
+    }
+    Ref real = dealt(lowering, a.real, true), imag = dealt(lowering, a.imag, true);
+    write_part(ir, sink, type_real(type), 0, BINARY(ZIP_LOW, real, imag));
+    write_part(ir, sink, type_real(type), 1, BINARY(ZIP_HIGH, real, imag));
+}
+
+static void sum_singles(Ir *ir, const Sink *sink, Ref a) {
+    ir->element_bytes[sink->slot] = sizeof(double);
+    int bytes = ir_register_bytes(ir), parts = 2 * ir_bytes(ir, a) / bytes;
+    for (int part = 0; part < parts; part++) {
+        Ref wide = ir_convert(ir, X86(VCVTPS2PD), parts == 1 ? a : ir_half(ir, a, part), bytes,
+                              NO_IMMEDIATE);
+        Ref total = read_part(ir, sink->slot, f64, part, false);
+        write_part(ir, sink, f64, part, ir_combine(ir, X86(VADDPD), wide, total));
+    }
+}
+
+// Totals stay in memory: a block of them would fill the registers.
+static void feed(const Lowering *lowering, const Sink *sink, af_dtype type, Lowered a) {
+    Ir *ir = lowering->ir;
+    if (sink->kind == SINK_SUM && type == f32) {
+        sum_singles(ir, sink, a.real);
+        return;
+    }
+    if (sink->kind >= SINK_SUM) {
+        Lowered total = load(lowering, sink->slot, type, false);
+        Operation op = sink->kind == SINK_SUM   ? OP_ADD
+                       : sink->kind == SINK_MIN ? OP_LESSER
+                                                : OP_GREATER;
+        if (op != OP_ADD && type_is(type, KIND_FLOAT))
+            a.real = ir_binary(ir, op == OP_LESSER ? LANE_MIN : LANE_MAX, a.real, total.real);
+        else a = lower_operation(ir, op, type, (Lowered[]){total, a});
+    }
+    store(lowering, sink, type, a);
+}
+
+bool native_supports_sink(SinkKind kind, af_dtype type) {
+    if (kind == SINK_STORE || kind == SINK_STREAM) return true;
+    if (type == c64) return kind == SINK_SUM;
+    return type != f16 && type_is(type, KIND_INTEGER | KIND_FLOAT);
+}
+
+// A load waits for its first use, so as not to hold a register meanwhile.
+static Lowered value_of(Lowering *lowering, int position) {
+    const Routine *routine = lowering->ir->routine;
+    const Instruction *instruction = &routine->code[position];
+    if (!lowering->is_known[position]) {
+        int slot = instruction->operands[0];
+        lowering->values[position] = load(lowering, slot, instruction->type, routine->fixed[slot]);
+        lowering->is_known[position] = true;
+        lowering->awaited[type_size(instruction->type)] -= !routine->fixed[slot];
+    }
+    return lowering->values[position];
+}
+
+// Feeds the sinks whose values are known, but no store before a load that it might overwrite.
+static void feed_ready(Lowering *lowering) {
+    const Routine *routine = lowering->ir->routine;
+    for (int s = 0; s < routine->sink_count; s++) {
+        const Sink *sink = &routine->sinks[s];
+        if (lowering->is_fed[s] || !lowering->is_known[sink->value]) continue;
+        af_dtype type = routine->code[sink->value].type;
+        if (sink->kind < SINK_SUM && lowering->awaited[type_size(type)]) continue;
+        feed(lowering, sink, type, lowering->values[sink->value]);
+        lowering->is_fed[s] = true;
+    }
+}
+
+// Finds what is used, and starts the representation with lanes as wide as that needs.
+static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
+    int widest_lane = 4;
+    unsigned types_in_memory = 0;
+    for (int s = 0; s < routine->sink_count; s++) {
+        lowering->is_used[routine->sinks[s].value] = true;
+        types_in_memory |= 1U << routine->code[routine->sinks[s].value].type;
+    }
+    for (int i = routine->length - 1; i >= 0; i--) {
+        const Instruction *instruction = &routine->code[i];
+        if (!lowering->is_used[i]) continue;
+        widest_lane = MAXIMUM(widest_lane, lane_bytes_of(instruction->type));
+        if (instruction->op != OP_LOAD) {
+            for (int k = 0; k < instruction->arity; k++)
+                lowering->is_used[instruction->operands[k]] = true;
+        } else if (!routine->fixed[instruction->operands[0]]) {
+            lowering->awaited[type_size(instruction->type)]++;
+            types_in_memory |= 1U << instruction->type;
+        }
+    }
+    lowering->keeps_order = types_in_memory != 1U << c32 && types_in_memory != 1U << c64;
+    ir_start(lowering->ir, routine, avx512, widest_lane);
+}
+
+void lower_routine(Ir *ir, const Routine *routine, bool avx512) {
+    Lowering lowering = {.ir = ir};
+    survey(&lowering, routine, avx512);
+    for (int i = 0; i < routine->length && !ir->overflowed; i++) {
+        const Instruction *instruction = &routine->code[i];
+        if (!lowering.is_used[i] || instruction->op == OP_LOAD) continue;
+        Lowered operands[MAX_OPERANDS] = {0};
+        for (int k = 0; k < instruction->arity; k++)
+            operands[k] = value_of(&lowering, instruction->operands[k]);
+        af_dtype type = routine->code[instruction->operands[0]].type;
+        lowering.values[i] = is_cast(instruction->op)
+                                 ? lower_cast(ir, operands[0], type, instruction->type)
+                                 : lower_operation(ir, instruction->op, type, operands);
+        lowering.is_known[i] = true;
+        feed_ready(&lowering);
+    }
+    if (ir->overflowed) return;
+    for (int s = 0; s < routine->sink_count; s++) value_of(&lowering, routine->sinks[s].value);
+    feed_ready(&lowering);
+}

@@ -1,0 +1,116 @@
+// Native code gives what the interpreter's loops give, for each instruction set.
+#include <stdlib.h>
+
+#include "base/macros.h"
+#include "routines.h"
+
+static const char *compile_and_run(const Routine *routine, int blocks) {
+    NativeCode *code = native_borrow(routine, BLOCK);
+    if (!code) return "not compiled";
+    const char *wrong = disagreement(routine, code, blocks);
+    native_give_back(code);
+    return wrong;
+}
+
+// An f64 anywhere halves the number of lanes.
+static void add_double(Routine *routine) {
+    add_sink(routine, SINK_STORE, add_load(routine, f64, false), false);
+}
+
+static void each_operation(int isa) {
+    start_native(isa, NATIVE_ALWAYS);
+    enum { FIXED_A = 1, FIXED_B = 2, BESIDE_DOUBLE = 4, VARIANTS = 8 };
+    int tried = 0;
+    for (af_dtype type = 0; type < TYPE_COUNT; type++) {
+        for (Operation op = OP_ADD; op < OP_COUNT; op++) {
+            for (int variant = 0; type != b8 && native_supports(op, type) && variant < VARIANTS;
+                 variant++) {
+                Routine routine = {0};
+                int a = add_load(&routine, type, variant & FIXED_A),
+                    b = add_load(&routine, type, variant & FIXED_B);
+                int result = add_operation(&routine, op, a, b, add_load(&routine, u8, false));
+                add_sink(&routine, SINK_STREAM, result, false);
+                if (variant & BESIDE_DOUBLE) add_double(&routine);
+                const char *wrong =
+                    compile_and_run(&routine, variant & (FIXED_A | FIXED_B) ? 1 : 64);
+                if (wrong) cr_expect_fail("on %s, variant %d: %s", type_name(type), variant, wrong);
+                tried++;
+            }
+        }
+    }
+    cr_assert_gt(tried, 300 * VARIANTS);
+}
+
+static void each_sink(int isa) {
+    start_native(isa, NATIVE_ALWAYS);
+    enum { FIXED = 1, BESIDE_DOUBLE = 2, VARIANTS = 4 };
+    for (af_dtype type = 0; type < TYPE_COUNT; type++) {
+        for (SinkKind kind = SINK_STORE; type != b8 && kind <= SINK_MAX; kind++) {
+            cr_assert(native_supports_sink(kind, type) || type == f16 ||
+                      type_is(type, KIND_COMPLEX));
+            for (int variant = 0; native_supports_sink(kind, type) && variant < VARIANTS;
+                 variant++) {
+                Routine routine = {0};
+                add_sink(&routine, kind, add_load(&routine, type, false),
+                         kind >= SINK_SUM && variant & FIXED);
+                if (variant & BESIDE_DOUBLE) add_double(&routine);
+                const char *wrong = compile_and_run(&routine, 3);
+                if (wrong) cr_expect_fail("on %s, variant %d: %s", type_name(type), variant, wrong);
+            }
+        }
+    }
+}
+
+static unsigned random_types(void) {
+    enum { SINGLE = 1U << f32 | 1U << u8, DOUBLE = 1U << f64 | 1U << u8 };
+    enum { LONG = 1U << f64 | 1U << c64 | 1U << s64 | 1U << u64 };
+    static const unsigned families[] = {
+        SINGLE, DOUBLE, 1U << c32, 1U << c64, SINGLE | 1U << c32, ~(unsigned)LONG, ~0U};
+    int family = random_below(COUNT_OF(families) + 2);
+    return family < COUNT_OF(families) ? families[family]
+                                       : SINGLE | (unsigned)random_below(1 << TYPE_COUNT);
+}
+
+// AF_TEST_ROUTINES asks for a longer search.
+static void random_routines(int isa) {
+    start_native(isa, NATIVE_ALWAYS);
+    const char *asked = getenv("AF_TEST_ROUTINES");
+    int count = asked ? (int)strtol(asked, NULL, 10) : 1500;
+    for (int seed = 0; seed < count; seed++) {
+        seed_random((uint64_t)seed);
+        Routine routine;
+        int length = 1 + random_below(seed % 8 ? 60 : MAX_INSTRUCTIONS);
+        make_random_routine(&routine, length, random_types());
+        NativeCode *code = native_borrow(&routine, BLOCK);
+        if (!code && length > 60) continue; // its code may be too long
+        const char *wrong =
+            code ? disagreement(&routine, code, 1 + random_below(3)) : "not compiled";
+        if (wrong) cr_assert_fail("seed %d: %s", seed, wrong);
+        native_give_back(code);
+    }
+}
+
+// Every load lives until the second half, which leaves far too few registers of either kind.
+static void longest_routine(int isa) {
+    start_native(isa, NATIVE_ALWAYS);
+    enum { LOADS = (MAX_INSTRUCTIONS + 1) / 3 };
+    Routine routine = {0};
+    for (int i = 0; i < LOADS; i++) add_load(&routine, u32, i % 2);
+    int value = 0;
+    for (int i = 1; i < LOADS; i++) value = add_operation(&routine, OP_ADD, value, i, 0);
+    for (int i = 0; i < LOADS; i++)
+        value = add_operation(&routine, i % 2 ? OP_BIT_XOR : OP_SUBTRACT, value, i, 0);
+    add_sink(&routine, SINK_STREAM, value, false);
+    const char *wrong = compile_and_run(&routine, 2);
+    cr_assert_null(wrong, "%s", wrong);
+}
+
+Test(avx2, each_operation) { each_operation(ISA_AVX2); }
+Test(avx2, each_sink) { each_sink(ISA_AVX2); }
+Test(avx2, random_routines) { random_routines(ISA_AVX2); }
+Test(avx2, longest_routine) { longest_routine(ISA_AVX2); }
+
+Test(avx512, each_operation) { each_operation(ISA_AVX512); }
+Test(avx512, each_sink) { each_sink(ISA_AVX512); }
+Test(avx512, random_routines) { random_routines(ISA_AVX512); }
+Test(avx512, longest_routine) { longest_routine(ISA_AVX512); }
