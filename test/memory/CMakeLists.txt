@@ -59,7 +59,7 @@ endif()
 
 if(TARGET afopencl)
     find_package(OpenCL)
-    add_executable(memory_opencl opencl.c)
+    add_executable(memory_opencl opencl.c opencl_manager.c)
     target_link_libraries(memory_opencl PRIVATE test_support OpenCL::OpenCL)
     af_test(memory.opencl COMMAND memory_opencl ENVIRONMENT AF_BACKEND=opencl)
 endif()
