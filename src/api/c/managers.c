@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "api/c/interoperation.h"
+#include "backend/common/memory/budget.h"
 #include "backend/common/memory/custom_manager.h"
-#include "backend/common/memory/ledger.h"
 #include "backend/common/runtime/session.h"
 
 static HandleTable managers = {
@@ -115,10 +115,7 @@ af_err af_memory_manager_get_max_memory_size(af_memory_manager handle, size_t *s
     Call call = call_begin_passive(__func__);
     if (!arg_manager(&call, handle)) return call_end(&call);
     int device = arg_device(&call, id);
-    lock_acquire(&ledger.lock);
-    size_t limit = ledger_limit(device);
-    lock_release(&ledger.lock);
-    return CALL_RETURN_VALUE(&call, size, limit);
+    return CALL_RETURN_VALUE(&call, size, memory_figures(device).limit);
 }
 
 af_err af_memory_manager_native_alloc(af_memory_manager handle, void **ptr, size_t size) {

@@ -1,8 +1,9 @@
 // Allocating device and pinned memory, and the settings of the built-in manager.
 #include "api/c/results.h"
+#include "backend/common/memory/budget.h"
 #include "backend/common/memory/custom_manager.h"
-#include "backend/common/memory/ledger.h"
 #include "backend/common/memory/pointers.h"
+#include "backend/interface/backend.h"
 
 enum { LARGEST_STEP = 1 << 30 };
 
@@ -44,7 +45,7 @@ af_err af_device_gc(void) {
     Call call = call_begin(__func__);
     if (!call.error) {
         manager_clean_up(&call);
-        ledger_collect(call.device);
+        memory_collect_built_in(call.device);
     }
     return call_end(&call);
 }
@@ -59,9 +60,7 @@ af_err af_set_mem_step_size(size_t step_bytes) {
     if (check_built_in(&call) &&
         REQUIRE(&call, step_bytes && step_bytes <= LARGEST_STEP, AF_ERR_ARG,
                 "step_bytes is %zu; it must be from 1 byte to 1 GiB", step_bytes)) {
-        lock_acquire(&ledger.lock);
-        ledger.step = step_bytes;
-        lock_release(&ledger.lock);
+        memory_set_step(step_bytes);
     }
     return call_end(&call);
 }
@@ -69,8 +68,5 @@ af_err af_set_mem_step_size(size_t step_bytes) {
 af_err af_get_mem_step_size(size_t *step_bytes) {
     Call call = call_begin(__func__);
     check_built_in(&call);
-    lock_acquire(&ledger.lock);
-    size_t step = ledger.step;
-    lock_release(&ledger.lock);
-    return CALL_RETURN_VALUE(&call, step_bytes, step);
+    return CALL_RETURN_VALUE(&call, step_bytes, memory_step());
 }

@@ -2,7 +2,7 @@
 #include "backend/common/expression/expression.h"
 
 #include "backend/common/expression/graph.h"
-#include "backend/common/memory/ledger.h"
+#include "backend/common/memory/budget.h"
 #include "backend/common/runtime/session.h"
 
 enum {
@@ -41,7 +41,7 @@ static bool has_outgrown(const Call *call, Array *array) {
     if (automatic && array->depth >= expression_depth_limit()) return true;
     if (automatic && memory_under_pressure(array->input_bytes)) return true;
     size_t widest = (size_t)array_elements(array) * (size_t)MAXIMUM(type_size(array->type), 4);
-    bool tight = array->input_bytes > HOARD_FLOOR && ledger_is_tight(call->device);
+    bool tight = array->input_bytes > HOARD_FLOOR && memory_is_tight(call->device);
     size_t allowance = MAXIMUM(tight ? widest + widest / 2 : HOARD_FACTOR * widest, HOARD_FLOOR);
     if (array->nodes <= MAX_NODES && array->input_bytes <= allowance) return false;
     GraphSize size = graph_measure(array);

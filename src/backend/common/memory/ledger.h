@@ -1,5 +1,6 @@
 // The memory manager's records, shared by its own files: memory.c allocates, pointers.c serves the
-// user's pointers, and report.c and trace.c show what there is.
+// user's pointers, budget.c has the figures and settings, and report.c and trace.c show what there
+// is.
 #pragma once
 
 #include <af/usage.h>
@@ -49,12 +50,6 @@ typedef struct {
 // A buffer with a reference if it is for an array or a workspace, and else with the user's lock.
 Buffer *ledger_allocate(Call *call, const Request *request);
 
-// memory_collect for the built-in manager alone.
-bool ledger_collect(int device);
-
-// Whether more than half of the limit is live.
-bool ledger_is_tight(int device);
-
 // The bytes that a request takes, in steps. Needs the lock, like all that follows.
 size_t ledger_rounded(size_t bytes);
 
@@ -77,11 +72,6 @@ typedef enum { HOLDER_ARRAY, HOLDER_USER, HOLDER_VISIT } Holder;
 
 // Ends a hold, and frees the buffer if that was the last. Releases the lock.
 void ledger_let_go(Buffer *buffer, Holder holder);
-
-// What the user has for a buffer.
-static inline void *user_pointer(Buffer *buffer) {
-    return buffer->use == USE_DEVICE_V1 ? &buffer->memory : buffer->memory;
-}
 
 // From trace.c. trace_start reads the environment, and gives whether there is any tracing.
 bool trace_start(Call *call);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "backend/common/memory/custom_manager.h"
+#include "backend/common/memory/pointers.h"
 #include "backend/common/runtime/fft_plans.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/services.h"
@@ -72,13 +73,6 @@ size_t ledger_limit(int device) {
     if (!limit) limit = ledger.default_limit.bytes;
     if (!limit) limit = (size_t)(ledger.default_limit.share * (double)whole);
     return MINIMUM(limit, whole);
-}
-
-bool ledger_is_tight(int device) {
-    lock_acquire(&ledger.lock);
-    bool tight = ledger_live(device) > ledger_limit(device) / 2;
-    lock_release(&ledger.lock);
-    return tight;
 }
 
 void ledger_note_growth(int device) {
@@ -182,7 +176,7 @@ static bool free_shed(int device, bool pinned, Ring *shed) {
     return any;
 }
 
-bool ledger_collect(int device) {
+bool memory_collect_built_in(int device) {
     bool any = false;
     for (int pinned = 0; pinned <= 1; pinned++) {
         Ring shed = RING_INITIALIZER(shed);
@@ -201,11 +195,11 @@ bool memory_collect(int device) {
     call.device = device;
     bool custom = manager_clean_up(&call);
     call_end(&call);
-    return ledger_collect(device) || custom;
+    return memory_collect_built_in(device) || custom;
 }
 
 bool memory_vacate(int device) {
-    ledger_collect(device);
+    memory_collect_built_in(device);
     lock_acquire(&ledger.lock);
     Account *account = &ledger.accounts[device];
     bool empty = !ledger_reserved(device) && !account->buffers[COLUMN_COUNTED] &&
@@ -258,7 +252,7 @@ void ledger_let_go(Buffer *buffer, Holder holder) {
                                       placement_figures(pool)->idle_blocks > ledger.most_buffers);
     }
     lock_release(&ledger.lock);
-    if (UNLIKELY(collect)) ledger_collect(device);
+    if (UNLIKELY(collect)) memory_collect_built_in(device);
 }
 
 void buffer_release(Buffer *buffer) {
@@ -357,7 +351,7 @@ static Buffer *grow(Call *call, const Request *request, size_t bytes, bool tight
 // Tries again, with all that can be spared freed first.
 static Buffer *retry(Call *call, const Request *request, size_t bytes, const char **refusal) {
     *refusal = NULL;
-    ledger_collect(call->device);
+    memory_collect_built_in(call->device);
     // Drivers hold on to freed memory until the queued work that uses it is done.
     backend_synchronize(call, call->device);
     if (call->error) return NULL;

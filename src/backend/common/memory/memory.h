@@ -64,6 +64,9 @@ void buffer_release(Buffer *buffer);
 // Returns the device's cached memory to the system. Gives whether there may have been any.
 bool memory_collect(int device);
 
+// The same for the built-in manager alone.
+bool memory_collect_built_in(int device);
+
 // Collects, and if that leaves the device with nothing, clears its figures and gives true.
 bool memory_vacate(int device);
 

@@ -8,6 +8,11 @@
 // good. The name of a scope must outlast the lock.
 Buffer *pointer_allocate(Call *call, dim_t bytes, Use use, MemoryKind kind, const char *scope);
 
+// What the user has for a buffer.
+static inline void *user_pointer(Buffer *buffer) {
+    return buffer->use == USE_DEVICE_V1 ? &buffer->memory : buffer->memory;
+}
+
 // Ends the user's lock on what pointer_allocate gave.
 void pointer_discard(Buffer *buffer);
 
