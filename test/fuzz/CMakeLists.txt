@@ -6,7 +6,7 @@ if(NOT TARGET afcpu)
 endif()
 
 if(AF_FUZZ)
-    file(GLOB parsers ${PROJECT_SOURCE_DIR}/src/ops/picture/*.c ${PROJECT_SOURCE_DIR}/src/api/c/array_file.c)
+    file(GLOB parsers ${PROJECT_SOURCE_DIR}/src/ops/picture/*.c ${PROJECT_SOURCE_DIR}/src/ops/core/array_file.c)
     set_property(SOURCE ${parsers} TARGET_DIRECTORY af_common APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 

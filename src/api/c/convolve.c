@@ -1,57 +1,12 @@
 // Convolution, and FIR and IIR filters.
-#include "ops/signal/convolve.h"
 #include "api/c/results.h"
-#include "backend/kernels/signal/iir.kernel.h"
-#include "ops/core/elementwise.h"
-#include "ops/core/launch.h"
-#include "ops/core/layout.h"
+#include "ops/signal/convolve_types.h"
+#include "ops/signal/iir.h"
 
 static ConvolvePart arg_mode(Call *call, af_conv_mode mode) {
     CHECK(call, mode == AF_CONV_DEFAULT || mode == AF_CONV_EXPAND, AF_ERR_ARG,
           "mode is %d, which is not an af_conv_mode", mode);
     return mode == AF_CONV_EXPAND ? CONVOLVE_FULL : CONVOLVE_SAME;
-}
-
-static bool is_whole(af_dtype type) { return !type_is(type, KIND_FLOATING); }
-
-// The signal's type, unless that would drop an imaginary part.
-static af_dtype result_type(af_dtype signal, af_dtype filter) {
-    return type_is(filter, KIND_COMPLEX) ? type_complex(signal) : signal;
-}
-
-// What the sums are held in. Integers get a type that holds them exactly, where there is one.
-static af_dtype working_type(const Call *call, af_dtype signal, af_dtype filter,
-                             af_conv_domain domain) {
-    af_dtype type = result_type(signal, filter);
-    if (!is_whole(type)) return type_computed(type);
-    bool has_double = backend_device(call->device)->has_double;
-    if (domain != AF_CONV_FREQ && is_whole(filter) && (type_size(type) == 8 || !has_double)) {
-        return u64;
-    }
-    return has_double && (is_whole(filter) || type_size(type) >= 4) ? f64 : f32;
-}
-
-// Integers wrap. A spectrum gives whole numbers only nearly, so those are rounded.
-static Array *narrowed(Call *call, Array *sums, af_dtype type, bool rounded) {
-    if (is_whole(type) && !is_whole(sums->type)) {
-        if (rounded) sums = unary(call, OP_ROUND, sums);
-        if (type != u64) sums = cast(call, sums, s64);
-    }
-    return cast(call, sums, type);
-}
-
-static Array *convolve_any_types(Call *call, Array *signal, Array *filter, int rank,
-                                 ConvolvePart part, af_conv_domain domain) {
-    if (!array_elements(signal) || !array_elements(filter)) return signal;
-    af_dtype type = result_type(signal->type, filter->type);
-    af_dtype working = working_type(call, signal->type, filter->type, domain);
-    // Whether fractions are cut off or rounded must not depend on the automatic choice.
-    if (domain == AF_CONV_AUTO && is_whole(type) && (working == u64 || !is_whole(filter->type))) {
-        domain = AF_CONV_SPATIAL;
-    }
-    Array *sums = convolve(call, cast(call, signal, working), cast(call, filter, working), rank,
-                           part, domain);
-    return narrowed(call, sums, type, domain != AF_CONV_SPATIAL);
 }
 
 static af_err convolve_handles(const char *name, af_array *out, af_array signal, af_array filter,
@@ -110,12 +65,7 @@ af_err af_convolve2_sep(af_array *out, af_array col_filter, af_array row_filter,
     ConvolvePart part = arg_mode(&call, mode);
     CHECK(&call, shape_rank(x->dims) != 1, AF_ERR_ARG,
           "signal is %s; it must have at least 2 dimensions", shape_phrase(x->dims).text);
-    if (call.error || !array_elements(x)) return call_return(&call, out, x);
-    af_dtype filter = type_common(along_0->type, along_1->type);
-    af_dtype working = working_type(&call, x->type, filter, AF_CONV_SPATIAL);
-    Array *sums = convolve_separable(&call, cast(&call, x, working), cast(&call, along_0, working),
-                                     cast(&call, along_1, working), part);
-    return call_return(&call, out, narrowed(&call, sums, result_type(x->type, filter), false));
+    return call_return(&call, out, convolve_separable_any_types(&call, x, along_0, along_1, part));
 }
 
 af_err af_fir(af_array *y, af_array b, af_array x) {
@@ -124,23 +74,6 @@ af_err af_fir(af_array *y, af_array b, af_array x) {
     Array *signal = arg_array(&call, x, "x");
     return call_return(&call, y,
                        convolve_any_types(&call, signal, taps, 1, CONVOLVE_CAUSAL, AF_CONV_AUTO));
-}
-
-static Array *filter_recursively(Call *call, Array *b, Array *a, Array *x) {
-    Array *leading = slice(call, a, 0, 0, 1, 1);
-    b = divide(call, b, leading);
-    a = evaluate(call, divide(call, a, leading));
-    // Feedback would magnify the errors of a spectrum, which are relative to the largest element.
-    dim_t order = a->dims.n[0] - 1;
-    Array *y = convolve(call, x, b, 1, CONVOLVE_CAUSAL, order ? AF_CONV_SPATIAL : AF_CONV_AUTO);
-    if (call->error || !order) return y;
-    IirParameters parameters = {a->layout.strides, y->dims.n[0], order};
-    for (int d = 1; d < AF_MAX_DIMS; d++) {
-        if (a->dims.n[d] == 1) parameters.coefficient_strides.n[d] = 0;
-    }
-    Shape lines = shape_of(y->dims.n[1], y->dims.n[2], y->dims.n[3], 1);
-    LAUNCH(call, launch_of(&kernel_iir, y->type, lines, 8 * y->dims.n[0]), parameters, y, a);
-    return y;
 }
 
 af_err af_iir(af_array *y, af_array b, af_array a, af_array x) {
@@ -160,8 +93,5 @@ af_err af_iir(af_array *y, af_array b, af_array a, af_array x) {
               "b is %s and a is %s; along dimension %d they must be equal, or one must be 1",
               shape_phrase(forward->dims).text, shape_phrase(back->dims).text, d);
     }
-    af_dtype type = type_computed(signal->type);
-    Array *result = filter_recursively(&call, cast(&call, forward, type), cast(&call, back, type),
-                                       cast(&call, signal, type));
-    return call_return(&call, y, cast(&call, result, signal->type));
+    return call_return(&call, y, iir_filter(&call, forward, back, signal));
 }

@@ -1,11 +1,11 @@
 // Measuring and segmenting images: histograms, sums, moments, edges and regions.
 #include "api/c/image_arguments.h"
-#include "ops/core/rearrange.h"
-#include "ops/core/reduce.h"
-#include "ops/core/scan.h"
+#include "ops/core/elementwise.h"
+#include "ops/core/layout.h"
+#include "ops/image/equalise.h"
 #include "ops/image/filters.h"
+#include "ops/image/moments.h"
 #include "ops/image/segment.h"
-#include "ops/image/strips.h"
 
 af_err af_histogram(af_array *out, af_array in, unsigned nbins, double minval, double maxval) {
     Call call = call_begin(__func__);
@@ -26,16 +26,7 @@ af_err af_hist_equal(af_array *out, af_array in, af_array hist) {
     Array *counts = arg_typed(&call, hist, "hist", KIND_REAL);
     CHECK(&call, shape_rank(counts->dims) == 1, AF_ERR_ARG, "hist is %s; it must be a column",
           array_phrase(counts).text);
-    if (call.error || !array_elements(a)) return call_return(&call, out, a);
-    dim_t last = counts->dims.n[0] - 1;
-    // Dividing last leaves the brightest level exact, which truncation would otherwise lower.
-    af_dtype real = exact_real_type(&call, f64);
-    Array *below = cast(&call, scan(&call, REDUCE_SUM, counts, 0, true), real);
-    below = subtract(&call, below, slice(&call, below, 0, 0, 1, 1));
-    Array *span = slice(&call, below, 0, last, 1, 1);
-    Array *levels = choose(&call, span, divide(&call, scale(&call, below, (double)last), span),
-                           number(&call, below, 0));
-    return call_return(&call, out, map_levels(&call, a, cast(&call, levels, a->type)));
+    return call_return(&call, out, equalise_histogram(&call, a, counts));
 }
 
 af_err af_sat(af_array *out, af_array in) {
@@ -45,31 +36,11 @@ af_err af_sat(af_array *out, af_array in) {
     return call_return(&call, out, summed_areas(&call, a));
 }
 
-// The sum along a dimension, with each element weighted by its position if `weighted`.
-static Array *moment_along(Call *call, Array *a, int dim, bool weighted) {
-    if (!weighted) return sum(call, a, dim);
-    Shape line = shape_with(shape_column(1), dim, a->dims.n[dim]);
-    return sum(call, multiply(call, a, cast(call, coordinate(call, line, dim), a->type)), dim);
-}
-
 static Array *moments(Call *call, Array *a, af_moment_type moment) {
-    if (!REQUIRE(call, moment > 0 && moment <= AF_MOMENT_FIRST_ORDER, AF_ERR_ARG,
-                 "moment is %d, which is not a set of af_moment_type", moment)) {
-        return array_failed();
-    }
-    af_dtype type = exact_real_type(call, a->type);
-    Shape dims = shape_of(__builtin_popcount(moment), 1, a->dims.n[2], a->dims.n[3]);
-    if (!array_elements(a)) return constant(call, type, dims, 0);
-    // Bit 0 of a moment's place in the set weights it by row, and bit 1 by column.
-    Array *by_column[2] = {NULL, NULL}, *parts[4];
-    int count = 0;
-    for (int place = 0; place < 4; place++) {
-        if (!(moment >> place & 1)) continue;
-        Array **sums = &by_column[place & 1];
-        if (!*sums) *sums = moment_along(call, cast(call, a, type), 0, place & 1);
-        parts[count++] = moment_along(call, *sums, 1, place & 2);
-    }
-    return join(call, 0, parts, count);
+    return REQUIRE(call, moment > 0 && moment <= AF_MOMENT_FIRST_ORDER, AF_ERR_ARG,
+                   "moment is %d, which is not a set of af_moment_type", moment)
+               ? image_moments(call, a, moment)
+               : array_failed();
 }
 
 af_err af_moments(af_array *out, af_array in, af_moment_type moment) {

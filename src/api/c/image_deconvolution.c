@@ -1,91 +1,13 @@
-// Undoing a known blur, by way of spectra.
+// Undoing a known blur.
 #include "api/c/image_arguments.h"
-#include "backend/common/runtime/fft_plans.h"
-#include "ops/core/rearrange.h"
-#include "ops/image/strips.h"
-#include "ops/signal/fft.h"
+#include "ops/image/deconvolution.h"
 
-// The image with its edges continued, so that the blur does not wrap round, and the blur's
-// spectrum.
-typedef struct {
-    Shape dims, margins; // of the image as given, and before it in `padded`
-    Array *padded, *blur;
-} Problem;
-
-static Array *spectrum(Call *call, Array *a) { return real_fft(call, a, 2, a->dims, 1); }
-
-static Array *from_spectrum(Call *call, const Problem *problem, Array *a) {
-    Shape dims = problem->padded->dims;
-    return inverse_real_fft(call, a, 2, dims.n[0], 1 / (double)shape_below(dims, 2));
-}
-
-static bool pose(Call *call, Problem *problem, af_array in, af_array psf, const char *psf_name) {
-    Array *image = arg_image(call, in, "in", AF_ERR_SIZE);
-    Array *point = arg_typed(call, psf, psf_name, KIND_REAL);
-    check_unbatched(call, point, psf_name, AF_ERR_SIZE);
-    if (!check_not_empty(call, image, "in") || !check_not_empty(call, point, psf_name))
-        return false;
-    Shape none = shape_of(0, 0, 0, 0), before = none, after = none, zeros = none, centre = none;
-    for (int d = 0; d < 2; d++) {
-        dim_t length = fft_fast_length(image->dims.n[d] + point->dims.n[d]);
-        before.n[d] = (length - image->dims.n[d]) / 2;
-        after.n[d] = length - image->dims.n[d] - before.n[d];
-        zeros.n[d] = length - point->dims.n[d];
-        centre.n[d] = -(point->dims.n[d] / 2);
-    }
-    af_dtype type = real_result_type(image->type);
-    point = shift(call, pad(call, cast(call, point, type), none, zeros, AF_PAD_ZERO), centre);
-    *problem = (Problem){image->dims, before,
-                         pad(call, cast(call, image, type), before, after, AF_PAD_CLAMP_TO_EDGE),
-                         spectrum(call, point)};
-    return !call->error;
-}
-
-static af_err return_cropped(Call *call, af_array *out, const Problem *problem, Array *a) {
-    for (int d = 0; d < 2; d++) a = slice(call, a, d, problem->margins.n[d], problem->dims.n[d], 1);
-    return call_return(call, out, copy(call, a));
-}
-
-static Array *power(Call *call, Array *z) {
-    return real_part(call, multiply(call, z, conjugate(call, z)));
-}
-
-static Array *filtered(Call *call, const Problem *problem, Array *a, Array *response) {
-    return from_spectrum(call, problem, multiply(call, spectrum(call, a), response));
-}
-
-// A step takes each frequency x to kept * x + gained, so steps can be doubled like powers.
-static Array *landweber(Call *call, const Problem *problem, unsigned iterations,
-                        double relaxation) {
-    Array *energy = power(call, problem->blur), *one = number(call, energy, 1);
-    int mark = call_mark(call);
-    enum { KEPT, GAINED, RESPONSE };
-    Array *state[] = {subtract(call, one, scale(call, energy, relaxation)),
-                      scale(call, conjugate(call, problem->blur), relaxation),
-                      constant(call, problem->blur->type, problem->blur->dims, 1)};
-    for (; iterations && !call->error; iterations /= 2) {
-        if (iterations % 2)
-            state[RESPONSE] =
-                add(call, multiply(call, state[KEPT], state[RESPONSE]), state[GAINED]);
-        state[GAINED] = multiply(call, add(call, state[KEPT], one), state[GAINED]);
-        state[KEPT] = multiply(call, state[KEPT], state[KEPT]);
-        for (int i = 0; i < COUNT_OF(state); i++) evaluate(call, state[i]);
-        array_unwind(call, mark, state, COUNT_OF(state));
-    }
-    return filtered(call, problem, problem->padded, state[RESPONSE]);
-}
-
-static Array *richardson_lucy(Call *call, const Problem *problem, unsigned iterations) {
-    Array *estimate = problem->padded, *zero = number(call, estimate, 0);
-    Array *reversed = evaluate(call, conjugate(call, problem->blur));
-    for (int mark = call_mark(call); iterations && !call->error; iterations--) {
-        Array *expected = filtered(call, problem, estimate, problem->blur);
-        Array *ratio = choose(call, expected, divide(call, problem->padded, expected), zero);
-        estimate =
-            evaluate(call, multiply(call, estimate, filtered(call, problem, ratio, reversed)));
-        array_unwind(call, mark, &estimate, 1);
-    }
-    return estimate;
+static Array *arg_psf(Call *call, af_array psf, const char *name, const Array *image) {
+    Array *point = arg_typed(call, psf, name, KIND_REAL);
+    check_unbatched(call, point, name, AF_ERR_SIZE);
+    check_not_empty(call, image, "in");
+    check_not_empty(call, point, name);
+    return point;
 }
 
 af_err af_iterative_deconv(af_array *out, af_array in, af_array ker, unsigned iterations,
@@ -96,11 +18,11 @@ af_err af_iterative_deconv(af_array *out, af_array in, af_array ker, unsigned it
     if (!lucy) check_positive(&call, relax_factor, "relax_factor");
     CHECK(&call, (unsigned)algo <= AF_ITERATIVE_DECONV_RICHARDSONLUCY, AF_ERR_ARG,
           "algo is %d, which is not an af_iterative_deconv_algo", algo);
-    Problem problem;
-    if (!pose(&call, &problem, in, ker, "ker")) return call_end(&call);
-    return return_cropped(&call, out, &problem,
-                          lucy ? richardson_lucy(&call, &problem, iterations)
-                               : landweber(&call, &problem, iterations, relax_factor));
+    Array *image = arg_image(&call, in, "in", AF_ERR_SIZE);
+    Array *point = arg_psf(&call, ker, "ker", image);
+    return call_return(&call, out,
+                       lucy ? richardson_lucy(&call, image, point, iterations)
+                            : landweber(&call, image, point, iterations, relax_factor));
 }
 
 af_err af_inverse_deconv(af_array *out, af_array in, af_array psf, float gamma,
@@ -109,11 +31,7 @@ af_err af_inverse_deconv(af_array *out, af_array in, af_array psf, float gamma,
     check_positive(&call, gamma, "gamma");
     CHECK(&call, (unsigned)algo <= AF_INVERSE_DECONV_TIKHONOV, AF_ERR_ARG,
           "algo is %d, which is not an af_inverse_deconv_algo", algo);
-    Problem problem;
-    if (!pose(&call, &problem, in, psf, "psf")) return call_end(&call);
-    Array *energy = power(&call, problem.blur);
-    Array *response = divide(&call, conjugate(&call, problem.blur),
-                             add(&call, energy, number(&call, energy, gamma)));
-    return return_cropped(&call, out, &problem,
-                          filtered(&call, &problem, problem.padded, response));
+    Array *image = arg_image(&call, in, "in", AF_ERR_SIZE);
+    return call_return(&call, out,
+                       tikhonov(&call, image, arg_psf(&call, psf, "psf", image), gamma));
 }

@@ -1,8 +1,7 @@
 // Morphology, and the filters that replace each pixel by something of its window.
 #include "api/c/image_arguments.h"
 #include "ops/image/filters.h"
-#include "ops/image/strips.h"
-#include "ops/signal/convolve.h"
+#include "ops/image/gaussians.h"
 
 static af_err morphology(const char *name, af_array *out, af_array in, af_array mask, int rank,
                          bool greatest) {
@@ -130,15 +129,7 @@ af_err af_gaussian_kernel(af_array *out, int rows, int cols, double sigma_r, dou
     Call call = call_begin(__func__);
     CHECK(&call, rows >= 0 && cols >= 0, AF_ERR_SIZE,
           "rows is %d and cols is %d; neither may be negative", rows, cols);
-    Array *down = gaussian(&call, f32, rows, sigma_r),
-          *across = gaussian(&call, f32, cols, sigma_c);
-    if (!call.error) across = reshape(&call, across, shape_of(1, cols, 1, 1));
-    return call_return(&call, out, multiply(&call, down, across));
-}
-
-static Array *blurred(Call *call, Array *a, int radius) {
-    Array *weights = gaussian(call, a->type, 2 * (dim_t)radius + 1, 0);
-    return call->error ? weights : convolve_separable(call, a, weights, weights, CONVOLVE_SAME);
+    return call_return(&call, out, gaussian_kernel(&call, rows, cols, sigma_r, sigma_c));
 }
 
 af_err af_dog(af_array *out, af_array in, int radius1, int radius2) {
@@ -146,8 +137,5 @@ af_err af_dog(af_array *out, af_array in, int radius1, int radius2) {
     check_not_negative(&call, radius1, "radius1");
     check_not_negative(&call, radius2, "radius2");
     Array *a = arg_image(&call, in, "in", AF_ERR_ARG);
-    a = evaluate(&call, cast(&call, a, real_result_type(a->type)));
-    if (!array_elements(a)) return call_return(&call, out, a);
-    return call_return(&call, out,
-                       subtract(&call, blurred(&call, a, radius1), blurred(&call, a, radius2)));
+    return call_return(&call, out, difference_of_gaussians(&call, a, radius1, radius2));
 }

@@ -1,44 +1,14 @@
 // Numbers that describe a matrix: its determinant, rank and norms.
-#include <complex.h>
 #include <math.h>
 
 #include "api/c/matrix_arguments.h"
-#include "ops/core/elementwise.h"
-#include "ops/core/layout.h"
-#include "ops/core/rearrange.h"
+#include "backend/interface/lapack.h"
 #include "ops/core/reduce.h"
-#include "ops/linalg/factor.h"
+#include "ops/linalg/measures.h"
 
 static void check_single(Call *call, const Array *a) {
     CHECK(call, matrix_count(a) == 1 || !array_elements(a), AF_ERR_BATCH,
           "in is %s; it must be a single matrix", shape_phrase(a->dims).text);
-}
-
-static af_cdouble element_of(const char *host, af_dtype type, dim_t position) {
-    return scalar_to_complex(type, scalar_load(type, host + position * type_size(type)));
-}
-
-// The powers of two are kept apart, so that only a result that is itself out of range overflows.
-static af_cdouble determinant(Call *call, Array *a) {
-    dim_t n = a->dims.n[0], exponent = 0;
-    Array *lu = copy(call, a);
-    const int32_t *pivots = download_scratch(call, factor_lu(call, lu, true));
-    const char *factors = download_scratch(call, diagonal(call, lu, 0));
-    double complex product = 1;
-    for (dim_t i = 0; i < n && !call->error; i++) {
-        af_cdouble factor = element_of(factors, a->type, i);
-        product *= factor.real + factor.imag * I;
-        if (pivots[i] != i + 1) product = -product;
-        int shift = 0;
-        double size = fmax(fabs(creal(product)), fabs(cimag(product)));
-        if (isfinite(size)) frexp(size, &shift);
-        product = ldexp(creal(product), -shift) + ldexp(cimag(product), -shift) * I;
-        exponent += shift;
-    }
-    // Adding zero turns -0 into 0.
-    return (af_cdouble){scalbln(creal(product), exponent) + 0.0,
-                        type_is(a->type, KIND_COMPLEX) ? scalbln(cimag(product), exponent) + 0.0
-                                                       : 0};
 }
 
 af_err af_det(double *det_real, double *det_imag, af_array in) {
@@ -57,53 +27,8 @@ af_err af_rank(unsigned int *rank, af_array in, double tol) {
     Array *a = arg_matrices(&call, in, "in");
     check_single(&call, a);
     CHECK(&call, tol >= 0, AF_ERR_ARG, "tol is %g; it must be 0 or more", tol);
-    Array *s = singular_decomposition(&call, a, SVD_VALUES).s;
-    const char *values = download_scratch(&call, s);
-    unsigned above = 0;
-    while (values && above < array_elements(s) && element_of(values, s->type, above).real > tol)
-        above++;
+    unsigned above = numerical_rank(&call, a, tol);
     return CALL_RETURN_VALUE(&call, rank, above);
-}
-
-// The p-norms along a dimension. Where p is infinite, a NaN gives infinity.
-static Array *lengths(Call *call, Array *a, double p, int dim) {
-    if (p == 2) {
-        Array *squares = real_part(call, multiply(call, a, conjugate(call, a)));
-        return unary(call, OP_SQRT, sum(call, squares, dim));
-    }
-    Array *sizes = magnitude(call, a);
-    if (p == 1) return sum(call, sizes, dim);
-    if (p == INFINITY) {
-        return maximum(call, choose(call, is_nan(call, sizes), number(call, sizes, p), sizes), dim,
-                       NULL);
-    }
-    if (p == -INFINITY) return minimum(call, sizes, dim, NULL);
-    Array *total = sum(call, binary(call, OP_POWER, sizes, number(call, sizes, p)), dim);
-    return binary(call, OP_POWER, total, number(call, total, 1 / p));
-}
-
-// The `outer` norm of the `inner` norms along `dim`.
-typedef struct {
-    int dim;
-    double inner, outer;
-} Norm;
-
-static double plain_norm(Call *call, Array *a, Norm norm) {
-    Array *result = lengths(call, a, norm.inner, norm.dim);
-    if (norm.dim != EVERY_DIM) result = lengths(call, result, norm.outer, EVERY_DIM);
-    return scalar_to_complex(result->type, first_element(call, result)).real;
-}
-
-// Nearly always one pass. Only where the powers have overflowed or underflowed is the array scaled.
-static double safe_norm(Call *call, Array *a, Norm norm) {
-    double value = plain_norm(call, a, norm);
-    double power = fmax(isinf(norm.inner) ? 1 : norm.inner, isinf(norm.outer) ? 1 : norm.outer);
-    if (isfinite(value) && pow(value, power) > (type_is_double(a->type) ? 1e-280 : 1e-25))
-        return value;
-    if (first_element(call, any_true(call, is_nan(call, a), EVERY_DIM)).u8) return NAN;
-    double largest = plain_norm(call, a, (Norm){EVERY_DIM, INFINITY});
-    if (largest == 0 || isinf(largest)) return largest;
-    return largest * plain_norm(call, divide(call, a, number(call, a, largest)), norm);
 }
 
 static double arg_power(Call *call, double power, const char *name) {
@@ -134,7 +59,6 @@ af_err af_norm(double *out, af_array in, af_norm_type type, double p, double q) 
     Array *a = arg_typed(&call, in, "in", KIND_FLOATING);
     Norm norm = arg_norm(&call, type, p, q);
     if (norm.dim != EVERY_DIM) check_single(&call, a);
-    double value =
-        array_elements(a) ? safe_norm(&call, cast(&call, a, type_summed(a->type)), norm) : 0;
+    double value = norm_of(&call, a, norm);
     return CALL_RETURN_VALUE(&call, out, value);
 }

@@ -3,17 +3,15 @@
 #include "ops/core/reduce.h"
 
 #include "api/c/results.h"
-#include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
+#include "ops/core/partial_reduce.h"
 
 typedef Array *Reduce(Call *call, Array *a, int dim);
 
 // With `nanval`, NaN is replaced by it.
 static Array *arg_input(Call *call, af_array in, const double *nanval) {
     Array *a = arg_array(call, in, "in");
-    if (!nanval || !type_is(a->type, KIND_FLOATING)) return a;
-    a = cast(call, a, type_summed(a->type));
-    return choose(call, is_nan(call, a), number(call, a, *nanval), a);
+    return nanval ? replace_nan(call, a, *nanval) : a;
 }
 
 static af_err along(const char *name, Reduce *reduce, af_array *out, af_array in, int dim,

@@ -3,11 +3,8 @@
 
 #include "api/c/results.h"
 #include "ops/core/elementwise.h"
-#include "ops/core/index.h"
-#include "ops/core/layout.h"
-#include "ops/core/rearrange.h"
-#include "ops/core/reduce.h"
-#include "ops/core/sort.h"
+#include "ops/core/partial_reduce.h"
+#include "ops/signal/gradient.h"
 
 static Reducer arg_operator(Call *call, af_binary_op op) {
     static const Reducer reducers[] = {
@@ -51,27 +48,18 @@ af_err af_scan_by_key(af_array *out, af_array key, af_array in, int dim, af_bina
     return call_return(&call, out, scan_segments(&call, reducer, a, heads, dim, inclusive_scan));
 }
 
-static af_err differences(const char *name, af_array *out, af_array in, int dim, int order) {
+static af_err differenced(const char *name, af_array *out, af_array in, int dim, int order) {
     Call call = call_begin(name);
-    Array *a = arg_array(&call, in, "in"), *terms[3];
-    dim = arg_dim(&call, dim, "dim");
-    dim_t length = a->dims.n[dim] - order;
-    if (length <= 0 || !array_elements(a)) {
-        return call_return(&call, out, array_allocate(&call, a->type, shape_column(0)));
-    }
-    for (int i = 0; i <= order; i++) terms[i] = slice(&call, a, dim, i, length, 1);
-    for (; order > 0; order--) {
-        for (int i = 0; i < order; i++) terms[i] = subtract(&call, terms[i + 1], terms[i]);
-    }
-    return call_return(&call, out, terms[0]);
+    Array *a = arg_array(&call, in, "in");
+    return call_return(&call, out, differences(&call, a, arg_dim(&call, dim, "dim"), order));
 }
 
 af_err af_diff1(af_array *out, af_array in, int dim) {
-    return differences(__func__, out, in, dim, 1);
+    return differenced(__func__, out, in, dim, 1);
 }
 
 af_err af_diff2(af_array *out, af_array in, int dim) {
-    return differences(__func__, out, in, dim, 2);
+    return differenced(__func__, out, in, dim, 2);
 }
 
 typedef struct {
@@ -80,7 +68,6 @@ typedef struct {
     const double *nanval; // if not null, replaces NaN
 } Keyed;
 
-// A run's result is where a scan that starts afresh with each run stands at its end.
 static af_err by_key(const char *name, Keyed how, af_array *keys_out, af_array *vals_out,
                      af_array keys, af_array vals, int dim) {
     Call call = call_begin(name);
@@ -91,18 +78,9 @@ static af_err by_key(const char *name, Keyed how, af_array *keys_out, af_array *
           "keys is %s and vals is %s; there must be a vector of keys as long as dimension %d",
           shape_phrase(k->dims).text, shape_phrase(a->dims).text, dim);
     if (how.of_truth) a = truth(&call, a);
-    af_dtype type = how.reducer <= REDUCE_PRODUCT ? type_summed(a->type) : a->type;
-    if (how.nanval && type_is(type, KIND_FLOATING)) {
-        a = cast(&call, a, type);
-        a = choose(&call, is_nan(&call, a), number(&call, a, *how.nanval), a);
-    }
-    k = flatten(&call, k);
-    Array *heads = run_heads(&call, k, 0);
-    Array *ends = where(&call, shift(&call, heads, shape_of(-1, 0, 0, 0)));
-    heads = reshape(&call, heads, shape_with(shape_column(1), dim, length));
-    Array *totals = scan_segments(&call, how.reducer, a, heads, dim, true);
-    totals = evaluate(&call, cast(&call, take(&call, totals, dim, ends), type));
-    return CALL_RETURN_TWO(&call, keys_out, take_along(&call, k, 0, ends), vals_out, totals);
+    if (how.nanval) a = replace_nan(&call, a, *how.nanval);
+    Array *run_keys, *totals = reduce_by_key(&call, how.reducer, k, a, dim, &run_keys);
+    return CALL_RETURN_TWO(&call, keys_out, run_keys, vals_out, totals);
 }
 
 #define BY_KEY(name, ...)                                                                          \
@@ -130,7 +108,6 @@ af_err af_product_by_key_nan(af_array *keys_out, af_array *vals_out, af_array ke
     return by_key(__func__, how, keys_out, vals_out, keys, vals, dim);
 }
 
-// Elements beyond a line's length become its first, which wins every tie.
 af_err af_max_ragged(af_array *val, af_array *idx, af_array in, af_array ragged_len, int dim) {
     Call call = call_begin(__func__);
     Array *a = arg_array(&call, in, "in"), *lengths = arg_array(&call, ragged_len, "ragged_len");
@@ -144,9 +121,9 @@ af_err af_max_ragged(af_array *val, af_array *idx, af_array in, af_array ragged_
               shape_phrase(reduced).text);
         CHECK(&call, lengths->type == u32, AF_ERR_TYPE, "ragged_len is %s; it must be u32",
               type_name(lengths->type));
-        Array *inside = binary(&call, OP_LESS, coordinate(&call, a->dims, dim), lengths);
-        a = choose(&call, inside, a, slice(&call, a, dim, 0, 1, 1));
+    } else {
+        lengths = NULL;
     }
-    Array *positions, *greatest = maximum(&call, a, dim, &positions);
+    Array *positions, *greatest = ragged_maximum(&call, a, lengths, dim, &positions);
     return CALL_RETURN_TWO(&call, val, greatest, idx, positions);
 }

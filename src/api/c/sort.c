@@ -2,11 +2,9 @@
 #include "ops/core/sort.h"
 
 #include "api/c/results.h"
-#include "ops/core/elementwise.h"
-#include "ops/core/index.h"
 #include "ops/core/layout.h"
-#include "ops/core/rearrange.h"
-#include "ops/core/scan.h"
+#include "ops/core/sets.h"
+#include "ops/statistics/median.h"
 
 af_err af_sort(af_array *out, af_array in, unsigned int dim, bool isAscending) {
     Call call = call_begin(__func__);
@@ -46,33 +44,31 @@ static Array *arg_set(Call *call, af_array handle, const char *name) {
 af_err af_set_unique(af_array *out, af_array in, bool is_sorted) {
     Call call = call_begin(__func__);
     Array *a = arg_set(&call, in, "in");
-    return call_return(&call, out, distinct(&call, is_sorted ? a : sort(&call, a, 0, true, NULL)));
+    return call_return(&call, out, is_sorted ? distinct(&call, a) : set_of(&call, a));
 }
 
-static Array *sorted_together(Call *call, Array *a, Array *b) {
+static void check_set_types(Call *call, const Array *a, const Array *b) {
     if (array_elements(a) && array_elements(b)) {
         check_same_type(call, AF_ERR_ARG, a, "first", b, "second");
     }
-    return sort(call, join_two(call, 0, a, b), 0, true, NULL);
 }
 
 af_err af_set_union(af_array *out, af_array first, af_array second, bool is_unique) {
     Call call = call_begin(__func__);
     Array *a = arg_set(&call, first, "first"), *b = arg_set(&call, second, "second");
-    return call_return(&call, out, distinct(&call, sorted_together(&call, a, b)));
+    check_set_types(&call, a, b);
+    return call_return(&call, out, set_union(&call, a, b));
 }
 
-// A value that both sets hold appears twice among them.
 af_err af_set_intersect(af_array *out, af_array first, af_array second, bool is_unique) {
     Call call = call_begin(__func__);
     Array *a = arg_set(&call, first, "first"), *b = arg_set(&call, second, "second");
+    check_set_types(&call, a, b);
     if (!is_unique) {
-        a = distinct(&call, sort(&call, a, 0, true, NULL));
-        b = distinct(&call, sort(&call, b, 0, true, NULL));
+        a = set_of(&call, a);
+        b = set_of(&call, b);
     }
-    Array *both = sorted_together(&call, a, b);
-    Array *repeats = where(&call, is_zero(&call, run_heads(&call, both, 0)));
-    return call_return(&call, out, take_along(&call, both, 0, repeats));
+    return call_return(&call, out, set_intersection(&call, a, b));
 }
 
 af_err af_topk(af_array *values, af_array *indices, af_array in, int k, int dim,
@@ -94,40 +90,24 @@ af_err af_topk(af_array *values, af_array *indices, af_array in, int k, int dim,
     return CALL_RETURN_TWO(&call, values, top, indices, positions);
 }
 
-static Array *middle_of(Call *call, Array *a, int dim) {
+static void check_has_median(Call *call, const Array *a) {
     CHECK(call, array_elements(a), AF_ERR_ARG, "in is empty, so it has no median");
-    return sort_middle(call, a, dim);
 }
 
-// Two values are halved before they are added, so that their sum cannot overflow.
 af_err af_median(af_array *out, af_array in, dim_t dim) {
     Call call = call_begin(__func__);
     Array *a = arg_typed(&call, in, "in", KIND_REAL);
     int along = arg_dim(&call, (int32_t)dim, "dim"); // see statistics.c
-    Array *middle = middle_of(&call, a, along);
-    if (a->dims.n[along] == 1) return call_return(&call, out, middle);
-    af_dtype type = type_size(a->type) == 8 ? f64 : type_floating(a->type);
-    Array *median = cast(&call, slice(&call, middle, along, 0, 1, 1), type);
-    if (middle->dims.n[along] == 2) {
-        Array *upper = cast(&call, slice(&call, middle, along, 1, 1, 1), type);
-        median = add(&call, scale(&call, median, 0.5), scale(&call, upper, 0.5));
-    }
-    return call_return(&call, out, median);
+    check_has_median(&call, a);
+    return call_return(&call, out, median_along(&call, a, along));
 }
 
 af_err af_median_all(double *realVal, double *imagVal, af_array in) {
     Call call = call_begin(__func__);
     arg_pointer(&call, realVal, "realVal");
-    Array *middle = middle_of(&call, flatten(&call, arg_typed(&call, in, "in", KIND_REAL)), 0);
-    const char *host = download_scratch(&call, middle);
-    if (!host) return call_end(&call);
-    af_dtype type = middle->type;
-    double median = 0, count = (double)array_elements(middle);
-    for (dim_t i = 0; i < array_elements(middle); i++) {
-        median +=
-            scalar_to_complex(type, scalar_load(type, host + i * type_size(type))).real / count;
-    }
-    *realVal = median;
-    if (imagVal) *imagVal = 0;
-    return call_end(&call);
+    Array *a = arg_typed(&call, in, "in", KIND_REAL);
+    check_has_median(&call, a);
+    double median = median_of_all(&call, a);
+    if (!call.error && imagVal) *imagVal = 0;
+    return CALL_RETURN_VALUE(&call, realVal, median);
 }

@@ -1,30 +1,14 @@
 // Means, variances, covariance and correlation.
 #include "api/c/results.h"
 #include "ops/core/elementwise.h"
-#include "ops/core/layout.h"
 #include "ops/core/reduce.h"
-
-// Values along a dimension, or along EVERY_DIM.
-typedef struct {
-    Array *values;
-    Array *weights; // null, or stretching to the values
-    int dim;
-    af_dtype working, result;
-} Sample;
+#include "ops/statistics/moments.h"
 
 // One binding passes dim as an int, which leaves the upper half of the register undefined.
 static int arg_statistics_dim(Call *call, dim_t dim) { return arg_dim(call, (int32_t)dim, "dim"); }
 
-// Integers of 32 bits are exact in f64 but not in f32, where nearby ones would become equal.
 static Sample arg_sample(Call *call, af_array handle, const char *name, int dim) {
-    Array *a = boolean_bytes(call, arg_array(call, handle, name), s8);
-    Sample sample = {a, NULL, dim, .result = type_floating(a->type)};
-    if (a->type == s64 || a->type == u64) sample.result = f64;
-    sample.working = type_summed(sample.result);
-    if ((a->type == s32 || a->type == u32) && backend_device(call->device)->has_double) {
-        sample.working = f64;
-    }
-    return sample;
+    return sample_of(call, arg_array(call, handle, name), dim);
 }
 
 static Sample arg_weighted(Call *call, af_array in, af_array weights, int dim) {
@@ -53,57 +37,8 @@ static af_var_bias bias_of(bool isbiased) {
     return isbiased ? AF_VARIANCE_SAMPLE : AF_VARIANCE_POPULATION;
 }
 
-// These build a new expression each time, which fuses with its reduction; a reused one is stored.
-
-static Array *values_of(Call *call, Sample s) { return cast(call, s.values, s.working); }
-
-static Array *weights_of(Call *call, Sample s) {
-    return broadcast(call, cast(call, s.weights, type_real(s.working)), s.values->dims);
-}
-
-static Array *average(Call *call, Sample s, Array *terms, int correction) {
-    dim_t count = s.dim == EVERY_DIM ? array_elements(s.values) : s.values->dims.n[s.dim];
-    Array *divisor = number(call, terms, (double)MAXIMUM(count - correction, 0));
-    if (s.weights) {
-        terms = multiply(call, terms, weights_of(call, s));
-        divisor = sum(call, weights_of(call, s), s.dim);
-        if (correction) divisor = subtract(call, divisor, number(call, divisor, correction));
-    }
-    return divide(call, sum(call, terms, s.dim), divisor);
-}
-
-static Array *mean_of(Call *call, Sample s) { return average(call, s, values_of(call, s), 0); }
-
-// The mean as the sum of two numbers. One alone could be off by as much as the values' spread,
-// where they lie far from zero.
-typedef struct {
-    Array *origin, *rest;
-} Centre;
-
-// Any of the values is near enough for an origin, unless its weight may be nothing.
-static Centre centre_of(Call *call, Sample s) {
-    Array *origin = s.values;
-    if (s.weights) origin = mean_of(call, s);
-    for (int d = 0; d < AF_MAX_DIMS && !s.weights && array_elements(origin); d++) {
-        if (s.dim == d || s.dim == EVERY_DIM) origin = slice(call, origin, d, 0, 1, 1);
-    }
-    origin = contiguous(call, cast(call, origin, s.working));
-    Array *rest = average(call, s, subtract(call, values_of(call, s), origin), 0);
-    return (Centre){origin, evaluate(call, rest)};
-}
-
-static Array *deviations(Call *call, Sample s, Centre centre) {
-    return subtract(call, subtract(call, values_of(call, s), centre.origin), centre.rest);
-}
-
-static Array *spread(Call *call, Sample s, Centre centre, int correction) {
-    Array *d = deviations(call, s, centre);
-    return average(call, s, multiply(call, d, d), correction);
-}
-
 static Array *variance(Call *call, Sample s, af_var_bias bias) {
-    int correction = arg_bias(call, bias);
-    return spread(call, s, centre_of(call, s), correction);
+    return variance_of(call, s, arg_bias(call, bias));
 }
 
 static Array *standard_deviation(Call *call, Sample s, af_var_bias bias) {
@@ -230,11 +165,7 @@ static af_err covariance(const char *name, af_array *out, af_array X, af_array Y
     arg_pair(&call, &x, &y, X, Y, EVERY_DIM); // ArrayFire's columns share their matrix's mean
     CHECK(&call, shape_rank(x.values->dims) <= 2, AF_ERR_ARG,
           "X is %s; it must be a column, or a matrix of them", shape_phrase(x.values->dims).text);
-    int correction = arg_bias(&call, bias);
-    Centre cx = centre_of(&call, x), cy = centre_of(&call, y);
-    Array *products = multiply(&call, deviations(&call, x, cx), deviations(&call, y, cy));
-    x.dim = 0;
-    return return_array(&call, out, x, average(&call, x, products, correction));
+    return return_array(&call, out, x, column_covariance(&call, x, y, arg_bias(&call, bias)));
 }
 
 af_err af_cov(af_array *out, af_array X, af_array Y, bool isbiased) {
@@ -249,10 +180,5 @@ af_err af_corrcoef(double *realVal, double *imagVal, af_array X, af_array Y) {
     Call call = call_begin(__func__);
     Sample x, y;
     arg_pair(&call, &x, &y, X, Y, EVERY_DIM);
-    Centre cx = centre_of(&call, x), cy = centre_of(&call, y);
-    Array *products = multiply(&call, deviations(&call, x, cx), deviations(&call, y, cy));
-    Array *r = average(&call, x, products, 0);
-    r = divide(&call, r, unary(&call, OP_SQRT, spread(&call, x, cx, 0)));
-    r = divide(&call, r, unary(&call, OP_SQRT, spread(&call, y, cy, 0)));
-    return call_return_number(&call, realVal, imagVal, r);
+    return call_return_number(&call, realVal, imagVal, correlation(&call, x, y));
 }

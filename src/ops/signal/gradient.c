@@ -1,3 +1,4 @@
+// Finite differences.
 #include "ops/signal/gradient.h"
 
 #include "ops/core/elementwise.h"
@@ -19,4 +20,15 @@ Array *gradient(Call *call, Array *a, int dim) {
     write_slope(call, slopes, a, dim, 0, 1, 0, 1);
     write_slope(call, slopes, a, dim, length - 1, 1, length - 2, 1);
     return slopes;
+}
+
+Array *differences(Call *call, Array *a, int dim, int order) {
+    dim_t length = a->dims.n[dim] - order;
+    if (length <= 0 || !array_elements(a)) return array_allocate(call, a->type, shape_column(0));
+    Array *terms[3] = {NULL};
+    for (int i = 0; i <= order; i++) terms[i] = slice(call, a, dim, i, length, 1);
+    for (; order > 0; order--) {
+        for (int i = 0; i < order; i++) terms[i] = subtract(call, terms[i + 1], terms[i]);
+    }
+    return terms[0];
 }
