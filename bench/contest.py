@@ -123,7 +123,7 @@ def take_turns(workload: Workload, rules: Rules, workers: dict[str, list[Worker]
     results: dict[str, list[Any]] = {}
     faults = []
     # The likely winners go first, so that the others can stop early.
-    for name in own + sorted(peers, key=lambda name: name not in COMPILERS):
+    for name in own + sorted(peers, key=lambda name: not name.startswith(COMPILERS)):
         for worker in workers[library_of(name)]:
             rival = math.inf if name in own else min(seconds[peer] for peer in peers)
             asked = "libaf" if name in own else name

@@ -26,7 +26,7 @@ def at_first_call(make: Callable[[], Function]) -> Function:
     return lambda *arguments: made()(*arguments)
 
 
-def bind(name: str, function: Function) -> Function:
+def bind(name: str, function: Function, options: dict[str, Any] | None = None) -> Function:
     """Supplies `xp`. A compiler must take the whole function, and may rely on the shapes."""
 
     def make() -> Function:
@@ -37,7 +37,8 @@ def bind(name: str, function: Function) -> Function:
         if name == "torch.compile":
             torch.compiler.reset()
             import_module("torch._dynamo").config.recompile_limit = 64
-            return partial(torch.compile(function, fullgraph=True, dynamic=False), xp)
+            traced = torch.compile(function, fullgraph=True, dynamic=False, options=options)
+            return partial(traced, xp)
         return partial(function, xp)
 
     return at_first_call(make)
@@ -47,9 +48,16 @@ def formula(function: Function, names: tuple[str, ...] = EAGER + COMPILERS) -> I
     return {name: bind(name, function) for name in names}
 
 
+def recurrence(function: Function) -> Implementations:
+    """A formula that uses each of a chain of values several times. PyTorch takes many minutes to
+    compile one unless it is told to cut the chain sooner. It fuses the pieces again."""
+    short = bind("torch.compile", function, {"realize_opcount_threshold": 12})
+    return formula(function) | {"torch.compile": short}
+
+
 def repeated(step: Function, count: int, fixed: int, names: tuple[str, ...]) -> Implementations:
     """A loop whose step reads the first `fixed` arguments, and returns the others' next values.
-    PyTorch compiles the step, and JAX the loop."""
+    Both compilers compile the step, and JAX also the whole loop."""
 
     def in_python(bound: Function, *arguments: Any) -> Any:
         state = arguments[fixed:]
@@ -63,10 +71,8 @@ def repeated(step: Function, count: int, fixed: int, names: tuple[str, ...]) -> 
 
         return jax.lax.fori_loop(0, count, body, arguments[fixed:])
 
-    return {
-        name: bind(name, in_jax) if name == "jax.jit" else partial(in_python, bind(name, step))
-        for name in names
-    }
+    loops: Implementations = {name: partial(in_python, bind(name, step)) for name in names}
+    return loops | {"jax.jit of the loop": bind("jax.jit", in_jax)}
 
 
 # What the libraries spell differently.

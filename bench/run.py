@@ -15,7 +15,17 @@ import footprint
 from contest import Rules, Times, compare
 from workload import Workload
 
-GROUPS = ["fused", "expressions", "core", "arrays", "linalg", "signal", "image", "programs"]
+GROUPS = [
+    "fused",
+    "expressions",
+    "core",
+    "arrays",
+    "linalg",
+    "signal",
+    "image",
+    "programs",
+    "idioms",
+]
 REPORTS = ["calls", "footprint"]  # these are C programs, and not lists of workloads
 
 

@@ -84,5 +84,17 @@ def centred(*shapes: tuple[int, ...], dtype: type) -> Callable[[], Inputs]:
     return make
 
 
+def prepared(prepare: Function, function: Function) -> Function:
+    """Gives the function what `prepare` made of the inputs in the first run, which is untimed."""
+    made: list[Any] = []
+
+    def run(*inputs: Any) -> Any:
+        if not made:
+            made.extend(prepare(*inputs))
+        return function(*made)
+
+    return run
+
+
 def count_phrase(count: int) -> str:
     return f"{count / 1e6:.0f}M" if count >= 1e6 else f"{count / 1e3:.0f}k"

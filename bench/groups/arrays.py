@@ -53,16 +53,18 @@ def numpy_top(a: Any) -> Any:
 
 # PyTorch's sort always makes indices too, so it is no peer for the plain one.
 SORT = {"libaf": lambda a: af.call("sort", a, 0, True), "numpy": np.sort}
+SORT_BYTES = SORT | {"numpy": lambda a: np.sort(a, kind="stable")}  # which is a radix sort
 SORT_INDEX = {
     "libaf": lambda a: af.call_many("sort_index", 2, a, 0, True),
     "numpy": np.argsort,
     "torch": lambda a: a.sort(),
 }
 UNIQUE = {"libaf": lambda a: af.call("set_unique", a, False), "numpy": np.unique}
-# For odd lengths, because PyTorch does not average the middle two.
+# For odd lengths, because PyTorch does not average the middle two. NumPy's own median also
+# selects the greatest, to find NaN, and so misses its vectorised selection.
 MEDIAN = {
     "libaf": lambda a: af.call("median", a, 0),
-    "numpy": lambda a: np.median(a, 1),
+    "numpy": lambda a: np.partition(a, middle := a.shape[1] // 2, 1)[:, middle],
     "torch": lambda a: a.median(1).values,
 }
 TOP = {
@@ -101,10 +103,15 @@ def variance(dim: int, margin: int = 0) -> dict[str, Any]:
     def inner(a: Any) -> Any:
         return a[margin:, margin:] if margin else a
 
+    def two_passes(a: Any) -> Any:
+        deviations = inner(a) - inner(a).mean(-1 - dim, keepdim=True)
+        return deviations.square_().mean(-1 - dim)
+
     return {
         "libaf": lambda a: af.call("var_v2", inner(a), AF_VARIANCE_POPULATION, dim),
         "numpy": lambda a: inner(a).var(-1 - dim),
         "torch": lambda a: inner(a).var(-1 - dim, correction=0),
+        "torch in two passes": two_passes,
     }
 
 
@@ -124,7 +131,8 @@ def gather(name: str, shape: Shape, dtype: type, count: int) -> Workload:
 
 def drawn(name: str, count: int, dtype: type, draws: int = 1) -> Workload:
     """Each run has a new seed, so that it cannot profit from what the last one prepared."""
-    generator, normal, seeds = np.random.default_rng(0), name == "normal", itertools.count()
+    generator = np.random.Generator(np.random.SFC64(0))  # NumPy's fastest
+    normal, seeds = name == "normal", itertools.count()
     method: Any = generator.standard_normal if normal else generator.random
 
     def last_of(draw: Callable[[], Any]) -> Any:
@@ -157,7 +165,7 @@ WORKLOADS = [
     on("sort", (1 << 22,), f32, SORT, tolerance=0),
     on("sort", (2_000_003,), f64, SORT, tolerance=0),
     on("sort", (3001,), s32, SORT, tolerance=0),
-    on("sort", (1_000_003,), u8, SORT, tolerance=0),
+    on("sort", (1_000_003,), u8, SORT_BYTES, tolerance=0),
     on("sort columns", (200_003, 9), f32, SORT, tolerance=0),
     on("sort with indices", (1 << 22,), f32, SORT_INDEX, tolerance=0, summary=with_picked),
     on("sort with indices", (701, 1003), f64, SORT_INDEX, tolerance=0, summary=with_picked),

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Workload, af, integers, uniform
+from workload import Inputs, Lazy, Workload, af, integers, uniform
 
 TARGET = 1.4
+
+cv2 = Lazy("cv2")
 
 
 def product(a: Any, b: Any) -> Any:
@@ -25,6 +27,11 @@ def sums(dim: int, size: str, matrix: Callable[[], Inputs], margin: int = 0) -> 
     def part(a: Any) -> Any:
         return a[margin:-margin, margin:-margin] if margin else a
 
+    def by_product(a: Any) -> Any:
+        view = part(a)
+        ones = np.ones(view.shape[1 - dim], view.dtype)
+        return ones @ view if dim else view @ ones
+
     return Workload(
         f"sum along dimension {dim}, {size}",
         matrix,
@@ -32,6 +39,7 @@ def sums(dim: int, size: str, matrix: Callable[[], Inputs], margin: int = 0) -> 
             "libaf": lambda a: af.call("sum", part(a), dim),
             "torch": lambda a: (view := part(a)).sum(1 - dim, dtype=view.dtype),
             "numpy": lambda a: (view := part(a)).sum(1 - dim, dtype=view.dtype),
+            "numpy by a product": by_product,
         },
         tolerance=1e-3,
     )
@@ -45,6 +53,7 @@ def transposition(size: str, matrix: Callable[[], Inputs]) -> Workload:
             "libaf": lambda a: af.call("transpose", a, False),
             "numpy": lambda a: a.T.copy(),
             "torch": lambda a: a.T.contiguous(),
+            "opencv": lambda a: cv2.transpose(a),
         },
         tolerance=0,
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from formula import bind, formula
+from formula import bind, formula, recurrence
 from groups.fused import POLYNOMIAL, PRICES, SOFTMAX, options
 from workload import Inputs, Workload, centred, integers, torch, uniform
 
@@ -210,7 +210,7 @@ WORKLOADS = [
     Workload(
         "eight Mandelbrot steps, 1M f32",
         plane,
-        formula(mandelbrot),
+        recurrence(mandelbrot),
         tolerance=1e-3,
         # Rounding decides the step at which a few points escape.
         summary=lambda _, __, results: [results[0].mean(-1)],
@@ -221,7 +221,7 @@ WORKLOADS = [
         formula(lambda xp, *f: collide(stream(xp, f))),
     ),
     Workload("Horner's rule of degree 32, 1M f32", uniform((1_000_003,)), formula(horner)),
-    Workload("four Newton steps on Kepler's equation, 200k f64", orbits, formula(kepler), 1e-12),
+    Workload("four Newton steps on Kepler's equation, 200k f64", orbits, recurrence(kepler), 1e-12),
     Workload("Adam update, 3M f32", uniform(*[(3_000_017,)] * 4), formula(adam)),
     Workload(
         "Wiener filter, 1M c32", centred(*[(1_000_003,)] * 2, dtype=np.complex64), formula(wiener)
@@ -264,7 +264,9 @@ WORKLOADS = [
         tolerance=1e-6,
     ),
     Workload(
-        "Runge-Kutta step of Lorenz's system, 50k f32", uniform(*[(50_021,)] * 3), formula(lorenz)
+        "Runge-Kutta step of Lorenz's system, 50k f32",
+        uniform(*[(50_021,)] * 3),
+        recurrence(lorenz),
     ),
     Workload("haversine distances, 30k f32", uniform(*[(30_011,)] * 2), formula(haversine)),
 ]

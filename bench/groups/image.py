@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af
+from workload import Inputs, Lazy, Workload, af, torch
 
 TARGET = 1.1
 
@@ -259,13 +259,17 @@ def neighbours(queries: int, samples: int, features: int, dtype: type) -> Worklo
         kind, norm = (cv2.CV_32S, cv2.NORM_HAMMING) if bits else (cv2.CV_32F, cv2.NORM_L2SQR)
         return cv2.batchDistance(a, b, kind, normType=norm, K=2)[0]
 
+    def by_product(a: Any, b: Any) -> Any:
+        partial = torch.addmm((b * b).sum(1), a, b.T, alpha=-2)
+        return partial.topk(2, largest=False).values + (a * a).sum(1, keepdim=True)
+
     def own(a: Any, b: Any) -> Any:
         return af.call_many("nearest_neighbour", 2, a, b, af.Dim(0), 2, SHD if bits else SSD)[1]
 
     return Workload(
         title(f"2 nearest of {samples} samples", (queries, features), dtype),
         noise(dtype, (queries, features), (samples, features)),
-        {"libaf": own, "opencv": peer},
+        {"libaf": own, "opencv": peer} | ({} if bits else {"torch": by_product}),
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af, integers, torch, uniform
+from workload import Inputs, Lazy, Workload, af, integers, prepared, torch, uniform
 
 TARGET = 1.0
 
@@ -131,6 +131,7 @@ def inverse(shape: tuple[int, ...], dtype: type) -> Workload:
         {
             "libaf": lambda a, _: af.call("inverse", a, 0),
             "scipy": lambda a, _: linalg.inv(a.mT, check_finite=False),
+            "numpy": lambda a, _: np.linalg.inv(a.mT),
             "torch": lambda a, _: torch.linalg.inv(a.mT),
         },
         summary=turned_back,
@@ -144,6 +145,7 @@ def cholesky(shape: tuple[int, ...], dtype: type) -> Workload:
         {
             "libaf": lambda a: af.call("cholesky", ctypes.byref(ctypes.c_int()), a, False),
             "scipy": lambda a: linalg.cholesky(a.mT, lower=True, check_finite=False),
+            "numpy": lambda a: np.linalg.cholesky(a.mT),
             "torch": lambda a: torch.linalg.cholesky(a.mT),
         },
         summary=turned_back,
@@ -228,19 +230,36 @@ def solve_with_scipy(values: Any, offsets: Any, columns: Any, b: Any) -> Any:
     return sparse.linalg.cg(a, b, rtol=0, maxiter=CG_STEPS)[0]
 
 
+def torch_matrix(values: Any, offsets: Any, columns: Any) -> Any:
+    side = len(offsets) - 1
+    return torch.sparse_csr_tensor(offsets, columns, values, (side, side), check_invariants=False)
+
+
+def solve_with_torch(values: Any, offsets: Any, columns: Any, b: Any) -> Any:
+    a = torch_matrix(values, offsets, columns)
+    x, residual, direction, size = torch.zeros_like(b), b.clone(), b.clone(), float(b @ b)
+    for _ in range(CG_STEPS):
+        image = a @ direction
+        step = size / float(direction @ image)
+        x.add_(direction, alpha=step)
+        residual.sub_(image, alpha=step)
+        previous, size = size, float(residual @ residual)
+        torch.add(residual, direction, alpha=size / previous, out=direction)
+    return x
+
+
 def sparse_solve(side: int, dtype: type) -> Workload:
     bits = np.dtype(dtype).itemsize * 8
     return Workload(
         f"sparse conjugate gradients, {CG_STEPS} steps, {side * side} unknowns f{bits}",
         poisson(side, dtype),
-        {"libaf": solve_with_libaf(side), "scipy": solve_with_scipy},
+        {"libaf": solve_with_libaf(side), "scipy": solve_with_scipy, "torch": solve_with_torch},
         tolerance=1e-3,
     )
 
 
 def sparse_product(side: int, per_row: int, width: int, transposed: bool, dtype: type) -> Workload:
     """Entries at random places. Each library makes its matrix once, and has its own layout."""
-    matrices: list[Any] = []
 
     def inputs() -> Inputs:
         values, dense = uniform((side * per_row,), (width, side), dtype=dtype)()
@@ -248,23 +267,27 @@ def sparse_product(side: int, per_row: int, width: int, transposed: bool, dtype:
         offsets = np.arange(side + 1, dtype=np.int32) * per_row
         return [values, offsets, np.sort(columns).ravel(), dense, np.ascontiguousarray(dense.T)]
 
-    def with_libaf(values: Any, offsets: Any, columns: Any, dense: Any, _: Any) -> Any:
-        if not matrices:
-            n = af.Dim(side)
-            matrices.append(af.call("create_sparse_array", n, n, values, offsets, columns, CSR))
-        return af.call("matmul", matrices[0], dense, int(transposed), 0)
+    def for_libaf(values: Any, offsets: Any, columns: Any, dense: Any, _: Any) -> Any:
+        n = af.Dim(side)
+        return af.call("create_sparse_array", n, n, values, offsets, columns, CSR), dense
 
-    def with_scipy(values: Any, offsets: Any, columns: Any, _: Any, dense: Any) -> Any:
-        if not matrices:
-            matrix = sparse.csr_array((values, columns, offsets), shape=(side, side))
-            matrices.append(matrix.T if transposed else matrix)
-        return matrices[0] @ dense
+    def for_scipy(values: Any, offsets: Any, columns: Any, _: Any, dense: Any) -> Any:
+        matrix = sparse.csr_array((values, columns, offsets), shape=(side, side))
+        return matrix.T if transposed else matrix, dense
+
+    def for_torch(values: Any, offsets: Any, columns: Any, _: Any, dense: Any) -> Any:
+        matrix = torch_matrix(values, offsets, columns)
+        return matrix.t() if transposed else matrix, dense
 
     name = "transposed " * transposed + f"sparse product, {per_row} entries a row, by"
     return Workload(
         title(name, (side, width), dtype).replace("by,", "by"),
         inputs,
-        {"libaf": with_libaf, "scipy": with_scipy},
+        {
+            "libaf": prepared(for_libaf, lambda a, b: af.call("matmul", a, b, int(transposed), 0)),
+            "scipy": prepared(for_scipy, matmul),
+            "torch": prepared(for_torch, matmul),
+        },
         summary=turned_back,
     )
 
@@ -301,7 +324,12 @@ WORKLOADS = [
     Workload(
         "integer matmul, 500x500 s32",
         small_integers,
-        {"libaf": lambda a, b: af.call("matmul", b, a, 0, 0), "numpy": matmul, "torch": matmul},
+        {
+            "libaf": lambda a, b: af.call("matmul", b, a, 0, 0),
+            "numpy": matmul,
+            "torch": matmul,
+            "numpy through f64": lambda a, b: (a.astype(float) @ b.astype(float)).astype(a.dtype),
+        },
         tolerance=0,
     ),
 ]

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Workload, af, torch, uniform
+from formula import COMPILERS, bind, repeated
+from groups import applications
+from workload import Implementations, Inputs, Workload, af, jax, torch, uniform
 
-TARGET = 1.5
+TARGET = 1.25
 
 TRANSPOSED = 1  # AF_MAT_TRANS
 F32, U32 = 0, 6
@@ -56,6 +58,12 @@ def kmeans_in_torch(points: Any, centres: Any) -> Any:
     return centres
 
 
+def kmeans_round(xp: Any, points: Any, centres: Any) -> Any:
+    labels = xp.argmin((centres * centres).sum(1) * 0.5 - points @ centres.T, 1)
+    members = xp.where(labels[:, None] == xp.arange(CLUSTERS), 1.0, 0.0)
+    return ((members.T @ points) / members.sum(0)[:, None],)
+
+
 # Conjugate gradients on Poisson's equation, without a matrix
 
 SIDE, STEPS = 701, 20
@@ -85,6 +93,25 @@ def conjugate_gradients(dot: Callable[[Any, Any], Any], source: Any, padded: Any
         q += r
         p[1:-1, 1:-1] = q
     return x
+
+
+def gradient_step(xp: Any, x: Any, r: Any, p: Any, norm: Any) -> Any:
+    inner = p[1:-1, 1:-1]
+    q = inner * 4 - p[:-2, 1:-1] - p[2:, 1:-1] - p[1:-1, :-2] - p[1:-1, 2:]
+    step = norm / (inner * q).sum()
+    x, r = x + inner * step, r - q * step
+    next_norm = (r * r).sum()
+    direction = r + inner * (next_norm / norm)
+    p = xp.pad(direction, 1) if hasattr(xp, "pad") else xp.nn.functional.pad(direction, (1,) * 4)
+    return x, r, p, next_norm
+
+
+def compiled_gradients() -> Implementations:
+    def solve(steps: Any, source: Any, padded: Any) -> Any:
+        return steps(source * 0, source, padded, source.ravel() @ source.ravel())[0]
+
+    loops = repeated(gradient_step, STEPS, 0, COMPILERS)
+    return {name: partial(solve, steps) for name, steps in loops.items()}
 
 
 # A network of 784, 128 and 10 units, trained on batches of varying sizes
@@ -149,6 +176,21 @@ def train_in_torch(images: Any, wanted: Any, *start: Any) -> Any:
     return w1, w2, b1, b2
 
 
+def training_step(xp: Any, x: Any, y: Any, w1: Any, w2: Any, b1: Any, b2: Any) -> Any:
+    hidden = xp.clip(x @ w1 + b1, min=0)
+    scores = hidden @ w2 + b2
+    powers = xp.exp(scores - xp.amax(scores, 1, keepdims=True))
+    error = (powers / xp.sum(powers, 1, keepdims=True) - y) * (RATE / x.shape[0])
+    back = (error @ w2.T) * (hidden > 0)
+    return w1 - x.T @ back, w2 - hidden.T @ error, b1 - back.sum(0), b2 - error.sum(0)
+
+
+def train_by(step: Callable[..., Any], images: Any, wanted: Any, *weights: Any) -> Any:
+    for x, y, _ in batches(images, wanted):
+        weights = step(x, y, *weights)
+    return weights
+
+
 # An Asian call option by Monte Carlo
 
 PATHS, DATES = 200_003, 24
@@ -184,11 +226,33 @@ def price_in_torch() -> Any:
     return (total / DATES - STRIKE).relu_().mean()
 
 
+def next_date(xp: Any, noise: Any, spot: Any, total: Any) -> Any:
+    spot = spot * xp.exp(noise * SPREAD + DRIFT)
+    return spot, total + spot
+
+
+def price_by(step: Callable[..., Any]) -> Any:
+    spot, total = torch.ones(PATHS), torch.zeros(PATHS)
+    for _ in range(DATES):
+        spot, total = step(spot, total)
+    return (total / DATES - STRIKE).relu_().mean()
+
+
+def price_in_jax(xp: Any, seed: int) -> Any:
+    def step(state: Any, key: Any) -> Any:
+        return next_date(xp, jax.random.normal(key, (PATHS,)), *state), None
+
+    keys = jax.random.split(jax.random.key(seed), DATES)
+    (_, total), _ = jax.lax.scan(step, (xp.ones(PATHS), xp.zeros(PATHS)), keys)
+    return xp.maximum(total / DATES - STRIKE, 0).mean()
+
+
 WORKLOADS = [
     Workload(
         f"k-means, 100k points of 17, {CLUSTERS} clusters, f32",
         clustered_points,
-        {"libaf": kmeans, "numpy": kmeans_in_numpy, "torch": kmeans_in_torch},
+        {"libaf": kmeans, "numpy": kmeans_in_numpy, "torch": kmeans_in_torch}
+        | repeated(kmeans_round, ROUNDS, 1, COMPILERS),
         tolerance=1e-3,
     ),
     Workload(
@@ -198,18 +262,34 @@ WORKLOADS = [
             "libaf": partial(conjugate_gradients, lambda a, b: af.call("sum_all_array", a * b)),
             "numpy": partial(conjugate_gradients, lambda a, b: np.einsum("ij,ij", a, b)),
             "torch": partial(conjugate_gradients, lambda a, b: a.flatten() @ b.flatten()),
-        },
+        }
+        | compiled_gradients(),
     ),
     Workload(
         "a 784-128-10 network on batches of 8 to 500, f32",
         training_set,
-        {"libaf": train, "numpy": train_in_numpy, "torch": train_in_torch},
+        {
+            "libaf": train,
+            "numpy": train_in_numpy,
+            "torch": train_in_torch,
+            "torch.compile": partial(train_by, bind("torch.compile", training_step)),
+            "jax.jit": bind("jax.jit", lambda xp, *a: train_by(partial(training_step, xp), *a)),
+        },
         tolerance=1e-3,
     ),
     Workload(
         f"Monte Carlo, 200k paths of {DATES} steps, f32",
         list,
-        {"libaf": price, "numpy": price_in_numpy, "torch": price_in_torch},
+        {
+            "libaf": price,
+            "numpy": price_in_numpy,
+            "torch": price_in_torch,
+            "torch.compile": partial(
+                price_by, bind("torch.compile", lambda xp, *s: next_date(xp, xp.randn(PATHS), *s))
+            ),
+            "jax.jit": partial(bind("jax.jit", price_in_jax), 0),
+        },
         tolerance=0.03,  # each library draws its own numbers
     ),
+    *applications.WORKLOADS,
 ]

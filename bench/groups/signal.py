@@ -2,12 +2,13 @@
 
 import ctypes
 import math
+import os
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af, centred, torch, uniform
+from workload import Inputs, Lazy, Workload, af, centred, prepared, torch, uniform
 
 TARGET = 1.1
 
@@ -15,6 +16,7 @@ cv2 = Lazy("cv2")
 fft = Lazy("scipy.fft")
 signal = Lazy("scipy.signal")
 
+THREADS = int(os.environ.get("OMP_NUM_THREADS", -1))
 SAME, AUTO = 0, 0
 FILTER_GRADIENT, DATA_GRADIENT = 1, 2
 
@@ -34,7 +36,7 @@ def transform(
         centred(shape, dtype=dtype),
         {
             "libaf": lambda a: af.call(name, a, 1.0, *[af.Dim(0)] * rank),
-            "numpy": lambda a: getattr(fft, theirs)(a, axes=axes, workers=-1),
+            "numpy": lambda a: getattr(fft, theirs)(a, axes=axes, workers=THREADS),
             "torch": lambda a: getattr(torch.fft, theirs)(a, dim=axes),
         },
     )
@@ -46,7 +48,7 @@ def inverse_real(shape: tuple[int, int], dtype: type) -> Workload:
         lambda: [np.fft.rfft2(centred(shape, dtype=dtype)()[0])],
         {
             "libaf": lambda a: af.call("fft2_c2r", a, 1 / math.prod(shape), bool(shape[1] % 2)),
-            "numpy": lambda a: fft.irfft2(a, shape, workers=-1),
+            "numpy": lambda a: fft.irfft2(a, shape, workers=THREADS),
             "torch": lambda a: torch.fft.irfft2(a, shape),
         },
     )
@@ -59,7 +61,7 @@ def padded_view(shape: tuple[int, int], length: int, dtype: type) -> Workload:
         centred(shape, dtype=dtype),
         {
             "libaf": lambda a: af.call("fft", a[inner], 1.0, af.Dim(length)),
-            "numpy": lambda a: fft.fft(a[inner], length, workers=-1),
+            "numpy": lambda a: fft.fft(a[inner], length, workers=THREADS),
             "torch": lambda a: torch.fft.fft(a[inner], length),
         },
     )
@@ -72,6 +74,9 @@ def filter_line(taps: int, length: int, dtype: type) -> Workload:
         {
             "libaf": lambda a, k: af.call("convolve1", a, k, SAME, AUTO),
             "numpy": convolve_spectra if taps > 99 else lambda a, k: np.convolve(a, k, "same"),
+            "opencv": lambda a, k: cv2.filter2D(
+                a[None], -1, k[None, ::-1].copy(), borderType=cv2.BORDER_CONSTANT
+            ),
         },
     )
 
@@ -91,8 +96,12 @@ def filter_image(side: int, shape: tuple[int, int], dtype: type) -> Workload:
 
 
 def convolve_spectra(a: Any, k: Any) -> Any:
-    with fft.set_workers(-1):
+    with fft.set_workers(THREADS):
         return (signal.oaconvolve if a.ndim == 1 else signal.fftconvolve)(a, k, "same")
+
+
+def channels_last(*tensors: Any) -> list[Any]:
+    return [each.contiguous(memory_format=torch.channels_last) for each in tensors]
 
 
 def layer(
@@ -127,11 +136,12 @@ def layer(
         "libaf": lambda x, w, _: af.call("convolve2_nn", x, w, *geometry),
         "torch": lambda x, w, _: torch.conv2d(x, w, None, *geometry),
     }
+    calls = {"libaf": gradients, "torch": their_gradients} if backward else forward
     title = f"{side}x{side} layer" + " gradients" * backward
     return Workload(
         f"{title}, stride {stride}, {filters} filters, {describe(shape, dtype)}",
         inputs,
-        {"libaf": gradients, "torch": their_gradients} if backward else forward,
+        calls | {"torch channels last": prepared(channels_last, calls["torch"])},
     )
 
 
