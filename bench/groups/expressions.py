@@ -249,7 +249,7 @@ WORKLOADS = [
     Workload(
         "batch normalisation across 8000 lines of 300, f32",
         uniform((8000, 300), (300,), (300,)),
-        formula(lambda xp, *arrays: normalise(xp, *arrays, axis=-2))
+        formula(lambda xp, x, gain, bias: normalise(xp, x, gain, bias, -2))
         | {
             "torch": lambda x, *affine: torch.nn.functional.batch_norm(x, None, None, *affine, True)
         },
