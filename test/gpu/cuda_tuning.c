@@ -65,7 +65,7 @@ Test(cuda_tuning, reductions_fill_the_card_whatever_their_shape) {
         af_array a =
             CALL(af_moddims, CALL(af_index, all, 1, &used), 3, DIMS(inner, length, outer).n);
         standin_widest_launch();
-        CALL(af_sum, a, 1);
+        OK(af_eval(CALL(af_sum, a, 1)));
         cr_expect_geq(standin_widest_launch(), 4 * MULTIPROCESSORS, "%lld x %lld", inner, length);
     }
 }
@@ -79,7 +79,9 @@ Test(cuda_tuning, a_steady_loop_only_launches) {
         for (int i = 0; i < LENGTH(unwanted) && round == 2; i++)
             before[i] = standin_calls(unwanted[i]);
         af_array product = CALL(af_matmul, a, a, 0, 0), sum = CALL(af_add, product, a, false);
-        drop(CALL(af_sum, sum, 1));
+        af_array totals = CALL(af_sum, sum, 1);
+        OK(af_eval(totals));
+        drop(totals);
         drop(sum);
         drop(product);
     }

@@ -50,6 +50,7 @@ static void describe(Call *call, CudaDevice *device, int ordinal, int driver_ver
     nvrtcVersion(&compiler_major, &compiler_minor);
     device->architecture = 10 * major + minor;
     device->driver.group_size = 256;
+    device->driver.argument_bytes = MOST_ARGUMENT_BYTES;
     facts->serial = ordinal;
     facts->has_double = facts->accelerated = true;
     snprintf(facts->platform, sizeof facts->platform, "CUDA");

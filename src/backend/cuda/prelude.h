@@ -25,6 +25,7 @@ typedef struct ALIGNED(16) {
 #define ENTRY extern "C" __global__ __launch_bounds__(GROUP_SIZE, 1)
 #define GLOBAL
 #define SHARED __shared__
+#define IN_SHARED // in the type of a pointer
 #define BARRIER __syncthreads()
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_FOUR _Pragma("unroll 4")

@@ -1,6 +1,8 @@
 // The CUDA backend's tuning figures.
 #include "backend/interface/tuning.h"
 
+#include "backend/gpu/driver.h"
+
 const Tuning backend_tuning = {
     .plain_solve_side = 20,
 #include "backend/gpu/tuning.inc"

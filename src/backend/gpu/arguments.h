@@ -14,7 +14,7 @@ static inline void arguments_add(Arguments *arguments, const void *value, size_t
     arguments->values[arguments->count] =
         memcpy(arguments->storage + arguments->used, value, bytes);
     arguments->sizes[arguments->count++] = bytes;
-    arguments->used += ROUND_UP(bytes, 16);
+    arguments->used += ROUND_UP(bytes, ARGUMENT_PLACE);
 }
 
 // The buffer may be null.

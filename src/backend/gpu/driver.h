@@ -8,8 +8,9 @@
 extern const char driver_prelude[];
 
 typedef struct {
-    int group_size; // threads; a power of two, at most 256
-    int units;      // multiprocessors
+    int group_size;     // threads; a power of two, at most 256
+    int units;          // multiprocessors
+    int argument_bytes; // the room for a kernel's arguments; at least 1,024
     // Everything besides the source that a compiled kernel depends on.
     char identity[512];
 } DriverFacts;
@@ -27,7 +28,10 @@ void *driver_build(Call *call, const char *source, Binary *binary);
 // Loads what driver_build once gave. Null, with the call still good, if the driver rejects it.
 void *driver_load(Call *call, Binary binary);
 
-enum { MAX_ARGUMENTS = 256, ARGUMENT_STORAGE = 4096 };
+// The most that a kernel's arguments come to, which is CUDA's limit, and what a reduction's own and
+// a program's extents take of it. Each of the others is counted at 8 bytes or more.
+enum { MOST_ARGUMENT_BYTES = 4096, FIXED_ARGUMENT_BYTES = 128 };
+enum { MAX_ARGUMENTS = MOST_ARGUMENT_BYTES / 8, ARGUMENT_PLACE = 16 };
 
 // A kernel's arguments by value. A buffer's value is its block.
 typedef struct {
@@ -35,7 +39,7 @@ typedef struct {
     size_t used;
     void *values[MAX_ARGUMENTS];
     size_t sizes[MAX_ARGUMENTS];
-    _Alignas(16) char storage[ARGUMENT_STORAGE];
+    _Alignas(ARGUMENT_PLACE) char storage[MAX_ARGUMENTS * ARGUMENT_PLACE];
 } Arguments;
 
 // Queues `groups` groups of DriverFacts.group_size threads.

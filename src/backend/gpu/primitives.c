@@ -2,6 +2,8 @@
 #include "backend/gpu/cache.h"
 #include "backend/gpu/embedded.h"
 #include "backend/gpu/emit.h"
+#include "backend/gpu/parameters.h"
+#include "backend/gpu/reduce.h"
 #include "base/type.h"
 
 // Enough groups for a thread to have one item, up to a number beyond which threads loop.
@@ -10,19 +12,19 @@ static dim_t groups_for(const Call *call, dim_t items) {
     return MINIMUM(DIVIDE_UP(items, driver_facts(call->device)->group_size), MOST_GROUPS);
 }
 
-static void emit_evaluate(Text *source, const void *variant) {
-    emit_program(source, variant);
-    text_append(source, "#include \"backend/gpu/kernels/evaluate.h\"\n");
-}
-
 void backend_evaluate(Call *call, const Program *program) {
     Variant variant;
-    variant_choose(&variant, program, false, 0);
-    void *kernel = cached_kernel(call, emit_evaluate, &variant, &variant, variant_bytes(&variant));
+    variant_choose(&variant, driver_facts(call->device), program, NULL);
+    void *kernel = cached_kernel(call, emit_program, &variant, &variant, variant_bytes(&variant));
     if (!kernel) return;
+    if (program->folds_lines) {
+        launch_lines(call, kernel, &variant, program);
+        return;
+    }
     Arguments arguments;
     arguments_start(&arguments);
-    arguments_add_program(&arguments, &variant, program);
+    arguments_add_program(call, &arguments, &variant, program);
+    if (call->error) return;
     dim_t items = DIVIDE_UP(shape_elements(program->dims), variant.width);
     // With 32-bit positions, one stride past the end must still fit.
     driver_launch(call, kernel, MINIMUM(groups_for(call, items), (1 << 22) / variant.width),

@@ -1,8 +1,9 @@
 // The members of backend_tuning that the GPU backends share.
 // clang-format off
-    // PoCL takes 1,024 bytes of arguments, of which a reduction needs 96 for itself and the
-    // extents.
-    .argument_bytes = 1024 - 96 - 32,
+    // Where a device has less room, only the buffers are arguments: see Variant.spilled.
+    .argument_bytes = MOST_ARGUMENT_BYTES - FIXED_ARGUMENT_BYTES,
+    // A thread of a full group then adds up 64 values, and a line stays in the cache.
+    .line_elements = 16384,
     .where_block = 16,
     // An estimate from memory traffic, not a measurement: it puts the change at about 200 taps.
     .real_tap_cost = 0.3,

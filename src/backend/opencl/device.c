@@ -43,13 +43,14 @@ static void describe(OpenclDevice *device, cl_device_id id, cl_platform_id platf
     cl_ulong memory = 0;
     cl_device_fp_config single = 0, twice = 0;
     cl_uint units = 1;
-    size_t group = 1;
+    size_t group = 1, parameters = 1024;
     ASK(id, CL_DEVICE_TYPE, device->type);
     ASK(id, CL_DEVICE_GLOBAL_MEM_SIZE, memory);
     ASK(id, CL_DEVICE_SINGLE_FP_CONFIG, single);
     ASK(id, CL_DEVICE_DOUBLE_FP_CONFIG, twice);
     ASK(id, CL_DEVICE_MAX_COMPUTE_UNITS, units);
     ASK(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, group);
+    ASK(id, CL_DEVICE_MAX_PARAMETER_SIZE, parameters);
     facts->memory = memory;
     facts->has_double = twice != 0;
     facts->accelerated = !(device->type & CL_DEVICE_TYPE_CPU);
@@ -57,6 +58,7 @@ static void describe(OpenclDevice *device, cl_device_id id, cl_platform_id platf
                                 ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                                 : "-cl-std=CL1.2 -w";
     device->driver.units = (int)units;
+    device->driver.argument_bytes = (int)MINIMUM(parameters, MOST_ARGUMENT_BYTES);
     device->driver.group_size = LARGEST_GROUP;
     while (device->driver.group_size > 1 && (size_t)device->driver.group_size > group)
         device->driver.group_size /= 2;

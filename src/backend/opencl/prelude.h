@@ -32,6 +32,7 @@ typedef struct {
 #define ENTRY __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define GLOBAL __global
 #define SHARED __local
+#define IN_SHARED __local // in the type of a pointer
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_FOUR // left to the driver, since it would slow PoCL's compiler for no gain

@@ -41,6 +41,69 @@ static void reducing(int inner, int length, int outer) {
     }
 }
 
+// Reductions stay pending only over many elements, which broadcasting makes of few. Gives
+// values[x] * values[y].
+static af_array outer_product(int length, int lines) {
+    af_array product;
+    OK(af_mul(&product, input(length, 1, 1), input(1, lines, 1), false));
+    return product;
+}
+
+static void reducing_siblings(void) {
+    enum { X = 260, Y = 253 };
+    af_array a = outer_product(X, Y), both[2];
+    OK(af_sum(&both[0], a, 1));
+    OK(af_max(&both[1], a, 1));
+    OK(af_eval_multiple(2, both));
+    OK(af_get_data_ptr(floats, both[0]));
+    OK(af_get_data_ptr(floats + X, both[1]));
+    for (int x = 0; x < X; x++) {
+        float sum = 0, most = values[x] * values[0];
+        for (int y = 0; y < Y; y++) {
+            sum += values[x] * values[y];
+            if (values[x] * values[y] > most) most = values[x] * values[y];
+        }
+        EXPECT(floats[x] == sum && floats[X + x] == most);
+    }
+}
+
+// Two stages, and a last group that is partly idle.
+static void folding_lines(void) {
+    enum { X = 100, Y = 659 };
+    static float found[X * Y];
+    af_array a = outer_product(X, Y), greatest, lowered, sums, result;
+    OK(af_max(&greatest, a, 0));
+    OK(af_sub(&lowered, a, greatest, true));
+    OK(af_sum(&sums, lowered, 0));
+    OK(af_add(&result, lowered, sums, true));
+    const af_array parts[] = {a, greatest, lowered, sums};
+    for (int i = 0; i < 4; i++) OK(af_release_array(parts[i]));
+    OK(af_get_data_ptr(found, result));
+    for (int y = 0; y < Y; y++) {
+        float sum = 0, most = values[0] * values[y];
+        for (int x = 0; x < X; x++) {
+            sum += values[x] * values[y];
+            if (values[x] * values[y] > most) most = values[x] * values[y];
+        }
+        for (int x = 0; x < X; x++)
+            EXPECT(found[x + X * y] == values[x] * values[y] - most + (sum - X * most));
+    }
+}
+
+static void shifting(void) {
+    enum { X = 36, Y = 7 };
+    af_array a = input(X, Y, 1), up, aside, sum;
+    OK(af_shift(&up, a, 1, 0, 0, 0));
+    OK(af_shift(&aside, a, 4, 2, 0, 0));
+    OK(af_add(&sum, up, aside, false));
+    OK(af_get_data_ptr(floats, sum));
+    for (int i = 0; i < X * Y; i++) {
+        int x = i % X, y = i / X;
+        EXPECT(floats[i] ==
+               values[(x + X - 1) % X + X * y] + values[(x + X - 4) % X + X * ((y + Y - 2) % Y)]);
+    }
+}
+
 static void finding(void) {
     enum { LENGTH = 5003 };
     af_array found;
@@ -89,6 +152,9 @@ void run_cooperative_kernels(void) {
     reducing(1, 1301, 3);
     reducing(132, 290, 1);
     reducing(3, 70, 5);
+    reducing_siblings();
+    folding_lines();
+    shifting();
     finding();
     twisting();
     scanning();

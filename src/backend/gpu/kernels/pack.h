@@ -2,6 +2,12 @@
 
 #ifndef EACH_LANE
 #define EACH_LANE UNROLL for (int lane = 0; lane < WIDTH; lane++)
+
+// x modulo the period: for a shift, where x is less than two periods, and for a tiling.
+INLINE INDEX wrap_once(INDEX x, INDEX period) { return x < period ? x : x - period; }
+INLINE INDEX wrap_often(INDEX x, INDEX period) {
+    return (UNSIGNED_INDEX)x % (UNSIGNED_INDEX)period;
+}
 #endif
 
 typedef struct ALIGNED(WIDTH * sizeof(T) < 16 ? WIDTH * sizeof(T) : 16) {
