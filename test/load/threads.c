@@ -59,7 +59,7 @@ static pthread_barrier_t barrier;
 static void *count_together(void *number) {
     for (int round = 1; round <= 100; round++) {
         if (!number) {
-            af_array one = CALL(af_constant, 1, 1, &(dim_t){ELEMENTS}, f32);
+            af_array one = CALL(af_constant, 1, 2, (dim_t[]){SIDE, SIDE}, f32);
             set(&counter, CALL(af_add, counter, one, false));
             OK(af_release_array(one));
         }
@@ -71,14 +71,38 @@ static void *count_together(void *number) {
     return NULL;
 }
 
-static void share_one_result(void) {
+static void share_one_array(void *(*run)(void *number)) {
     pthread_t threads[THREADS];
-    counter = CALL(af_constant, 0, 1, &(dim_t){ELEMENTS}, f32);
+    counter = CALL(af_constant, 0, 2, (dim_t[]){SIDE, SIDE}, f32);
     pthread_barrier_init(&barrier, NULL, THREADS);
-    for (size_t i = 0; i < THREADS; i++)
-        EXPECT(!pthread_create(&threads[i], NULL, count_together, (void *)i));
+    for (size_t i = 0; i < THREADS; i++) EXPECT(!pthread_create(&threads[i], NULL, run, (void *)i));
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+    pthread_barrier_destroy(&barrier);
     OK(af_release_array(counter));
+}
+
+// One thread writes to an array while the others read a view of it, and a result pending on that.
+static af_array column, doubled;
+
+static void *write_or_read(void *number) {
+    for (int round = 1; round <= 100; round++) {
+        if (!number) {
+            set(&column, CALL(af_index, counter, 2, (af_seq[]){af_span, {0, 0, 1}}));
+            set(&doubled, CALL(af_add, column, column, false));
+        }
+        pthread_barrier_wait(&barrier);
+        if (!number) {
+            af_array value = CALL(af_constant, round, 1, &(dim_t){1}, f32);
+            set(&counter, CALL(af_assign_seq, counter, 2, (af_seq[]){af_span, {0, 0, 1}}, value));
+            OK(af_release_array(value));
+        }
+        for (int i = 0; i < 10; i++) {
+            af_array read = CALL(af_retain_array, i % 2 ? doubled : column);
+            EXPECT(consume(read) == (1 + i % 2) * (round - 1) * SIDE);
+        }
+        pthread_barrier_wait(&barrier);
+    }
+    return NULL;
 }
 
 static void *release_forever(void *unused) {
@@ -122,7 +146,9 @@ int main(int argc, char **argv) {
     if (forking) fork_children();
     for (int i = 0; i < count; i++) pthread_join(threads[i], NULL);
     for (int i = 0; i < SHARED; i++) EXPECT(consume(shared[i]) == ELEMENTS);
-    share_one_result();
+    share_one_array(count_together);
+    share_one_array(write_or_read);
+    OK(af_release_array(column) || af_release_array(doubled));
     size_t live;
     OK(af_device_mem_info(NULL, NULL, NULL, &live));
     EXPECT(live == 0);

@@ -1,6 +1,7 @@
 // Checking an entry point's arguments.
 #include "api/c/arguments.h"
 
+#include "api/c/superseded.h"
 #include "ops/core/layout.h"
 
 HandleTable array_handles = {
@@ -14,11 +15,19 @@ HandleTable array_handles = {
     .lock = LOCK_INITIALIZER,
 };
 
-Array *arg_either_inspected(Call *call, af_array handle, const char *name) {
+Array *arg_described(Call *call, af_array handle, const char *name) {
     Array *array = handle_object(call, &array_handles, handle, name);
     if (!array) return array_failed();
     call->device = array->device;
     return array;
+}
+
+static Array *readable(Call *call, af_array handle, Array *array) {
+    return UNLIKELY(array->is_superseded) ? restore(call, handle, array) : array;
+}
+
+Array *arg_either_inspected(Call *call, af_array handle, const char *name) {
+    return readable(call, handle, arg_described(call, handle, name));
 }
 
 // A copy on another device, which becomes the call's.
@@ -34,13 +43,16 @@ static Array *moved(Call *call, Array *array, int device) {
     return upload(call, array->type, array->dims, host);
 }
 
-Array *arg_either(Call *call, af_array handle, const char *name) {
-    int device = call->device;
-    Array *array = arg_either_inspected(call, handle, name);
+static Array *on_device(Call *call, af_array handle, Array *array, int device) {
     if (call->device == device) return array;
     array = moved(call, array, device);
     if (!call->error) handle_rebind(&array_handles, handle, array, true);
     return array;
+}
+
+Array *arg_either(Call *call, af_array handle, const char *name) {
+    int device = call->device;
+    return on_device(call, handle, arg_either_inspected(call, handle, name), device);
 }
 
 static Array *dense_only(Call *call, Array *array, const char *name) {
@@ -56,6 +68,14 @@ Array *arg_inspected(Call *call, af_array handle, const char *name) {
 
 Array *arg_array(Call *call, af_array handle, const char *name) {
     return dense_only(call, arg_either(call, handle, name), name);
+}
+
+Array *arg_reshaped(Call *call, af_array handle, const char *name) {
+    int device = call->device;
+    Array *array = arg_described(call, handle, name);
+    if (call->device != device)
+        array = on_device(call, handle, readable(call, handle, array), device);
+    return dense_only(call, array, name);
 }
 
 static const char *kinds_phrase(Kinds kinds) {

@@ -24,6 +24,10 @@ Array *arg_inspected(Call *call, af_array handle, const char *name);
 Array *arg_either(Call *call, af_array handle, const char *name);
 Array *arg_either_inspected(Call *call, af_array handle, const char *name);
 
+// arg_either_inspected and arg_array for a call that reads no element. The array may be superseded.
+Array *arg_described(Call *call, af_array handle, const char *name);
+Array *arg_reshaped(Call *call, af_array handle, const char *name);
+
 // Gives whether the call is still good.
 bool arg_pointer(Call *call, const void *pointer, const char *name);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "api/c/results.h"
+#include "api/c/superseded.h"
 #include "ops/core/layout.h"
 
 static Pick sequence_pick(Call *call, af_seq seq, int dim, dim_t extent) {
@@ -79,51 +80,74 @@ af_err af_index_gen(af_array *out, af_array in, dim_t ndims, const af_index_t *i
     return return_indexed(&call, out, arg_array(&call, in, "in"), general_indices(ndims, indices));
 }
 
-// The source in the shape of the picks, or as one element.
-static Array *fitted_source(Call *call, Array *source, Shape dims) {
-    if (array_elements(source) == 1) return source;
-    bool fits =
-        shape_equal(source->dims, dims) || (array_elements(source) == shape_elements(dims) &&
-                                            (shape_is_line(dims) || shape_is_line(source->dims)));
-    CHECK(call, fits, AF_ERR_SIZE, "the indices pick %s, but rhs is %s", shape_phrase(dims).text,
-          shape_phrase(source->dims).text);
-    return reshape(call, source, dims);
+typedef struct {
+    Picks picks;
+    bool flat;    // the picks count through all elements
+    bool changes; // assigning an empty array, or to nothing, changes nothing
+    Array *source;
+} Assignment;
+
+static Assignment arg_assignment(Call *call, const Array *target, Indices indices, af_array rhs) {
+    Array *source = arg_array(call, rhs, "rhs");
+    bool flat = indices.count == 1 && shape_rank(target->dims) > 1;
+    Picks picks =
+        arg_picks(call, indices, flat ? shape_column(array_elements(target)) : target->dims);
+    CHECK(call, type_is(target->type, KIND_COMPLEX) || !type_is(source->type, KIND_COMPLEX),
+          AF_ERR_TYPE, "rhs is %s, which does not convert to the %s of lhs",
+          type_name(source->type), type_name(target->type));
+    Shape dims = picks_shape(&picks);
+    CHECK(call, shape_fits(dims), AF_ERR_SIZE, "the indices pick %s, which is too large",
+          shape_phrase(dims).text);
+    dim_t count = array_elements(source);
+    bool changes = count && !call->error && shape_elements(dims) && array_elements(target);
+    CHECK(
+        call,
+        !changes || count == 1 || shape_equal(source->dims, dims) ||
+            (count == shape_elements(dims) && (shape_is_line(dims) || shape_is_line(source->dims))),
+        AF_ERR_SIZE, "the indices pick %s, but rhs is %s", shape_phrase(dims).text,
+        shape_phrase(source->dims).text);
+    return (Assignment){picks, flat, changes && !call->error, source};
 }
 
 static af_err assign(const char *name, af_array *out, af_array lhs, Indices indices, af_array rhs) {
     Call call = call_begin(name);
     arg_pointer(&call, out, "out");
     Array *target = arg_array(&call, lhs, "lhs");
-    Array *source = arg_array(&call, rhs, "rhs");
-    bool flat = indices.count == 1 && shape_rank(target->dims) > 1;
-    Picks picks =
-        arg_picks(&call, indices, flat ? shape_column(array_elements(target)) : target->dims);
-    CHECK(&call, type_is(target->type, KIND_COMPLEX) || !type_is(source->type, KIND_COMPLEX),
-          AF_ERR_TYPE, "rhs is %s, which does not convert to the %s of lhs",
-          type_name(source->type), type_name(target->type));
-    Shape dims = picks_shape(&picks);
-    CHECK(&call, shape_fits(dims), AF_ERR_SIZE, "the indices pick %s, which is too large",
-          shape_phrase(dims).text);
-    // Assigning an empty array, or to nothing, changes nothing.
-    bool changes =
-        array_elements(source) && !call.error && shape_elements(dims) && array_elements(target);
-    if (changes) {
-        source = fitted_source(&call, source, dims);
+    int mark = call_mark(&call);
+    Assignment a = arg_assignment(&call, target, indices, rhs);
+    bool updating = !call.error && *out == lhs;
+    bool writable = (!a.flat || is_contiguous(target)) && (updating || !target->is_restored);
+    bool was_shared = false;
+    // Where most of the target is replaced, a new array is less work than writing in place.
+    if (a.changes && !is_unshared(target, 1) &&
+        shape_elements(picks_shape(&a.picks)) < array_elements(target) / 2) {
         // The source may be all that shares the target, and lets go of it once it is evaluated.
-        // Where it replaces most of the target, a new array is less work even so.
-        if (!is_unshared(target, 1) && array_operation(source) != OP_CONSTANT &&
-            shape_elements(dims) < array_elements(target) / 2) {
-            evaluate(&call, source);
+        if (array_operation(a.source) != OP_CONSTANT) evaluate(&call, a.source);
+        was_shared = writable && !is_unshared(target, 1);
+    }
+    if (was_shared) {
+        // The source and the index arrays may be among the views that get copies.
+        call_unwind(&call, mark);
+        part_from_holders(&call, target, lhs);
+        a = arg_assignment(&call, target, indices, rhs);
+    }
+    if (a.changes) {
+        if (array_elements(a.source) > 1)
+            a.source = reshape(&call, a.source, picks_shape(&a.picks));
+        bool in_place = writable && is_unshared(target, 1);
+        // Only where lhs shared nothing to begin with does it show the write.
+        if (in_place && was_shared && !updating) {
+            supersede(&call, lhs, target, &a.picks, a.flat);
+            in_place =
+                is_unshared(target, 1); // another thread may have taken it from lhs meanwhile
         }
-        bool in_place = is_unshared(target, 1) && (!flat || is_contiguous(target));
         target = in_place ? evaluate(&call, target)
-                 : flat   ? copy(&call, target)
-                          : copy_around(&call, target, &picks);
+                 : a.flat ? copy(&call, target)
+                          : copy_around(&call, target, &a.picks);
     }
     // The handle comes first, so that nothing can fail after the write.
-    bool updating = !call.error && *out == lhs;
     af_array handle = updating ? NULL : handle_create(&call, &array_handles, target);
-    if (changes) scatter(&call, flat ? flatten(&call, target) : target, &picks, source);
+    if (a.changes) scatter(&call, a.flat ? flatten(&call, target) : target, &a.picks, a.source);
     if (call.error) handle_destroy(&call, &array_handles, handle, "out");
     else if (updating) handle_rebind(&array_handles, lhs, target, false);
     else *out = handle;

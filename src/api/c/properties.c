@@ -6,7 +6,7 @@
 #define PROPERTY(function, type, value)                                                            \
     af_err function(type *result, af_array arr) {                                                  \
         Call call = call_begin(__func__);                                                          \
-        const Array *array = arg_either_inspected(&call, arr, "arr");                              \
+        const Array *array = arg_described(&call, arr, "arr");                                     \
         return CALL_RETURN_VALUE(&call, result, value);                                            \
     }
 
@@ -47,7 +47,7 @@ PROPERTY(af_is_integer, bool, type_is(array->type, KIND_INTEGER))
 
 af_err af_get_backend_id(af_backend *backend, af_array in) {
     Call call = call_begin_passive(__func__);
-    arg_either_inspected(&call, in, "in");
+    arg_described(&call, in, "in");
     return CALL_RETURN_VALUE(&call, backend, backend_id);
 }
 
@@ -60,12 +60,11 @@ static af_err return_four(Call *call, dim_t *const outs[AF_MAX_DIMS], Shape valu
 
 af_err af_get_dims(dim_t *d0, dim_t *d1, dim_t *d2, dim_t *d3, af_array arr) {
     Call call = call_begin(__func__);
-    return return_four(&call, (dim_t *[]){d0, d1, d2, d3},
-                       arg_either_inspected(&call, arr, "arr")->dims);
+    return return_four(&call, (dim_t *[]){d0, d1, d2, d3}, arg_described(&call, arr, "arr")->dims);
 }
 
 af_err af_get_strides(dim_t *s0, dim_t *s1, dim_t *s2, dim_t *s3, af_array arr) {
     Call call = call_begin(__func__);
     return return_four(&call, (dim_t *[]){s0, s1, s2, s3},
-                       arg_either_inspected(&call, arr, "arr")->layout.strides);
+                       arg_described(&call, arr, "arr")->layout.strides);
 }

@@ -1,5 +1,6 @@
 // Changing an array's shape, or the order of its dimensions.
 #include "api/c/results.h"
+#include "api/c/superseded.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
 
@@ -10,12 +11,13 @@ af_err af_flat(af_array *out, af_array in) {
 
 af_err af_moddims(af_array *out, af_array in, unsigned int ndims, const dim_t *dims) {
     Call call = call_begin(__func__);
-    Array *a = arg_array(&call, in, "in");
+    Array *a = arg_reshaped(&call, in, "in");
     Shape shape = ndims ? arg_shape(&call, ndims, dims, "dims") : a->dims;
     CHECK(&call, shape_elements(shape) == array_elements(a), AF_ERR_SIZE,
           "in is %s, with %lld elements, but dims is %s, with %lld", shape_phrase(a->dims).text,
           array_elements(a), shape_phrase(shape).text, shape_elements(shape));
-    return call_return(&call, out, reshape(&call, a, shape));
+    return call_return(&call, out,
+                       (a->is_superseded ? reshape_superseded : reshape)(&call, a, shape));
 }
 
 af_err af_tile(af_array *out, af_array in, unsigned int x, unsigned int y, unsigned int z,

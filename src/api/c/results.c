@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "backend/common/expression/graph.h"
 #include "base/host_memory.h"
 #include "ops/core/layout.h"
 
@@ -46,17 +45,6 @@ af_err call_return_replacing(Call *call, af_array handle, Array *result) {
         handle_rebind(&array_handles, handle, result, false);
     }
     return call_end(call);
-}
-
-// Lets the buffer change without changing any result that has been asked for already.
-static void evaluate_readers(Call *call, const Buffer *buffer) {
-    int mark = call_mark(call);
-    size_t count;
-    void **arrays = handle_objects(call, &array_handles, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (graph_reads(arrays[i], buffer)) evaluate(call, arrays[i]);
-    }
-    call_unwind(call, mark);
 }
 
 af_err call_return_into(Call *call, af_array *out, Array *result) {
@@ -105,10 +93,4 @@ af_err call_return_printed(Call *call, Text *text) {
     }
     free(text->data);
     return call_end(call);
-}
-
-bool is_unshared(const Array *array, int handles) {
-    if (atomic_load(&array->references) != handles + 1) return false;
-    return !array_is_stored(array) || !array->layout.buffer ||
-           atomic_load(&array->layout.buffer->references) == 1;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/c/arguments.h"
+#include "api/c/writes.h"
 
 // Gives the array a new handle in *out.
 af_err call_return(Call *call, af_array *out, Array *result);
@@ -32,7 +33,3 @@ af_err call_return_printed(Call *call, Text *text);
 // Stores a value in *out. The value is computed only while the call is good.
 #define CALL_RETURN_VALUE(call, out, value)                                                        \
     ((void)(arg_pointer(call, out, #out) && (*(out) = (value), true)), call_end(call))
-
-// Whether only this call and `handles` handles can see the array's elements, so that they may be
-// changed in place. The call must hold the array exactly once.
-bool is_unshared(const Array *array, int handles);

@@ -6,11 +6,13 @@ const Tuning backend_tuning = {
     .overwrite_bytes = 128 << 10,
     .table_elements = 1 << 15,
     .where_block = 4096,
+    .copy_start_bytes = 4 << 10,
     .plain_solve_side = 20,
     .plain_solve_terms = 4096, // BLAS has vectors across the right-hand sides
     .tsqr_block_bytes = 1 << 18,
     .integer_gemm_side = 8,
     .contiguous_products = true,
+    .half_product_side = 32,
     // Measured on AVX2: see docs/signal.md.
     .real_tap_cost = 0.17,
     .complex_tap_cost = 0.3,

@@ -5,6 +5,7 @@
     // A thread of a full group then adds up 64 values, and a line stays in the cache.
     .line_elements = 16384,
     .where_block = 16,
+    .copy_start_bytes = 64 << 10,
     // An estimate from memory traffic, not a measurement: it puts the change at about 200 taps.
     .real_tap_cost = 0.3,
     .complex_tap_cost = 0.3,

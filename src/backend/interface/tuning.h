@@ -21,6 +21,8 @@ typedef struct {
 
     // The flags that one point of `where` counts, and then lists; below 2^16.
     dim_t where_block;
+    // The bytes that can be copied in the time that it takes to start a copy.
+    size_t copy_start_bytes;
 
     // Linear algebra
 
@@ -33,6 +35,8 @@ typedef struct {
     dim_t integer_gemm_side;
     // Whether the plain product repays a transposition that makes its inner loop contiguous.
     bool contiguous_products;
+    // backend_gemm takes an f16 operand as it is where the result's other side is at most this.
+    dim_t half_product_side;
 
     // Signals
 

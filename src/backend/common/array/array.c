@@ -40,6 +40,7 @@ void array_release(void *array) {
     }
     if (self->layout.buffer) buffer_release(self->layout.buffer);
     for (int i = 0; i < MAX_OPERANDS && self->inputs[i]; i++) array_release(self->inputs[i]);
+    if (UNLIKELY(self->is_superseded)) self->undo.release(self->undo.object);
     free(self);
 }
 
@@ -72,6 +73,7 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
     atomic_init(&array->op, shape_elements(dims) ? op : OP_LOAD);
     array->layout = (Layout){NULL, 0, shape_strides(dims)};
     array->is_view = array->is_window = array->computed = false;
+    array->is_superseded = array->is_restored = false;
     array->storage = AF_STORAGE_DENSE;
     for (int i = 0; i < MAX_OPERANDS; i++) array->inputs[i] = NULL;
     array->visit = 0;

@@ -18,6 +18,8 @@ typedef struct Array {
     Layout layout;         // when stored; an empty array has no buffer
     bool is_view;
     bool is_window; // a view from af_index: an output written to it reaches the parent
+    // For api/c/superseded.h. No operation meets a superseded array.
+    bool is_superseded, is_restored;
 
     // Anything but dense makes this a sparse matrix: stored, without a buffer, and with its values,
     // row indices and column indices as `inputs`. Only ops/linalg/sparse.h can compute with one.
@@ -27,8 +29,9 @@ typedef struct Array {
     bool computed; // it has been part of a program before
     struct Array *inputs[MAX_OPERANDS];
     union {
-        Scalar value;  // OP_CONSTANT
-        Shape factors; // OP_POSITION: what a step along each dimension adds
+        Scalar value;   // OP_CONSTANT
+        Shape factors;  // OP_POSITION: what a step along each dimension adds
+        Temporary undo; // when superseded; released with the array
     };
     uint64_t visit; // the last walk to get here
     int note;       // and what it wrote down

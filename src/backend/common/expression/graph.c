@@ -64,21 +64,34 @@ GraphSize graph_measure(Array *root) {
     return size;
 }
 
-static bool reads(Array *array, const Buffer *buffer) {
-    if (array->visit == walk) return false;
+// An input of the array, or of one below it, that lies in the buffer; or null.
+static Array **edge_into(Array *array, const Buffer *buffer) {
+    if (array->visit == walk || array_is_stored(array)) return NULL;
     array->visit = walk;
     for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) {
-        if (reads(array->inputs[i], buffer)) return true;
+        Array **edge = &array->inputs[i];
+        if ((*edge)->layout.buffer == buffer || (edge = edge_into(*edge, buffer))) return edge;
     }
-    return array->layout.buffer == buffer;
+    return NULL;
 }
 
-bool graph_reads(Array *root, const Buffer *buffer) {
+Array *graph_input_in(Call *call, Array *root, const Buffer *buffer) {
     lock_acquire(&lock);
     walk++;
-    bool found = !array_is_stored(root) && reads(root, buffer);
+    Array **edge = edge_into(root, buffer), *input = edge ? array_hold(call, *edge) : NULL;
     lock_release(&lock);
-    return found;
+    return call->error ? NULL : input;
+}
+
+void graph_replace_input(Array *root, Array *input, Array *equal) {
+    lock_acquire(&lock);
+    walk++;
+    Array **edge = edge_into(root, input->layout.buffer);
+    if (edge && *edge == input) {
+        array_retain(*edge = equal);
+        array_release(input); // the caller still holds it
+    }
+    lock_release(&lock);
 }
 
 // Parts that only one root holds

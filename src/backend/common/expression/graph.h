@@ -11,8 +11,11 @@ typedef struct {
 
 GraphSize graph_measure(Array *root);
 
-// Whether the array is pending, and will read the buffer.
-bool graph_reads(Array *root, const Buffer *buffer);
+// A stored array in the buffer that the pending root will read, held by the call; or null.
+Array *graph_input_in(Call *call, Array *root, const Buffer *buffer);
+
+// Makes one operation that reads `input`, as graph_input_in gave it, read a copy of it instead.
+void graph_replace_input(Array *root, Array *input, Array *equal);
 
 // Compiles the roots into a program over `dims`, to which they must broadcast, and has the call
 // hold the arrays that it reads. Leaves the outputs to the caller; see program_collapse.

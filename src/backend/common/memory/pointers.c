@@ -205,6 +205,13 @@ bool pointer_is_locked(Call *call, const Buffer *buffer) {
     return buffer->manager ? manager_is_locked(call, buffer, locked) : locked;
 }
 
+bool pointer_was_granted(const Buffer *buffer) {
+    lock_acquire(&ledger.lock);
+    bool known = buffer->known;
+    lock_release(&ledger.lock);
+    return known;
+}
+
 // Adopting
 
 static void release_adopted(void *buffer) { buffer_release(buffer); }

@@ -30,6 +30,7 @@ typedef enum { GRANT_ADDRESS, GRANT_LOCK, GRANT_WRITING } Grant;
 void pointer_grant(Call *call, Buffer *buffer, Grant grant);
 void pointer_unlock(Call *call, Buffer *buffer);
 bool pointer_is_locked(Call *call, const Buffer *buffer);
+bool pointer_was_granted(const Buffer *buffer);
 
 // The buffer that holds `bytes` at `pointer`, which is *offset bytes into it, with a reference that
 // the call owns. The call moves to its device. Null on failure. Memory from outside the library is

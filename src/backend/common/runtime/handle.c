@@ -14,6 +14,7 @@ struct Slot {
     void *object; // null while the slot is free
     uint32_t generation;
     uint32_t next, previous; // the ring of twins; `next` also chains the free slots
+    uint32_t older, newer;   // the ring of live handles, through slot 0
 };
 
 static void *encode(const HandleTable *table, uint32_t slot) {
@@ -63,6 +64,7 @@ static uint32_t claim(HandleTable *table, void *object) {
             if (capacity > 1U << table->slot_bits) return 0;
             Slot *slots = realloc(table->slots, capacity * sizeof *slots);
             if (!slots) return 0;
+            if (!table->used) slots[0] = (Slot){0};
             table->slots = slots;
             table->capacity = capacity;
         }
@@ -70,8 +72,9 @@ static uint32_t claim(HandleTable *table, void *object) {
         table->slots[slot].generation = 1;
     }
     table->retain(object);
-    table->slots[slot].object = object;
-    table->slots[slot].next = table->slots[slot].previous = slot;
+    Slot *slots = table->slots;
+    slots[slot] = (Slot){object, slots[slot].generation, slot, slot, .older = slots[0].older};
+    slots[slots[slot].older].newer = slots[0].older = slot;
     return slot;
 }
 
@@ -115,6 +118,8 @@ void handle_destroy(Call *call, HandleTable *table, const void *handle, const ch
         Slot *entry = &table->slots[slot];
         object = entry->object;
         leave_ring(table->slots, slot);
+        table->slots[entry->older].newer = entry->newer;
+        table->slots[entry->newer].older = entry->older;
         uint32_t generation = (entry->generation + 1) & ((1U << table->generation_bits) - 1);
         *entry = (Slot){.generation = generation ? generation : 1, .next = table->first_free};
         table->first_free = slot;
@@ -150,12 +155,14 @@ int handle_twin_count(HandleTable *table, const void *handle) {
     return count;
 }
 
-void handle_rebind(HandleTable *table, const void *handle, void *object, bool with_twins) {
+// `expected` is what the handle must stand for, or null for anything.
+static void rebind(HandleTable *table, const void *handle, const void *expected, void *object,
+                   bool with_twins) {
     lock_acquire(&table->lock);
     uint32_t slot = find(table, handle);
     void *old = slot ? table->slots[slot].object : NULL;
     int count = 0;
-    if (slot && old != object) {
+    if (slot && old != object && (!expected || old == expected)) {
         if (!with_twins) leave_ring(table->slots, slot);
         for (; table->slots[slot].object != object; slot = table->slots[slot].next, count++) {
             table->retain(object);
@@ -166,16 +173,25 @@ void handle_rebind(HandleTable *table, const void *handle, void *object, bool wi
     while (count-- > 0) table->release(old);
 }
 
-void **handle_objects(Call *call, HandleTable *table, size_t *count) {
+void handle_rebind(HandleTable *table, const void *handle, void *object, bool with_twins) {
+    rebind(table, handle, NULL, object, with_twins);
+}
+
+void handle_replace(HandleTable *table, const void *handle, const void *old, void *object) {
+    rebind(table, handle, old, object, true);
+}
+
+Binding *handle_newest(Call *call, HandleTable *table, size_t most, size_t *count) {
     *count = 0;
     lock_acquire(&table->lock);
-    void **objects = call_scratch(call, table->used * sizeof *objects);
-    for (uint32_t slot = 1; objects && !call->error && slot <= table->used; slot++) {
+    most = MINIMUM(most, table->used);
+    Binding *bindings = call_scratch(call, most * sizeof *bindings);
+    for (uint32_t slot = 0; bindings && *count < most && (slot = table->slots[slot].older);) {
         void *object = table->slots[slot].object;
-        if (!object) continue;
         table->retain(object);
-        if (call_own(call, object, table->release)) objects[(*count)++] = object;
+        if (!call_own(call, object, table->release)) break;
+        bindings[(*count)++] = (Binding){encode(table, slot), object};
     }
     lock_release(&table->lock);
-    return objects;
+    return bindings;
 }

@@ -55,5 +55,13 @@ int handle_twin_count(HandleTable *table, const void *handle);
 // Points the handle at another object: together with its twins, or parting from them.
 void handle_rebind(HandleTable *table, const void *handle, void *object, bool with_twins);
 
-// The objects of all live handles, held until the call ends. One may appear more than once.
-void **handle_objects(Call *call, HandleTable *table, size_t *count);
+// handle_rebind with the twins, unless another thread has ended or rebound the handle since it
+// stood for `old`.
+void handle_replace(HandleTable *table, const void *handle, const void *old, void *object);
+
+typedef struct {
+    void *handle, *object;
+} Binding;
+
+// Up to `most` live handles, the newest first. Their objects are held until the call ends.
+Binding *handle_newest(Call *call, HandleTable *table, size_t most, size_t *count);
