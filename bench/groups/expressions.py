@@ -7,7 +7,7 @@ import numpy as np
 
 from formula import bind, formula, recurrence
 from groups.fused import POLYNOMIAL, PRICES, SOFTMAX, options
-from workload import Inputs, Workload, centred, integers, torch, uniform
+from workload import Inputs, Workload, centred, integers, jax, torch, uniform
 
 TARGET = 1.25
 
@@ -31,11 +31,19 @@ def heat(xp: Any, u: Any) -> Any:
 BODIES = 2500
 
 
-def gravity(xp: Any, x: Any, y: Any, mass: Any) -> Any:
-    dx, dy = x - xp.reshape(x, (BODIES, 1)), y - xp.reshape(y, (BODIES, 1))
+def attraction(xp: Any, dx: Any, dy: Any, mass: Any) -> Any:
     squared = dx * dx + dy * dy + 1e-3
     pull = mass / (squared * xp.sqrt(squared))
     return xp.sum(dx * pull, -1), xp.sum(dy * pull, -1)
+
+
+def gravity(xp: Any, x: Any, y: Any, mass: Any) -> Any:
+    return attraction(xp, x - xp.reshape(x, (BODIES, 1)), y - xp.reshape(y, (BODIES, 1)), mass)
+
+
+def gravity_by_body(xp: Any, x: Any, y: Any, mass: Any) -> Any:
+    """Several times faster in JAX, which otherwise stores the terms of all pairs."""
+    return jax.lax.map(lambda body: attraction(xp, x - body[0], y - body[1], mass), (x, y))
 
 
 def plane() -> Inputs:
@@ -206,7 +214,11 @@ WORKLOADS = [
         formula(heat),
         tolerance=1e-12,
     ),
-    Workload(f"gravity between {BODIES} bodies, f32", uniform(*[(BODIES,)] * 3), formula(gravity)),
+    Workload(
+        f"gravity between {BODIES} bodies, f32",
+        uniform(*[(BODIES,)] * 3),
+        formula(gravity) | {"jax.jit by body": bind("jax.jit", gravity_by_body)},
+    ),
     Workload(
         "eight Mandelbrot steps, 1M f32",
         plane,
@@ -229,7 +241,7 @@ WORKLOADS = [
     Workload(
         "SwiGLU, 3M f16",
         centred(*[(3_000_017,)] * 2, dtype=np.float16),
-        formula(swiglu),
+        formula(swiglu) | {"torch": lambda gate, value: torch.nn.functional.silu(gate).mul_(value)},
         tolerance=4e-3,
     ),
     Workload(

@@ -232,9 +232,10 @@ def next_date(xp: Any, noise: Any, spot: Any, total: Any) -> Any:
 
 
 def price_by(step: Callable[..., Any]) -> Any:
-    spot, total = torch.ones(PATHS), torch.zeros(PATHS)
+    """PyTorch draws normal numbers faster outside compiled code."""
+    spot, total, noise = torch.ones(PATHS), torch.zeros(PATHS), torch.empty(PATHS)
     for _ in range(DATES):
-        spot, total = step(spot, total)
+        spot, total = step(noise.normal_(), spot, total)
     return (total / DATES - STRIKE).relu_().mean()
 
 
@@ -284,9 +285,7 @@ WORKLOADS = [
             "libaf": price,
             "numpy": price_in_numpy,
             "torch": price_in_torch,
-            "torch.compile": partial(
-                price_by, bind("torch.compile", lambda xp, *s: next_date(xp, xp.randn(PATHS), *s))
-            ),
+            "torch.compile": partial(price_by, bind("torch.compile", next_date)),
             "jax.jit": partial(bind("jax.jit", price_in_jax), 0),
         },
         tolerance=0.03,  # each library draws its own numbers
