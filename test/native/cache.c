@@ -89,12 +89,19 @@ Test(cache, finds_a_hot_routine_among_cold_ones) {
     cr_assert_eq(protections, 1);
 }
 
-Test(cache, leaves_bytes_alone_to_the_interpreter) {
-    start_native(ISA_COUNT, NATIVE_AUTO);
+static bool is_chosen(af_dtype type, Operation op, int repeats) {
     Routine routine = {0};
-    int a = add_load(&routine, u8, false);
-    add_sink(&routine, SINK_STORE, add_operation(&routine, OP_ADD, a, a, 0), false);
-    cr_assert(!has_code(&routine, 1 << 30));
+    int a = add_load(&routine, type, false), value = a;
+    for (int i = 0; i < repeats; i++) value = add_operation(&routine, op, value, a, 0);
+    add_sink(&routine, SINK_STORE, value, false);
+    return has_code(&routine, 1 << 30);
+}
+
+Test(cache, leaves_to_the_interpreter_what_that_does_faster) {
+    start_native(ISA_COUNT, NATIVE_AUTO);
+    cr_assert(is_chosen(s32, OP_ADD, 2) && !is_chosen(u8, OP_ADD, 2));
+    cr_assert(is_chosen(f64, OP_EXP, 5) && !is_chosen(f64, OP_EXP, 50));
+    cr_assert(!is_chosen(f64, OP_EXP, 500));
 }
 
 Test(cache, can_be_turned_off) {

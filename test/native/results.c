@@ -32,7 +32,7 @@ static void each_operation(int isa) {
                 add_sink(&routine, SINK_STREAM, result, false);
                 if (variant & BESIDE_DOUBLE) add_double(&routine);
                 const char *wrong =
-                    compile_and_run(&routine, variant & (FIXED_A | FIXED_B) ? 1 : 64);
+                    compile_and_run(&routine, variant & (FIXED_A | FIXED_B) ? 1 : 32);
                 if (wrong) cr_expect_fail("on %s, variant %d: %s", type_name(type), variant, wrong);
                 tried++;
             }

@@ -221,6 +221,9 @@ static const char *compare(Column got, Column expected, const Routine *routine, 
     static _Thread_local char text[256];
     af_dtype part = type_real(expected.type);
     int size = type_size(part);
+    if (memcmp(got.elements - MARGIN, expected.elements - MARGIN,
+               bytes_of(expected) + 2 * MARGIN) == 0)
+        return NULL;
     for (long at = -MARGIN; at < (long)bytes_of(expected) + MARGIN; at += size) {
         const char *a = got.elements + at, *b = expected.elements + at;
         if (memcmp(a, b, size) == 0 || (is_nan(a, part) && is_nan(b, part))) continue;

@@ -36,9 +36,8 @@ static void add_operand(ZydisEncoderRequest *request, Argument argument) {
     }
 }
 
-void assemble(Assembler *assembler, ZydisMnemonic mnemonic, const Argument *arguments, int count) {
-    assembler->count++;
-    if (!assembler->code) return;
+void assembler_encode(Assembler *assembler, ZydisMnemonic mnemonic, const Argument *arguments,
+                      int count) {
     ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
                                    .mnemonic = mnemonic};
     bool on_vectors = count >= 2 && (is_vector(&arguments[0]) || is_vector(&arguments[1]));

@@ -16,12 +16,15 @@ typedef struct {
     bool avx512, failed;
 } Assembler;
 
+// One word, to be passed in a register.
 typedef struct {
-    uint16_t base, index; // registers
-    uint8_t type;         // a ZydisOperandType
-    uint8_t scale, bytes;
+    unsigned base : 9, index : 9; // registers
+    unsigned type : 3;            // a ZydisOperandType
+    unsigned scale : 4, bytes : 7;
     int32_t number; // a displacement or an immediate
 } Argument;
+
+_Static_assert(ZYDIS_REGISTER_REQUIRED_BITS <= 9, "an argument can name every register");
 
 static inline Argument named(ZydisRegister name) {
     return (Argument){.type = ZYDIS_OPERAND_TYPE_REGISTER, .base = name};
@@ -45,7 +48,14 @@ static inline Argument immediate(int number) {
 }
 
 // An instruction on vectors has the encoding of the assembler's instruction set, and no write mask.
-void assemble(Assembler *assembler, ZydisMnemonic mnemonic, const Argument *arguments, int count);
+void assembler_encode(Assembler *assembler, ZydisMnemonic mnemonic, const Argument *arguments,
+                      int count);
+
+static inline void assemble(Assembler *assembler, ZydisMnemonic mnemonic, const Argument *arguments,
+                            int count) {
+    assembler->count++;
+    if (assembler->code) assembler_encode(assembler, mnemonic, arguments, count);
+}
 
 #define ASSEMBLE(assembler, mnemonic, ...)                                                         \
     assemble(assembler, mnemonic, (const Argument[]){__VA_ARGS__},                                 \

@@ -35,7 +35,7 @@ struct NativeCode {
     Ring link;
     uint64_t hash;
     atomic_int holders; // the borrowers, and the cache
-    NativeLoop *loop;   // null for a routine that cannot be compiled
+    NativeLoop *loop;   // null for a routine that is left to the interpreter
     void *pages;
     size_t page_bytes, key_bytes;
     char key[]; // the parts
@@ -76,9 +76,10 @@ static void split(const Routine *routine, Part parts[PARTS]) {
     parts[3] = (Part){routine->fixed, (size_t)routine->slot_count};
 }
 
+// The multiplication is of the word alone, so that the next word need not wait for it.
 static uint64_t mixed(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 32;
+    unsigned __int128 product = (unsigned __int128)word * 0x9E3779B97F4A7C15U;
+    return (hash << 7 | hash >> 57) + ((uint64_t)product ^ (uint64_t)(product >> 64));
 }
 
 // Never 0.
@@ -93,7 +94,7 @@ static uint64_t hash_of(const Part parts[PARTS]) {
         for (word = 0; next < end; next++) word = word << 8 | *next;
         hash = mixed(hash, word);
     }
-    return hash | (uint64_t)1 << 63;
+    return mixed(0, hash) | (uint64_t)1 << 63;
 }
 
 // The first part has the sizes of the others.
@@ -103,16 +104,6 @@ static bool has_key(const NativeCode *code, const Part parts[PARTS]) {
         if (memcmp(key, parts[p].data, parts[p].bytes) != 0) return false;
     }
     return true;
-}
-
-// Integers of 1 or 2 bytes take lanes of 4, so the interpreter is faster on those alone.
-static bool is_mostly_narrow(const Routine *routine) {
-    int narrow = 0;
-    for (int i = 0; i < routine->length; i++) {
-        af_dtype type = routine->code[i].type;
-        narrow += type_size(type) < 4 && type != f16;
-    }
-    return narrow == routine->length;
 }
 
 // Adds a run, and says whether the runs so far would have repaid compiling. They then count no
@@ -160,7 +151,7 @@ static void trace(const Routine *routine, const NativeCode *code, const Image *i
                 image->strands, time);
     } else {
         fprintf(stderr, "[kernel] left %d steps to the interpreter: %s\n", routine->length,
-                image->bytes ? "executable memory was refused" : "their code would be too long");
+                image->bytes ? "executable memory was refused" : image->failure);
     }
 }
 
@@ -172,10 +163,9 @@ static NativeCode *compile(const Routine *routine, const Part parts[PARTS], uint
     *code = (NativeCode){.hash = hash, .holders = 1, .key_bytes = key_bytes};
     char *key = code->key;
     for (int p = 0; p < PARTS; p++) key = mempcpy(key, parts[p].data, parts[p].bytes);
-    if (mode == NATIVE_AUTO && is_mostly_narrow(routine)) return code;
 
     double start = microseconds();
-    Image image = compile_routine(routine, cpu_isa == ISA_AVX512);
+    Image image = compile_routine(routine, cpu_isa == ISA_AVX512, mode == NATIVE_AUTO);
     if (image.bytes) install(code, &image);
     if (is_traced) trace(routine, code, &image, microseconds() - start);
     free(image.bytes);

@@ -8,8 +8,8 @@
 #include "backend/cpu/native/x86/compiler.h"
 #include "backend/cpu/native/x86/lower.h"
 
-// Encoding takes most of the time, so this keeps compiling within a millisecond.
-enum { MAX_ASSEMBLED = 2000, ALIGNMENT = 64, PAGE = 4096 };
+// The first keeps compiling within a millisecond.
+enum { MAX_ASSEMBLED = 1600, ALIGNMENT = 64, PAGE = 4096 };
 
 #define POSITION REGISTER(RCX) // in elements
 #define END REGISTER(RSI)
@@ -232,26 +232,46 @@ static bool rehearse(Compiler *compiler, int strands) {
     compiler->strands = strands;
     assemble_loop(compiler);
     assemble_detours(compiler);
-    return !compiler->assembler.failed && compiler->assembler.count <= MAX_ASSEMBLED;
+    return !compiler->assembler.failed &&
+           compiler->assembler.count + compiler->stream_count <= MAX_ASSEMBLED;
 }
 
-// The most strands that fit and do not spill too much.
+static const Image no_memory = {.failure = "memory ran out"};
+
+static int most_strands(const Compiler *compiler) {
+    return MINIMUM(MAX_STRANDS, BLOCK / compiler->ir.lanes);
+}
+
+// Even where they spill, more strands are no slower than fewer.
 static bool choose_strands(Compiler *compiler) {
-    enum { INSTRUCTIONS_A_SPILL = 8 };
-    for (int strands = MINIMUM(MAX_STRANDS, BLOCK / compiler->ir.lanes); strands > 1;
-         strands /= 2) {
-        if (strands * compiler->loop_length <= MAX_ASSEMBLED && rehearse(compiler, strands) &&
-            compiler->spills_made * INSTRUCTIONS_A_SPILL <= compiler->assembler.count)
+    for (int strands = most_strands(compiler); strands > 0; strands /= 2) {
+        if (strands * compiler->loop_length <= MAX_ASSEMBLED && rehearse(compiler, strands))
             return true;
     }
-    return rehearse(compiler, 1);
+    return false;
 }
 
-static Image assemble_image(Compiler *compiler) {
+// The interpreter wins where lanes are much wider than their elements, and where too few strands
+// leave each instruction waiting for the one before. These are estimates for one vector.
+static bool is_slower(const Compiler *compiler) {
+    enum { LATENCY = 3, OVERLAP = 3 }; // in cycles; the most that a processor finds in one strand
+    const double tolerance = 1.25;
+    double cycles = compiler->loop_length * CYCLES_A_NODE;
+    if (compiler->strands < most_strands(compiler)) {
+        double waits = MAXIMUM(compiler->depth, compiler->loop_length / OVERLAP);
+        cycles = MAXIMUM(cycles, waits * LATENCY / compiler->strands);
+    }
+    return cycles > tolerance * compiler->ir.interpreted_cycles;
+}
+
+static Image assemble_image(Compiler *compiler, bool only_if_faster) {
+    static const Image too_long = {.failure = "their code would be too long"};
     Assembler *assembler = &compiler->assembler;
+    if (compiler->ir.overflowed) return too_long;
     registers_analyse(compiler);
     int generals = assign_generals(compiler);
-    if (calls_offset(compiler) > MAX_CODE_BYTES / 2 || !choose_strands(compiler)) return (Image){0};
+    if (calls_offset(compiler) > MAX_CODE_BYTES / 2 || !choose_strands(compiler)) return too_long;
+    if (only_if_faster && is_slower(compiler)) return (Image){.failure = "it is faster for them"};
 
     *assembler =
         (Assembler){compiler->code, .capacity = MAX_CODE_BYTES, .avx512 = compiler->ir.avx512};
@@ -273,16 +293,18 @@ static Image assemble_image(Compiler *compiler) {
     assemble_detours(compiler);
     if (branch) add_streaming_copy(compiler, branch, start);
 
-    void *bytes = assembler->failed ? NULL : malloc((size_t)assembler->size);
-    if (bytes) memcpy(bytes, compiler->code, (size_t)assembler->size);
+    if (assembler->failed) return (Image){.failure = "Zydis could not encode them"};
+    void *bytes = malloc((size_t)assembler->size);
+    if (!bytes) return no_memory;
+    memcpy(bytes, compiler->code, (size_t)assembler->size);
     return (Image){bytes, assembler->size, entry, assembler->count, compiler->strands};
 }
 
-Image compile_routine(const Routine *routine, bool avx512) {
+Image compile_routine(const Routine *routine, bool avx512, bool only_if_faster) {
     Compiler *compiler = malloc(sizeof *compiler);
-    if (!compiler) return (Image){0};
+    if (!compiler) return no_memory;
     lower_routine(&compiler->ir, routine, avx512);
-    Image image = compiler->ir.overflowed ? (Image){0} : assemble_image(compiler);
+    Image image = assemble_image(compiler, only_if_faster);
     free(compiler);
     return image;
 }

@@ -5,9 +5,10 @@
 
 // Code that can run at any address that is a multiple of 64.
 typedef struct {
-    void *bytes; // from malloc; null if the routine is too large, or memory ran out
+    void *bytes; // from malloc
     int size, entry;
     int instructions, strands;
+    const char *failure; // why there are no bytes
 } Image;
 
-Image compile_routine(const Routine *routine, bool avx512);
+Image compile_routine(const Routine *routine, bool avx512, bool only_if_faster);

@@ -20,6 +20,7 @@ typedef struct {
     Ref first[2];     // its first use in the loop, and before it
     Ref following[3]; // the next use of each source after this one
     uint16_t count;   // its uses in the loop
+    uint16_t height;  // the longest chain of nodes in the loop that wait for it
     int16_t constant; // its place among the constants
 } Uses;
 
@@ -53,6 +54,7 @@ typedef struct {
     Assembler assembler;
     int strands;
     int loop_length;    // in nodes
+    int depth;          // the most of those that each need the one before
     int peak;           // the most values of one strand that live at once
     int constant_count; // each takes a whole register's bytes
 
@@ -66,7 +68,6 @@ typedef struct {
     Source holders[MAX_REGISTERS];
     int spill_count, free_spill_count;
     int16_t free_spills[MAX_SPILLS];
-    int spills_made;
 
     int detour_count, stream_count;
     Detour detours[MAX_DETOURS];
@@ -93,7 +94,7 @@ static inline int register_count(const Compiler *compiler) { return compiler->ir
 
 // registers.c: linear-scan allocation, which spills the value whose next use is furthest away.
 
-// Fills `uses`, `peak` and `constant_count`.
+// Fills `uses`, and the figures from `loop_length` to `constant_count`.
 void registers_analyse(Compiler *compiler);
 // Starts a pass over the nodes, with the first spills reserved.
 void registers_start(Compiler *compiler, int reserved_spills);

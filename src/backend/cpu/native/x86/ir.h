@@ -11,8 +11,10 @@
 
 #define X86(name) ZYDIS_MNEMONIC_##name
 
-// The first limit keeps compiling within a millisecond.
 enum { MAX_NODES = 2048, MAX_FUNCTIONS = 16, NO_IMMEDIATE = -1 };
+
+// When no instruction waits for another.
+#define CYCLES_A_NODE 0.4
 
 typedef uint16_t Ref; // a node's position; 0 for none
 
@@ -58,6 +60,7 @@ typedef struct {
     bool avx512;
     bool overflowed; // the nodes then mean nothing
     int lanes, count, function_count;
+    double interpreted_cycles; // what the interpreter would take for as many lanes, roughly
     const Routine *routine;
     uint8_t element_bytes[MAX_SLOTS];
     Function functions[MAX_FUNCTIONS];

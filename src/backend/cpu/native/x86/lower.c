@@ -10,7 +10,9 @@ typedef struct {
     // Parting complex numbers shuffles the lanes. If nothing else moves, they can stay so.
     bool keeps_order;
     int awaited[16 + 1]; // moving loads still to come, by the size of their elements
-    bool is_used[MAX_INSTRUCTIONS], is_known[MAX_INSTRUCTIONS], is_fed[MAX_SINKS];
+    bool may_feed;       // whether a sink may have become ready
+    bool is_used[MAX_INSTRUCTIONS], is_sunk[MAX_INSTRUCTIONS], is_known[MAX_INSTRUCTIONS];
+    bool is_fed[MAX_SINKS];
     Lowered values[MAX_INSTRUCTIONS];
 } Lowering;
 
@@ -113,6 +115,15 @@ bool native_supports_sink(SinkKind kind, af_dtype type) {
     return type != f16 && type_is(type, KIND_INTEGER | KIND_FLOAT);
 }
 
+// The interpreter takes a cycle for each vector that it passes on, unless the arithmetic takes
+// longer, and it fills its vectors whatever the type.
+static void count_interpreted(Ir *ir, int element_bytes, int first_node) {
+    int nodes = 0;
+    for (int i = first_node; i < ir->count; i++) nodes += !ir->nodes[i].is_invariant;
+    double vectors = (double)(ir->lanes * element_bytes) / ir_register_bytes(ir);
+    ir->interpreted_cycles += MAXIMUM(vectors, MINIMUM(vectors, 1) * nodes * CYCLES_A_NODE);
+}
+
 // A load waits for its first use, so as not to hold a register meanwhile.
 static Lowered value_of(Lowering *lowering, int position) {
     const Routine *routine = lowering->ir->routine;
@@ -121,7 +132,9 @@ static Lowered value_of(Lowering *lowering, int position) {
         int slot = instruction->operands[0];
         lowering->values[position] = load(lowering, slot, instruction->type, routine->fixed[slot]);
         lowering->is_known[position] = true;
-        lowering->awaited[type_size(instruction->type)] -= !routine->fixed[slot];
+        if (routine->fixed[slot]) return lowering->values[position];
+        lowering->may_feed |= !--lowering->awaited[type_size(instruction->type)];
+        count_interpreted(lowering->ir, type_size(instruction->type), lowering->ir->count);
     }
     return lowering->values[position];
 }
@@ -129,12 +142,15 @@ static Lowered value_of(Lowering *lowering, int position) {
 // Feeds the sinks whose values are known, but no store before a load that it might overwrite.
 static void feed_ready(Lowering *lowering) {
     const Routine *routine = lowering->ir->routine;
+    lowering->may_feed = false;
     for (int s = 0; s < routine->sink_count; s++) {
         const Sink *sink = &routine->sinks[s];
         if (lowering->is_fed[s] || !lowering->is_known[sink->value]) continue;
         af_dtype type = routine->code[sink->value].type;
         if (sink->kind < SINK_SUM && lowering->awaited[type_size(type)]) continue;
+        int start = lowering->ir->count;
         feed(lowering, sink, type, lowering->values[sink->value]);
+        count_interpreted(lowering->ir, type_size(type), start);
         lowering->is_fed[s] = true;
     }
 }
@@ -144,8 +160,9 @@ static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
     int widest_lane = 4;
     unsigned types_in_memory = 0;
     for (int s = 0; s < routine->sink_count; s++) {
-        lowering->is_used[routine->sinks[s].value] = true;
-        types_in_memory |= 1U << routine->code[routine->sinks[s].value].type;
+        int value = routine->sinks[s].value;
+        lowering->is_used[value] = lowering->is_sunk[value] = true;
+        types_in_memory |= 1U << routine->code[value].type;
     }
     for (int i = routine->length - 1; i >= 0; i--) {
         const Instruction *instruction = &routine->code[i];
@@ -173,11 +190,13 @@ void lower_routine(Ir *ir, const Routine *routine, bool avx512) {
         for (int k = 0; k < instruction->arity; k++)
             operands[k] = value_of(&lowering, instruction->operands[k]);
         af_dtype type = routine->code[instruction->operands[0]].type;
+        int start = ir->count;
         lowering.values[i] = is_cast(instruction->op)
                                  ? lower_cast(ir, operands[0], type, instruction->type)
                                  : lower_operation(ir, instruction->op, type, operands);
         lowering.is_known[i] = true;
-        feed_ready(&lowering);
+        count_interpreted(ir, MAXIMUM(type_size(type), type_size(instruction->type)), start);
+        if (lowering.may_feed || lowering.is_sunk[i]) feed_ready(&lowering);
     }
     if (ir->overflowed) return;
     for (int s = 0; s < routine->sink_count; s++) value_of(&lowering, routine->sinks[s].value);

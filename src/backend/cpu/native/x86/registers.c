@@ -4,7 +4,7 @@
 void registers_analyse(Compiler *compiler) {
     const Ir *ir = &compiler->ir;
     for (int i = 0; i < ir->count; i++) compiler->uses[i] = (Uses){.first = {NEVER, NEVER}};
-    compiler->loop_length = compiler->peak = compiler->constant_count = 0;
+    compiler->loop_length = compiler->depth = compiler->peak = compiler->constant_count = 0;
     int living = 0;
     for (Ref i = (Ref)(ir->count - 1); i > 0; i--) {
         const Node *node = &ir->nodes[i];
@@ -20,7 +20,9 @@ void registers_analyse(Compiler *compiler) {
             living += !ir->nodes[node->sources[k]].is_invariant && source->first[0] == NEVER;
             source->first[node->is_invariant] = i;
             source->count += !node->is_invariant;
+            source->height = MAXIMUM(source->height, uses->height + !node->is_invariant);
         }
+        compiler->depth = MAXIMUM(compiler->depth, uses->height);
         compiler->peak = MAXIMUM(compiler->peak, living);
     }
 }
@@ -52,7 +54,7 @@ void registers_start(Compiler *compiler, int reserved_spills) {
     compiler->free_registers =
         UINT32_MAX >> (MAX_REGISTERS - register_count(compiler)) & ~compiler->pinned_registers;
     compiler->spill_count = reserved_spills;
-    compiler->free_spill_count = compiler->spills_made = 0;
+    compiler->free_spill_count = 0;
 }
 
 static bool is_pinned(const Compiler *compiler, int reg) {
@@ -82,7 +84,6 @@ static void spill(Compiler *compiler, Ref ref, Place *place) {
     int bytes = held_bytes(compiler, ref);
     ASSEMBLE(&compiler->assembler, X86(VMOVAPS), in_memory(compiler, ref, place, bytes),
              vector(place->reg, bytes));
-    compiler->spills_made += !compiler->ir.nodes[ref].is_invariant;
 }
 
 static void vacate(Compiler *compiler, Place *place) {
