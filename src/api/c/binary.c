@@ -1,6 +1,6 @@
 // Element-wise functions of two or three arrays.
 #include "api/c/results.h"
-#include "ops/core/complex_maths.h"
+#include "ops/core/power.h"
 #include "ops/linalg/sparse.h"
 
 typedef Array *Formula(Call *call, Operation op, Array *a, Array *b);
@@ -63,28 +63,9 @@ static Array *remainder_of(Call *call, Operation op, Array *a, Array *b) {
     return binary(call, type_is(type_common(a->type, b->type), KIND_FLOAT) ? op : OP_MODULO, a, b);
 }
 
-static Array *power(Call *call, Operation op, Array *a, Array *b) {
-    if (array_operation(b) == OP_CONSTANT && shape_equal(common_shape(call, a, b), a->dims)) {
-        // Squares are common, and a product is many times faster.
-        af_cdouble exponent = scalar_to_complex(b->type, b->value);
-        Array *base = cast(call, a, type_common(a->type, b->type));
-        if (exponent.real == 2 && exponent.imag == 0) return multiply(call, base, base);
-    }
-    return either_is_complex(a, b) ? complex_power(call, a, b) : binary(call, op, a, b);
-}
+static Array *power_of(Call *call, Operation op, Array *a, Array *b) { return power(call, a, b); }
 
-static Array *root(Call *call, Operation op, Array *degree, Array *a) {
-    af_dtype type = type_common(degree->type, a->type);
-    bool whole = !type_is(type, KIND_FLOATING);
-    af_dtype working =
-        whole && backend_device(call->device)->has_double ? f64 : type_floating(type);
-    degree = cast(call, degree, type_computed(working));
-    Array *result =
-        power(call, op, cast(call, a, degree->type), divide(call, number(call, degree, 1), degree));
-    // The reciprocal is inexact, and an exact root must not be truncated to the integer below.
-    if (whole) result = scale(call, result, 1 + (working == f64 ? 0x1p-48 : 0x1p-20));
-    return cast(call, result, type);
-}
+static Array *root_of(Call *call, Operation op, Array *a, Array *b) { return root(call, a, b); }
 
 // Shapes always broadcast, so `batch` has nothing to say.
 #define FUNCTION(name, kinds, formula, op)                                                         \
@@ -102,8 +83,8 @@ ARITHMETIC(af_mul, OP_MULTIPLY)
 ARITHMETIC(af_div, OP_DIVIDE)
 FUNCTION(af_mod, KIND_REAL, binary, OP_MODULO)
 FUNCTION(af_rem, KIND_REAL, remainder_of, OP_REMAINDER)
-FUNCTION(af_pow, KIND_ANY, power, OP_POWER)
-FUNCTION(af_root, KIND_ANY, root, OP_POWER)
+FUNCTION(af_pow, KIND_ANY, power_of, OP_POWER)
+FUNCTION(af_root, KIND_ANY, root_of, OP_POWER)
 FUNCTION(af_minof, KIND_ANY, extreme, OP_LESSER)
 FUNCTION(af_maxof, KIND_ANY, extreme, OP_GREATER)
 FUNCTION(af_atan2, KIND_REAL, floating, OP_ATAN2)

@@ -18,7 +18,7 @@ set(isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND isas avx2 avx512)
 endif()
-set(avx2_options -mavx2 -mfma)
+set(avx2_options -mavx2 -mfma -mf16c)
 set(avx512_options ${avx2_options} -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
 
 af_instantiate_kernels(kernel_sources)

@@ -6,6 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "backend/cpu/isa.h"
 #include "backend/cpu/native/native.h"
 #include "backend/cpu/pool.h"
@@ -23,6 +27,9 @@ static const char *const isa_names[] = {"baseline", "avx2", "avx512"};
 static int best_isa(void) {
 #ifdef __x86_64__
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return ISA_BASELINE;
+    unsigned features = 0, unused; // Clang's builtin does not know F16C
+    if (!__get_cpuid(1, &unused, &unused, &features, &unused) || !(features & bit_F16C))
+        return ISA_BASELINE;
     bool wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                 __builtin_cpu_supports("avx512vl");
     return wide ? ISA_AVX512 : ISA_AVX2;

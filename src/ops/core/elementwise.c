@@ -22,6 +22,14 @@ static Array *instruction(Call *call, Operation op, af_dtype type, Array *a, Arr
     return expression_operation(call, op, type, a->dims, a, b, NULL);
 }
 
+// Whether the array is a real constant that a double holds exactly, and then its value.
+static bool is_plain_constant(const Array *a, double *value) {
+    if (array_operation(a) != OP_CONSTANT || !type_is(a->type, KIND_INTEGER | KIND_FLOAT))
+        return false;
+    *value = scalar_to_complex(a->type, a->value).real;
+    return *value > -0x1p53 && *value < 0x1p53;
+}
+
 Array *cast(Call *call, Array *a, af_dtype type) {
     static const Operation conversions[TYPE_COUNT] = {
         [f16] = OP_TO_F16, [f32] = OP_TO_F32, [f64] = OP_TO_F64, [s8] = OP_TO_S8,
@@ -29,6 +37,9 @@ Array *cast(Call *call, Array *a, af_dtype type) {
         [u32] = OP_TO_U32, [s64] = OP_TO_S64, [u64] = OP_TO_U64,
     };
     if (a->type == type || call->error) return a;
+    double value;
+    if (type_is(type, KIND_FLOAT) && is_plain_constant(a, &value))
+        return constant(call, type, a->dims, value);
     if (type_is(type, KIND_COMPLEX)) {
         af_dtype part = type_real(type);
         return instruction(call, OP_COMPLEX, type, cast(call, real_part(call, a), part),

@@ -4,8 +4,8 @@
 #include <complex.h>
 #include <math.h>
 
-#include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
+#include "ops/core/power.h"
 #include "ops/core/rearrange.h"
 #include "ops/core/reduce.h"
 #include "ops/linalg/factor.h"
@@ -60,8 +60,8 @@ static Array *lengths(Call *call, Array *a, double p, int dim) {
                        NULL);
     }
     if (p == -INFINITY) return minimum(call, sizes, dim, NULL);
-    Array *total = sum(call, binary(call, OP_POWER, sizes, number(call, sizes, p)), dim);
-    return binary(call, OP_POWER, total, number(call, total, 1 / p));
+    Array *total = sum(call, power(call, sizes, number(call, sizes, p)), dim);
+    return power(call, total, number(call, total, 1 / p));
 }
 
 static double plain_norm(Call *call, Array *a, Norm norm) {

@@ -30,4 +30,8 @@
 #pragma once
 
 // X(OPERATION, name): maths.inc defines `Lanes NAME(lanes_##name)(Lanes x)` for OP_##OPERATION.
-#define LANES_FUNCTIONS(X) X(EXP, exp)
+// clang-format off
+#define LANES_FUNCTIONS(X)                                                                         \
+    X(EXP, exp) X(EXP2, exp2) X(LOG, log) X(LOG2, log2) X(LOG10, log10) X(LOG1P, log1p)            \
+    X(TANH, tanh) X(ERF, erf) X(SIN, sin) X(COS, cos) X(TAN, tan)
+// clang-format on

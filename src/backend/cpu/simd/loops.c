@@ -37,10 +37,6 @@
 #define TYPE f64
 #include "backend/cpu/simd/remainders.inc"
 #undef TYPE
-#define loop_MODULO_f32 quick_MODULO_f32
-#define loop_MODULO_f64 quick_MODULO_f64
-#define loop_REMAINDER_f32 quick_REMAINDER_f32
-#define loop_REMAINDER_f64 quick_REMAINDER_f64
 #endif
 
 #ifdef __AVX2__
@@ -50,12 +46,26 @@
 #define TYPE f64
 #include "backend/cpu/simd/maths_loops.inc"
 #undef TYPE
-#define loop_EXP_f32 quick_EXP_f32
-#define loop_EXP_f64 quick_EXP_f64
+#include "backend/cpu/simd/halves.inc"
+#include "backend/cpu/simd/log_gamma.inc"
 #endif
 
 #undef OPERATION
 #define OPERATION(name, R, B, C, value) [TYPE][OP_##name] = NAME(loop_##name),
+#define QUICK(name, ...)                                                                           \
+    [f32][OP_##name] = quick_##name##_f32, [f64][OP_##name] = quick_##name##_f64,
+
+// A quick loop takes the place of the plain one.
+#pragma GCC diagnostic ignored "-Woverride-init"
+// clang-format off
 const Loops ISA_NAME(loops) = {{
 #include "backend/cpu/simd/each_type.inc"
+#ifdef __FP_FAST_FMA
+    QUICK(MODULO) QUICK(REMAINDER)
+#endif
+#ifdef __AVX2__
+    LANES_FUNCTIONS(QUICK) GUARDED_FUNCTIONS(QUICK) QUICK(HYPOT) QUICK(LGAMMA)
+    [f16][OP_TO_F32] = widen_halves, [f32][OP_TO_F16] = narrow_to_halves,
+#endif
 }};
+// clang-format on

@@ -1,0 +1,76 @@
+// Loops for the logarithm of the gamma function, from AVX2 on, after maths.inc. f32 is computed as
+// f64, which absorbs what the reflection formula loses to cancellation.
+#include <float.h>
+
+#define TYPE f64
+
+// For x above -1/2. Below 8, ln gamma(u + 1) = u (u - 1) / w, where w is a rational minimax fit
+// made as those of maths.inc are. From there on it is Stirling's series.
+INLINE Lanes log_gamma_direct(Lanes x, Lanes log_size) {
+    Lanes one = NUMBER(1), half = NUMBER(0.5);
+    Mask small = lanes_less(x, half); // then gamma(x) = gamma(x + 1) / x
+    Lanes u = lanes_select(small, x, lanes_subtract(x, one)), t = lanes_add(u, one);
+    Lanes p =
+        POLYNOMIAL(t, 1.0004572164776437, 38.52623717267848, 325.0671610016944, 944.6567255367858,
+                   1114.9120723778901, 560.3549444620714, 113.23805766115223, 6.354332535460382,
+                   -0.2988399179030499, -0.02373171609882957, -0.00021591875256217477);
+    Lanes q =
+        POLYNOMIAL(t, 1.0, 47.47352905054592, 501.3467685674041, 1886.5570915174637,
+                   3026.299838867189, 2229.342397998317, 772.0300445782883, 122.88197774286124,
+                   8.300966978305336, 0.19821703231735432, 0.0010415568029249526);
+    // The line, which starts at the reciprocal of Euler's constant, leaves the quotient less to
+    // add.
+    Lanes w =
+        lanes_fma(u, lanes_divide(p, q), lanes_fma(u, NUMBER(0.375), NUMBER(1.7324547146006335)));
+    Lanes near = lanes_divide(lanes_fms(u, u, u), w);
+    near = lanes_select(small, lanes_subtract(near, log_size), near);
+    Mask is_near = lanes_less(x, NUMBER(8));
+    if (NAME(set_lanes)(is_near) == UINT32_MAX >> (32 - VECTORS * WIDTH)) return near;
+
+    Lanes reciprocal = lanes_divide(one, x);
+    Lanes series = POLYNOMIAL(lanes_multiply(reciprocal, reciprocal), 1. / 12, -1. / 360, 1. / 1260,
+                              -1. / 1680, 1. / 1188, -691. / 360360, 1. / 156, -3617. / 122400);
+    series = lanes_fma(series, reciprocal, NUMBER(0.41893853320467274)); // (ln 2 pi - 1) / 2
+    Lanes far = lanes_fma(lanes_subtract(x, half), lanes_subtract(log_size, one), series);
+    return lanes_select(is_near, near, far);
+}
+
+// With `exact`, the C library takes over where the reflection would lose digits of an f64.
+INLINE Lanes log_gamma_lanes(Lanes x, bool exact) {
+    Lanes sign = PATTERN(SIGN_BIT), size = lanes_andnot(sign, x);
+    Mask reflected = lanes_less_equal(x, NUMBER(-0.5));
+    Lanes y = log_gamma_direct(lanes_select(reflected, size, x), NAME(lanes_log)(size));
+    if (!NAME(any)(reflected)) return y;
+
+    // |gamma(x) gamma(-x)| = pi / |x sin(pi x)|. From 2^52 on every number is whole, and a pole.
+    Lanes rounder = NUMBER(0x1p52), bounded = lanes_min(size, rounder);
+    Lanes fraction = lanes_subtract(bounded, lanes_subtract(lanes_add(bounded, rounder), rounder));
+    Lanes sine = NAME(lanes_sin)(lanes_multiply(lanes_andnot(sign, fraction), NUMBER(M_PI)));
+    Lanes term = NAME(lanes_log)(lanes_multiply(lanes_multiply(bounded, sine), NUMBER(M_1_PI)));
+    Lanes negated = lanes_add(term, lanes_min(y, NUMBER(DBL_MAX)));
+    Lanes result = lanes_select(reflected, lanes_xor(negated, sign), y);
+    if (!exact) return result;
+    Lanes least = lanes_fma(y, NUMBER(0.8), NUMBER(2));
+    Mask cancelled = lanes_less(lanes_andnot(sign, negated), lanes_select(reflected, least, sign));
+    return lanes_patch(cancelled, x, result, log_gamma);
+}
+
+static void quick_LGAMMA_f64(void *result, const Value *first, const Value *second,
+                             const Value *third, int blocks, const char *ahead) {
+    for (int i = 0; i < blocks * BLOCK; i += VECTORS * WIDTH)
+        NAME(store)((T *)result + i, log_gamma_lanes(NAME(load)((const T *)first->data + i), true));
+}
+
+static void quick_LGAMMA_f32(void *result, const Value *first, const Value *second,
+                             const Value *third, int blocks, const char *ahead) {
+    const float *in = first->data;
+    float *out = result;
+    for (int i = 0; i < blocks * BLOCK; i += VECTORS * WIDTH) {
+        T wide[VECTORS * WIDTH];
+        for (int k = 0; k < VECTORS * WIDTH; k++) wide[k] = in[i + k];
+        NAME(store)(wide, log_gamma_lanes(NAME(load)(wide), false));
+        for (int k = 0; k < VECTORS * WIDTH; k++) out[i + k] = (float)wide[k];
+    }
+}
+
+#undef TYPE
