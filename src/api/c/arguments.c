@@ -4,17 +4,6 @@
 #include "api/c/superseded.h"
 #include "ops/core/layout.h"
 
-HandleTable array_handles = {
-    .kind = HANDLE_ARRAY,
-    .noun = "an array",
-    .invalid = AF_ERR_INVALID_ARRAY,
-    .slot_bits = 28,
-    .generation_bits = 28,
-    .retain = array_retain,
-    .release = array_release,
-    .lock = LOCK_INITIALIZER,
-};
-
 Array *arg_described(Call *call, af_array handle, const char *name) {
     Array *array = handle_object(call, &array_handles, handle, name);
     if (!array) return array_failed();

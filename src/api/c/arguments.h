@@ -7,9 +7,7 @@
 #include <arrayfire.h>
 
 #include "backend/common/array/array.h"
-#include "backend/common/runtime/handle.h"
-
-extern HandleTable array_handles;
+#include "backend/common/array/handles.h"
 
 // The array, on the active device: one from another device moves there.
 Array *arg_array(Call *call, af_array handle, const char *name);

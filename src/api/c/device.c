@@ -63,7 +63,7 @@ int arg_device(Call *call, int device) {
 }
 
 af_err af_sync(int device) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     device = arg_device(&call, device);
     if (!call.error) backend_synchronize(&call, device);
     return call_end(&call);

@@ -62,7 +62,7 @@ af_err af_delete_event(af_event eventHandle) {
 }
 
 af_err af_mark_event(af_event eventHandle) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     check_event(&call, eventHandle, "eventHandle");
     mark_event(&call, eventHandle);
     return call_end(&call);

@@ -46,7 +46,7 @@ af_err af_release_memory_manager(af_memory_manager handle) {
 }
 
 static af_err install(const char *name, af_memory_manager handle, bool pinned) {
-    Call call = call_begin(name);
+    Call call = call_begin_settled(name);
     manager_install(&call, arg_manager(&call, handle), pinned);
     return call_end(&call);
 }

@@ -42,7 +42,7 @@ af_err af_free_device_v2(void *ptr) { return release(__func__, ptr, FREE_DEVICE_
 af_err af_free_pinned(void *ptr) { return release(__func__, ptr, FREE_PINNED); }
 
 af_err af_device_gc(void) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     if (!call.error) {
         manager_clean_up(&call);
         memory_collect_built_in(call.device);

@@ -57,7 +57,7 @@ af_err af_flip(af_array *out, af_array in, unsigned int dim) {
     Call call = call_begin(__func__);
     Array *a = arg_array(&call, in, "in");
     int along = arg_dim(&call, dim, "dim");
-    if (along < shape_rank(a->dims)) a = copy(&call, flip(&call, a, along));
+    if (along < shape_rank(a->dims)) a = flip(&call, a, along);
     return call_return(&call, out, a);
 }
 

@@ -36,7 +36,7 @@ af_err af_reorder(af_array *out, af_array in, unsigned int x, unsigned int y, un
         return call_end(&call);
     }
     const int order[] = {(int)x, (int)y, (int)z, (int)w};
-    return call_return(&call, out, with_unit_stride(&call, permute(&call, a, order)));
+    return call_return(&call, out, reorder(&call, a, order));
 }
 
 static Array *transposed(Call *call, af_array in, bool conjugated) {

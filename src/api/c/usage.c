@@ -8,7 +8,7 @@
 
 af_err af_device_mem_info(size_t *alloc_bytes, size_t *alloc_buffers, size_t *lock_bytes,
                           size_t *lock_buffers) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     if (call.error) return call_end(&call);
     MemoryFigures now = memory_figures(call.device);
     if (alloc_bytes) *alloc_bytes = now.counted_bytes + now.idle_bytes;
@@ -38,27 +38,27 @@ static size_t statistic_of(Call *call, afx_statistic statistic) {
 }
 
 af_err afx_mem_statistic(size_t *value, int device, afx_statistic statistic) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     arg_device(&call, device);
     size_t figure = call.error ? 0 : statistic_of(&call, statistic);
     return CALL_RETURN_VALUE(&call, value, figure);
 }
 
 af_err afx_mem_reset_peaks(int device) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     device = arg_device(&call, device);
     if (!call.error) memory_reset_peaks(device);
     return call_end(&call);
 }
 
 af_err afx_mem_snapshot(char **json) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     Text text = call.error ? (Text){0} : memory_snapshot();
     return call_return_text(&call, json, &text);
 }
 
 af_err af_print_mem_info(const char *msg, int device_id) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     int device = arg_device(&call, device_id);
     if (call.error || manager_print(&call, msg ? msg : "", device)) return call_end(&call);
     Text text = {0};
@@ -68,7 +68,7 @@ af_err af_print_mem_info(const char *msg, int device_id) {
 }
 
 af_err afx_mem_set_limit(int device, size_t bytes) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     device = arg_device(&call, device);
     if (!call.error) memory_set_limit(device, bytes);
     return call_end(&call);

@@ -5,6 +5,7 @@ const Tuning backend_tuning = {
     .argument_bytes = 1 << 20,
     .overwrite_bytes = 128 << 10,
     .table_elements = 1 << 15,
+    .line_elements = 1 << 15,
     .where_block = 4096,
     .copy_start_bytes = 4 << 10,
     .plain_solve_side = 20,

@@ -49,15 +49,15 @@ static void radix_select(Call *call, const Sort *sort) {
                              sort->first, sort->count};
     dim_t bins = DIGITS * sort->count * sort->lines;
     Array *passed = array_allocate(call, s64, sort->values->dims);
-    Array *counts = array_allocate(call, u32, shape_column(pass.threads * bins));
+    Array *counts = array_allocate(call, u32, shape_of(pass.threads, bins, 1, 1));
     Array *sums = pass.threads > 1 ? array_allocate(call, u32, shape_column(bins)) : counts;
-    Reduction reduction = {1, pass.threads, bins, {{REDUCE_SUM, sums->layout.buffer}}};
     for (pass.shift = 8 * type_size(sort->in->type) - DIGIT_BITS; pass.shift >= 0 && !call->error;
          pass.shift -= DIGIT_BITS) {
         pass.counting = true;
         launch(call, &kernel_select, sort, shape_of(pass.threads, sort->count, sort->lines, 1),
                &pass, sizeof pass, (Array *const[]){sort->values, passed, counts, sort->in});
-        if (pass.threads > 1) evaluate_reduction(call, counts, &reduction);
+        if (pass.threads > 1)
+            evaluate_reduction(call, counts, 0, (Reduced){REDUCE_SUM, sums->layout.buffer, NULL});
         pass.counting = false;
         launch(call, &kernel_select, sort, shape_of(1, sort->count, sort->lines, 1), &pass,
                sizeof pass, (Array *const[]){sort->values, passed, sums, sort->in});

@@ -51,16 +51,6 @@ void backend_copy(Call *call, void *to, size_t to_offset, void *from, size_t fro
 // Writes each result of the program to its output.
 void backend_evaluate(Call *call, const Program *program);
 
-typedef enum {
-    REDUCE_SUM,
-    REDUCE_PRODUCT,
-    REDUCE_MIN,
-    REDUCE_MAX,
-    REDUCE_ARGMIN, // the last of equal values
-    REDUCE_ARGMAX, // the first of equal values
-    REDUCER_COUNT
-} Reducer;
-
 // Sums and products take types of 32 bits and more; the others take real types but f16, skip NaN,
 // and give position 0 where nothing else is left.
 typedef struct {
@@ -71,8 +61,7 @@ typedef struct {
 
 enum { MAX_SIBLINGS = 8 };
 
-// Reduces each result of a program that folds no lines, in one pass. What a result comes to does
-// not depend on its siblings.
+// Reduces each result of a program that folds no lines, in one pass.
 typedef struct {
     dim_t inner, length, outer; // the program's elements as three dimensions; the middle one goes
     Reduced results[MAX_SIBLINGS];

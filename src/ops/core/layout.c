@@ -26,6 +26,17 @@ Array *permute(Call *call, Array *a, const int order[AF_MAX_DIMS]) {
                 shape_is_contiguous(dims, strides) ? shape_strides(dims) : strides);
 }
 
+Array *reorder(Call *call, Array *a, const int order[AF_MAX_DIMS]) {
+    if (array_is_stored(a) || order[0]) return with_unit_stride(call, permute(call, a, order));
+    IndexMap map = INDEX_MAP_IDENTITY;
+    Shape dims;
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        dims.n[d] = a->dims.n[order[d]];
+        map.sources[order[d]] = (uint8_t)d;
+    }
+    return expression_remap(call, dims, a, map);
+}
+
 void write_into(Call *call, Array *destination, Array *source) {
     evaluate_into(call, destination->layout, destination->dims,
                   cast(call, source, destination->type));
@@ -67,7 +78,7 @@ Array *transpose(Call *call, Array *a) {
     return contiguous(call, permute(call, a, (const int[]){1, 0, 2, 3}));
 }
 
-// Dimensions of 1 only broadcast, which stays pending. Each other one takes a pass.
+// It stays pending, except that runs too short to be read one by one are repeated in a pass.
 Array *tile(Call *call, Array *a, Shape repeats) {
     Shape dims;
     bool overflows = false;
@@ -80,14 +91,18 @@ Array *tile(Call *call, Array *a, Shape repeats) {
         return array_failed();
     }
     if (!shape_elements(dims)) return array_allocate(call, a->type, dims);
+    enum { SHORTEST_RUN = 256 };
+    bool wraps = false;
     for (int d = 0; d < AF_MAX_DIMS; d++) {
         if (a->dims.n[d] == 1 || repeats.n[d] == 1) continue;
         Shape runs = shape_of(shape_below(a->dims, d + 1), 1, shape_above(a->dims, d), 1);
+        wraps = wraps || runs.n[0] >= SHORTEST_RUN;
+        if (wraps) break;
         Array *repeated =
             broadcast(call, reshape(call, a, runs), shape_with(runs, 1, repeats.n[d]));
         a = reshape(call, repeated, shape_with(a->dims, d, dims.n[d]));
     }
-    return broadcast(call, a, dims);
+    return wraps ? expression_remap(call, dims, a, INDEX_MAP_IDENTITY) : broadcast(call, a, dims);
 }
 
 Array *upload(Call *call, af_dtype type, Shape dims, const void *host) {

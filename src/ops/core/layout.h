@@ -12,6 +12,9 @@ Array *slice(Call *call, Array *a, int dim, dim_t begin, dim_t count, dim_t step
 // A view whose dimension d is dimension order[d] of `a`. Evaluates `a`.
 Array *permute(Call *call, Array *a, const int order[AF_MAX_DIMS]);
 
+// The same elements with a stride of 1 along dimension 0: a view, a transposed copy, or pending.
+Array *reorder(Call *call, Array *a, const int order[AF_MAX_DIMS]);
+
 // A contiguous array with a buffer of its own.
 Array *copy(Call *call, Array *a);
 

@@ -1,12 +1,10 @@
-// Rearranging arrays, mostly by copying blocks between views.
+// Rearranging arrays, by index maps or by copying blocks between views.
 #include "ops/core/rearrange.h"
 
 #include <stdlib.h>
 
-#include "backend/kernels/index/shift.kernel.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/index.h"
-#include "ops/core/launch.h"
 #include "ops/core/layout.h"
 
 Array *join(Call *call, int dim, Array *const *arrays, dim_t count) {
@@ -33,32 +31,17 @@ Array *join(Call *call, int dim, Array *const *arrays, dim_t count) {
 }
 
 Array *shift(Call *call, Array *a, Shape amounts) {
-    a = evaluate(call, a);
-    Array *result = array_allocate(call, a->type, a->dims);
-    if (!array_elements(result)) return result;
-    ShiftParameters parameters = {{{1, 1, 1, 1}}};
-    // A dimension that does not move joins the next where it can, which makes for longer runs.
-    for (int d = 0, kept = -1; d < AF_MAX_DIMS; d++) {
-        dim_t extent = a->dims.n[d], stride = a->layout.strides.n[d];
-        if (extent == 1) continue;
-        if (kept < 0 || parameters.starts.n[kept] ||
-            stride != parameters.strides.n[kept] * parameters.dims.n[kept]) {
-            parameters.strides.n[++kept] = stride;
-        }
-        parameters.starts.n[kept] =
-            (extent - amounts.n[d] % extent) % extent * parameters.dims.n[kept];
-        parameters.dims.n[kept] *= extent;
-    }
-    dim_t width = parameters.dims.n[0];
-    parameters.run = backend_id == AF_BACKEND_CPU ? MINIMUM(width, CPU_RUN) : 1;
-    Shape range = shape_with(parameters.dims, 0, DIVIDE_UP(width, parameters.run));
-    LAUNCH(call, launch_of(&kernel_shift, type_mover(a->type), range, 4 + parameters.run),
-           parameters, result, a);
-    return result;
+    if (!array_elements(a)) return a;
+    IndexMap map = INDEX_MAP_IDENTITY;
+    for (int d = 0; d < AF_MAX_DIMS; d++)
+        map.starts.n[d] = (a->dims.n[d] - amounts.n[d] % a->dims.n[d]) % a->dims.n[d];
+    return expression_remap(call, a->dims, a, map);
 }
 
 Array *flip(Call *call, Array *a, int dim) {
-    return slice(call, a, dim, a->dims.n[dim] - 1, a->dims.n[dim], -1);
+    IndexMap map = INDEX_MAP_IDENTITY;
+    map.reversed[dim] = true;
+    return expression_remap(call, a->dims, a, map);
 }
 
 // What goes at `count` positions from `begin` along `dim`, which lie outside `inside`.

@@ -14,7 +14,7 @@ static inline Array *join_two(Call *call, int dim, Array *first, Array *second) 
 // Moves each element forward by `amounts`, which may be negative, and wraps round at the ends.
 Array *shift(Call *call, Array *a, Shape amounts);
 
-// A reversed view. Evaluates `a`.
+// Reversed along one dimension. Pending, like a shift.
 Array *flip(Call *call, Array *a, int dim);
 
 // Adds borders of any width that is not negative. AF_PAD_SYM repeats the edge: b a | a b c | c b.

@@ -25,17 +25,12 @@ static Array *reduce(Call *call, Reducer reducer, Array *a, int dim, af_dtype ty
         if (positions) *positions = constant(call, u32, dims, 0);
         return cast(call, a, type);
     }
+    if (!positions && array_elements(a)) return expression_reduction(call, reducer, type, a, dim);
     Array *result = array_allocate(call, type, dims);
     if (positions) *positions = array_allocate(call, u32, dims);
     if (call->error || !array_elements(a)) return result;
-    Reduction reduction = {
-        .inner = dim == EVERY_DIM ? 1 : shape_below(dims, dim),
-        .length = length,
-        .outer = dim == EVERY_DIM ? 1 : shape_above(dims, dim),
-        .results = {{reducer, result->layout.buffer,
-                     positions ? (*positions)->layout.buffer : NULL}},
-    };
-    evaluate_reduction(call, a, &reduction);
+    evaluate_reduction(call, a, dim,
+                       (Reduced){reducer, result->layout.buffer, (*positions)->layout.buffer});
     return call->error ? array_failed() : result;
 }
 

@@ -1,12 +1,10 @@
-// Reductions of any array, fused with it where it is pending.
+// Reductions of any array, fused with it where it is pending. The result may be pending too.
 //
 // The reduced dimension shrinks to 1, or all do with EVERY_DIM. An empty array stays empty along a
 // dimension; over EVERY_DIM it gives the reduction's starting value, or an error where it has none.
 #pragma once
 
 #include "backend/common/expression/expression.h"
-
-enum { EVERY_DIM = -1 };
 
 Array *sum(Call *call, Array *a, int dim);
 Array *product(Call *call, Array *a, int dim); // of b8, b8

@@ -11,6 +11,14 @@ static Array failed = {.type = f32, .dims = {{0, 1, 1, 1}}, .op = OP_LOAD};
 
 Array *array_failed(void) { return &failed; }
 
+bool array_shares_pass(const Array *a, const Array *b) {
+    Operation first = array_operation(a), second = array_operation(b);
+    if (first == OP_LOAD || second == OP_LOAD || a->device != b->device) return false;
+    if (first != OP_REDUCE && second != OP_REDUCE) return shape_equal(a->dims, b->dims);
+    return first == second && a->reduction.dim == b->reduction.dim &&
+           shape_equal(a->reduction.domain, b->reduction.domain);
+}
+
 Phrase array_phrase(const Array *array) {
     Phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%.88s %.3s", shape_phrase(array->dims).text,
@@ -76,7 +84,8 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
     array->is_superseded = array->is_restored = false;
     array->storage = AF_STORAGE_DENSE;
     for (int i = 0; i < MAX_OPERANDS; i++) array->inputs[i] = NULL;
-    array->visit = 0;
+    array->claimed = array->deferred = array->reduces = false;
+    array->visit = array->survey = 0;
     array->depth = 0;
     array->nodes = 1;
     array->input_bytes = 0;

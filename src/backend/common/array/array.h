@@ -9,6 +9,17 @@
 #include "backend/common/runtime/call.h"
 #include "base/type.h"
 
+// Leads from an array's coordinates to those of another. Along its dimension d, of extent n, the
+// other is read at (x + starts[d]) % n, counted from the end if reversed[d], where x is the
+// coordinate along sources[d].
+typedef struct {
+    Shape starts;
+    uint8_t sources[AF_MAX_DIMS];
+    bool reversed[AF_MAX_DIMS];
+} IndexMap;
+
+#define INDEX_MAP_IDENTITY ((IndexMap){.sources = {0, 1, 2, 3}})
+
 typedef struct Array {
     af_dtype type;
     int device;
@@ -27,18 +38,29 @@ typedef struct Array {
 
     // While pending. Once the array is shared, these need the graph's lock.
     bool computed; // it has been part of a program before
+    bool claimed;  // a thread is computing it over its inputs: see overwrite.h
+    bool deferred; // it is listed: see deferred.h
     struct Array *inputs[MAX_OPERANDS];
     union {
-        Scalar value;   // OP_CONSTANT
-        Shape factors;  // OP_POSITION: what a step along each dimension adds
+        Scalar value;  // OP_CONSTANT
+        Shape factors; // OP_POSITION: what a step along each dimension adds
+        IndexMap map;  // OP_REMAP
+        struct {
+            Shape domain; // the input's shape
+            Reducer reducer;
+            int dim;    // or EVERY_DIM
+        } reduction;    // OP_REDUCE
         Temporary undo; // when superseded; released with the array
     };
     uint64_t visit; // the last walk to get here
     int note;       // and what it wrote down
+    int edges;      // the same for surveys
+    uint64_t survey;
 
     // Upper bounds on the graph below, fixed when the array is made.
     int depth, nodes;
     size_t input_bytes;
+    bool reduces; // it has a pending reduction
 } Array;
 
 static inline dim_t array_elements(const Array *array) { return shape_elements(array->dims); }
@@ -65,6 +87,9 @@ static inline bool array_is_exposed(const Array *array) {
     return array_is_stored(array) && array->layout.buffer &&
            atomic_load(&array->layout.buffer->exposed);
 }
+
+// Whether both are pending, and can be stored by one program.
+bool array_shares_pass(const Array *a, const Array *b);
 
 // "3x17 f32".
 Phrase array_phrase(const Array *array);

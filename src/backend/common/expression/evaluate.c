@@ -1,50 +1,84 @@
 // Evaluating pending arrays.
+#include <string.h>
+
+#include "backend/common/expression/compile.h"
+#include "backend/common/expression/deferred.h"
 #include "backend/common/expression/expression.h"
-#include "backend/common/expression/graph.h"
 
-static bool store(Call *call, Program *program, Array *const *roots, int count);
+static void store_all(Call *call, Pass *pass, Array *const *arrays, int count);
 
-// Compiles, first storing whatever the compiler asks for. Gives false if that was one of the roots,
-// which the caller may then no longer need, or if the call has failed. One Program serves the whole
-// recursion, to spare the stack.
-static bool try_compile(Call *call, Program *program, Array *const *roots, int count, Shape dims,
-                        bool storing) {
-    while (!call->error) {
-        int mark = call_mark(call);
-        Array *first = graph_compile(call, program, roots, count, dims, storing);
-        if (!first) return !call->error;
-        bool is_root = false;
-        for (int i = 0; i < count; i++) is_root = is_root || roots[i] == first;
-        while (!call->error && !array_is_stored(first)) store(call, program, &first, 1);
-        call_unwind(call, mark);
-        if (is_root) break;
-    }
-    return false;
+// Stores what a pass that did not compile has asked for. One Pass serves the whole recursion, to
+// spare the stack.
+static void store_needed(Call *call, Pass *pass) {
+    size_t bytes = (size_t)pass->needed_count * sizeof(Array *);
+    Array **needed = call_scratch(call, bytes);
+    if (needed) store_all(call, pass, memcpy(needed, pass->needed, bytes), pass->needed_count);
 }
 
-// Stores roots of one shape in one pass, or only some of them, and then gives false.
-static bool store(Call *call, Program *program, Array *const *roots, int count) {
-    int mark = call_mark(call), allocated = 0;
-    Shape dims = roots[0]->dims;
-    bool compiled = try_compile(call, program, roots, count, dims, true);
-    while (compiled && allocated < count) {
-        size_t element_size = (size_t)type_size(roots[allocated]->type);
-        Buffer *buffer = allocated ? NULL : program->outputs[0].buffer;
-        if (!buffer)
-            buffer = buffer_allocate_elements(call, (size_t)shape_elements(dims), element_size);
-        if (!buffer) break;
-        program->outputs[allocated++] = (Layout){buffer, 0, shape_strides(dims)};
+static void run(Call *call, Program *program) {
+    if (shape_elements(program->dims) > program->dims.n[0]) program_follow_output(program);
+    program_collapse(program, program->result_count);
+    backend_evaluate(call, program);
+}
+
+// Runs a reduction along `dim` whose results have been set, in the order in which the inputs lie.
+static void run_reduction(Call *call, Program *program, Reduction *reduction, int dim) {
+    Shape dims = dim == EVERY_DIM ? shape_column(1) : shape_with(program->dims, dim, 1);
+    int order[AF_MAX_DIMS], count = program->result_count;
+    Shape strides = shape_strides(dims);
+    if (!reduction->results[0].positions && program_reading_order(program, order)) {
+        program_permute(program, 0, order);
+        int reduced = dim;
+        for (dim_t d = 0, stride = 1; d < AF_MAX_DIMS; stride *= dims.n[order[d++]]) {
+            strides.n[order[d]] = stride;
+            if (order[d] == reduced) dim = (int)d;
+        }
     }
-    if (allocated == count) {
-        program_collapse(program, count);
-        backend_evaluate(call, program);
+    reduction->inner = dim == EVERY_DIM ? 1 : shape_below(program->dims, dim);
+    reduction->length = dim == EVERY_DIM ? shape_elements(program->dims) : program->dims.n[dim];
+    reduction->outer = dim == EVERY_DIM ? 1 : shape_above(program->dims, dim);
+    program_collapse(program, 0);
+    if (shape_is_contiguous(dims, strides)) {
+        backend_reduce(call, program, reduction);
+        return;
     }
-    for (int i = 0; i < allocated; i++) {
-        if (call->error) buffer_release(program->outputs[i].buffer);
-        else graph_store(roots[i], program->outputs[i].buffer);
+    // The results come in that order too, and are then turned.
+    Reduction turned = *reduction;
+    for (int r = 0; r < count; r++) {
+        size_t size = (size_t)type_size(program_result_type(program, r));
+        turned.results[r].values = buffer_workspace(call, (size_t)shape_elements(dims) * size);
     }
-    call_unwind(call, mark);
-    return compiled;
+    if (!call->error) backend_reduce(call, program, &turned);
+    for (int r = 0; r < count; r++) {
+        Array *from = array_over(call, program_result_type(program, r), dims,
+                                 (Layout){turned.results[r].values, 0, strides});
+        evaluate_into(call, (Layout){reduction->results[r].values, 0, shape_strides(dims)}, dims,
+                      from);
+    }
+}
+
+// Stores the roots of a compiled pass.
+static void store(Call *call, Pass *pass) {
+    Program *program = &pass->program;
+    Buffer *buffers[MAX_OUTPUTS];
+    Shape dims = pass->roots[0]->dims;
+    for (int r = 0; r < pass->root_count; r++) {
+        buffers[r] = program->outputs[r].buffer;
+        if (!buffers[r] && !call->error) {
+            buffers[r] = buffer_allocate_elements(call, (size_t)shape_elements(dims),
+                                                  (size_t)type_size(pass->roots[r]->type));
+        }
+        program->outputs[r] = (Layout){buffers[r], 0, shape_strides(dims)};
+    }
+    if (!call->error && pass->purpose == TO_STORE) {
+        run(call, program);
+    } else if (!call->error) {
+        Reduction reduction;
+        for (int r = 0; r < pass->root_count; r++)
+            reduction.results[r] = (Reduced){pass->roots[r]->reduction.reducer, buffers[r], NULL};
+        run_reduction(call, program, &reduction, pass->roots[0]->reduction.dim);
+    }
+    compile_finish(pass, buffers, call->error);
 }
 
 static bool lists(Array *const *arrays, int count, const Array *array) {
@@ -52,26 +86,38 @@ static bool lists(Array *const *arrays, int count, const Array *array) {
     return count > 0;
 }
 
-void evaluate_together(Call *call, Array *const *arrays, int count) {
+// Takes the first array, and those after it that can share its pass. Gives the pass's shape.
+static Shape gather(Call *call, Pass *pass, Array *const *arrays, int count) {
     enum { LOOK_AHEAD = 64 }; // keeps a long list of different shapes linear
-    Program program;
-    int device = call->device;
+    bool reduces = array_operation(arrays[0]) == OP_REDUCE;
+    int size = 1, most = reduces ? MAX_SIBLINGS : MAX_OUTPUTS;
+    pass->roots[0] = arrays[0];
+    for (int i = 1; i < MINIMUM(count, LOOK_AHEAD) && size < most; i++) {
+        if (array_shares_pass(arrays[0], arrays[i]) && !lists(pass->roots, size, arrays[i]))
+            pass->roots[size++] = arrays[i];
+    }
+    pass->purpose = reduces ? TO_STORE_REDUCED : TO_STORE;
+    pass->root_count = reduces ? deferred_siblings(call, pass->roots, size, most) : size;
+    return reduces ? arrays[0]->reduction.domain : arrays[0]->dims;
+}
+
+static void store_all(Call *call, Pass *pass, Array *const *arrays, int count) {
+    int device = call->device, mark = call_mark(call);
     for (int i = 0; i < count; i++) {
         while (!call->error && !array_is_stored(arrays[i])) {
-            Array *group[MAX_OUTPUTS] = {arrays[i]};
-            int size = 1;
-            for (int j = i + 1; j < MINIMUM(count, i + LOOK_AHEAD) && size < 8; j++) {
-                Array *other = arrays[j];
-                if (!array_is_stored(other) && other->device == group[0]->device &&
-                    shape_equal(other->dims, group[0]->dims) && !lists(group, size, other)) {
-                    group[size++] = other;
-                }
-            }
-            call->device = group[0]->device;
-            store(call, &program, group, size);
+            call->device = arrays[i]->device;
+            if (compile(call, pass, gather(call, pass, arrays + i, count - i))) store(call, pass);
+            else store_needed(call, pass);
+            call_unwind(call, mark);
+            if (UNLIKELY(deferred_count)) deferred_sweep();
         }
     }
     call->device = device;
+}
+
+void evaluate_together(Call *call, Array *const *arrays, int count) {
+    Pass pass;
+    store_all(call, &pass, arrays, count);
 }
 
 Array *evaluate(Call *call, Array *array) {
@@ -80,9 +126,15 @@ Array *evaluate(Call *call, Array *array) {
 }
 
 // Compiles one array for a consumer that does not store it.
-static bool compile_consumed(Call *call, Program *program, Array *array, Shape dims) {
-    while (!call->error && !try_compile(call, program, &array, 1, dims, false)) {}
-    return !call->error;
+static bool compile_consumed(Call *call, Pass *pass, Purpose purpose, Array *array, Shape dims) {
+    for (int mark = call_mark(call); !call->error; call_unwind(call, mark)) {
+        pass->purpose = purpose;
+        pass->roots[0] = array;
+        pass->root_count = 1;
+        if (compile(call, pass, dims)) return true;
+        store_needed(call, pass);
+    }
+    return false;
 }
 
 // Copies stored data with the transpose primitive, if the layouts call for it.
@@ -104,25 +156,24 @@ static bool copy_transposed(Call *call, Layout to, Shape dims, const Array *sour
 void evaluate_into(Call *call, Layout to, Shape dims, Array *source) {
     if (call->error || !shape_elements(dims) || copy_transposed(call, to, dims, source)) return;
     int mark = call_mark(call);
-    Program program;
-    if (compile_consumed(call, &program, source, dims)) {
+    Pass pass;
+    Program *program = &pass.program;
+    if (compile_consumed(call, &pass, TO_WRITE, source, dims)) {
         // A plain copy needs only one variant for each size of element.
-        if (program.length == 1 && program.code[0].op != OP_POSITION) {
-            program.code[0].type = (uint8_t)type_mover(source->type);
-        }
-        program.outputs[0] = to;
-        program_collapse(&program, 1);
-        backend_evaluate(call, &program);
+        if (program->length == 1 && program->code[0].op != OP_POSITION)
+            program->code[0].type = (uint8_t)type_mover(source->type);
+        program->outputs[0] = to;
+        run(call, program);
     }
     call_unwind(call, mark);
 }
 
-void evaluate_reduction(Call *call, Array *array, const Reduction *reduction) {
+void evaluate_reduction(Call *call, Array *array, int dim, Reduced result) {
     int mark = call_mark(call);
-    Program program;
-    if (compile_consumed(call, &program, array, array->dims)) {
-        program_collapse(&program, 0);
-        backend_reduce(call, &program, reduction);
-    }
+    Pass pass;
+    Reduction reduction;
+    reduction.results[0] = result;
+    if (compile_consumed(call, &pass, TO_REDUCE, array, array->dims))
+        run_reduction(call, &pass.program, &reduction, dim);
     call_unwind(call, mark);
 }

@@ -1,13 +1,19 @@
 // Building pending arrays, and deciding when a graph has grown enough.
 #include "backend/common/expression/expression.h"
 
+#include "backend/common/array/handles.h"
+#include "backend/common/expression/deferred.h"
 #include "backend/common/expression/graph.h"
 #include "backend/common/memory/budget.h"
+#include "backend/common/memory/custom_manager.h"
 #include "backend/common/runtime/session.h"
 
 enum {
-    // Bounds the recursion of every walk, and the host memory that a graph takes.
-    MAX_NODES = 256,
+    // These bound the recursion of every walk, and the host memory that a graph takes.
+    MAX_DEPTH = 128,
+    MAX_NODES = 2 * MAX_INSTRUCTIONS,
+    // A reduction of fewer elements is done at once.
+    FEWEST_DEFERRED = 1 << 15,
     // A graph may keep alive this many times the size of its widest array, or HOARD_FLOOR bytes.
     // Where memory is tight, it may keep one such array, but not two.
     HOARD_FACTOR = 3,
@@ -34,25 +40,59 @@ Array *expression_position(Call *call, Shape dims, Shape factors) {
     return array;
 }
 
-// The bounds add up the inputs' own, so they count shared parts twice. Only when one of them passes
-// its limit is the graph measured.
-static bool has_outgrown(const Call *call, Array *array) {
-    bool automatic = !thread_session.manual_evaluation;
-    if (automatic && array->depth >= expression_depth_limit()) return true;
-    if (automatic && memory_under_pressure(array->input_bytes)) return true;
-    size_t widest = (size_t)array_elements(array) * (size_t)MAXIMUM(type_size(array->type), 4);
-    bool tight = array->input_bytes > HOARD_FLOOR && memory_is_tight(call->device);
-    size_t allowance = MAXIMUM(tight ? widest + widest / 2 : HOARD_FACTOR * widest, HOARD_FLOOR);
-    if (array->nodes <= MAX_NODES && array->input_bytes <= allowance) return false;
-    GraphSize size = graph_measure(array);
-    array->nodes = size.nodes;
-    return size.nodes > MAX_NODES / 2 || (automatic && size.hoarded_bytes > allowance);
+// Where a loop carries several arrays that depend on each other, storing one would leave the others
+// to redo their history. Gives those that are best stored together, held by the call.
+static int find_state(Call *call, Array *array, Array ***state) {
+    enum { ELEMENTS_PER_HANDLE = 64, FEWEST_ELEMENTS = 4096 }; // so that the search pays
+    dim_t elements = array_elements(array);
+    if (elements < FEWEST_ELEMENTS) return 0;
+    size_t count;
+    const Binding *newest =
+        handle_newest(call, &array_handles, (size_t)elements / ELEMENTS_PER_HANDLE, &count);
+    *state = call_scratch(call, count * sizeof(Array *));
+    if (call->error) return 0;
+    for (size_t i = 0; i < count; i++) (*state)[i] = newest[i].object;
+    return graph_find_state(array, MAXIMUM(array->depth / 2, 2), *state, (int)count);
 }
 
-Array *expression_operation(Call *call, Operation op, af_dtype type, Shape dims, Array *a, Array *b,
-                            Array *c) {
-    Array *array = array_make(call, type, dims, op);
-    if (array_is_stored(array)) return array;
+// The bounds add up the inputs' own, so they count shared parts twice, and parts that have been
+// stored since. Only when one of them passes its limit is the graph measured. It may keep `spare`
+// more arrays of its own size alive.
+static bool has_outgrown(const Call *call, Array *array, int spare) {
+    bool automatic = !thread_session.manual_evaluation;
+    int most_depth = automatic ? MINIMUM(expression_depth_limit(), MAX_DEPTH) : MAX_DEPTH;
+    size_t widest = (size_t)array_elements(array) * (size_t)MAXIMUM(type_size(array->type), 4);
+    bool tight = array->input_bytes > HOARD_FLOOR && memory_is_tight(call->device);
+    size_t allowance = tight ? widest + widest / 2 : (size_t)(HOARD_FACTOR + spare) * widest;
+    allowance = MAXIMUM(allowance, HOARD_FLOOR);
+    if (array->depth < most_depth && array->nodes <= MAX_NODES && array->input_bytes <= allowance)
+        return false;
+    GraphSize size = graph_measure(array);
+    if (size.nodes <= MAX_NODES / 2) array->nodes = size.nodes;
+    array->depth = size.depth;
+    return size.depth >= most_depth || size.nodes > MAX_NODES / 2 ||
+           (automatic && size.hoarded_bytes > allowance);
+}
+
+// Evaluates as much as keeps a new array's graph within bounds.
+static Array *bounded(Call *call, Array *array) {
+    if (!thread_session.manual_evaluation && memory_under_pressure(array->input_bytes))
+        return evaluate(call, array);
+    if (!has_outgrown(call, array, 0)) return array;
+    int mark = call_mark(call);
+    Array **state = NULL;
+    int count = find_state(call, array, &state);
+    bool cuts = count < 2 || has_outgrown(call, array, count - 1);
+    if (cuts && count > 1) {
+        evaluate_together(call, state, count);
+        cuts = has_outgrown(call, array, 0);
+    }
+    call_unwind(call, mark);
+    return cuts || call->error ? evaluate(call, array) : array;
+}
+
+// Gives whether the array must not stay pending.
+static bool connect(Array *array, Array *a, Array *b, Array *c) {
     Array *const inputs[MAX_OPERANDS] = {a, b, c};
     bool exposed = false;
     for (int i = 0; i < MAX_OPERANDS && inputs[i]; i++) {
@@ -63,7 +103,41 @@ Array *expression_operation(Call *call, Operation op, af_dtype type, Shape dims,
         array->depth = MAXIMUM(array->depth, array_depth(input) + 1);
         array->nodes += stored ? 1 : input->nodes;
         array->input_bytes = MINIMUM(array->input_bytes + bytes, SIZE_MAX / 4);
+        array->reduces |= !stored && input->reduces;
         exposed = exposed || array_is_exposed(input);
     }
-    return exposed || has_outgrown(call, array) ? evaluate(call, array) : array;
+    return exposed;
+}
+
+Array *expression_operation(Call *call, Operation op, af_dtype type, Shape dims, Array *a, Array *b,
+                            Array *c) {
+    Array *array = array_make(call, type, dims, op);
+    if (array_is_stored(array)) return array;
+    return connect(array, a, b, c) ? evaluate(call, array) : bounded(call, array);
+}
+
+Array *expression_remap(Call *call, Shape dims, Array *a, IndexMap map) {
+    Array *array = array_make(call, a->type, dims, OP_REMAP);
+    if (array_is_stored(array)) return array;
+    array->map = map;
+    return connect(array, a, NULL, NULL) ? evaluate(call, array) : bounded(call, array);
+}
+
+Array *expression_reduction(Call *call, Reducer reducer, af_dtype type, Array *a, int dim) {
+    Shape dims = dim == EVERY_DIM ? shape_column(1) : shape_with(a->dims, dim, 1);
+    // A custom manager's callbacks may hold its locks while they call us.
+    if (array_elements(a) < FEWEST_DEFERRED || array_is_exposed(a) || installed_managers[0]) {
+        Array *result = array_allocate(call, type, dims);
+        evaluate_reduction(call, a, dim, (Reduced){reducer, result->layout.buffer, NULL});
+        return call->error ? array_failed() : result;
+    }
+    Array *array = array_make(call, type, dims, OP_REDUCE);
+    if (call->error) return array;
+    array->reduction.domain = a->dims;
+    array->reduction.reducer = reducer;
+    array->reduction.dim = dim;
+    array->reduces = true;
+    connect(array, a, NULL, NULL);
+    deferred_add(call, array);
+    return call->error ? array_failed() : array;
 }

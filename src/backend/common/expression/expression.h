@@ -14,6 +14,16 @@ Array *expression_position(Call *call, Shape dims, Shape factors);
 Array *expression_operation(Call *call, Operation op, af_dtype type, Shape dims, Array *a, Array *b,
                             Array *c);
 
+// An array of `dims` whose elements are those of `a` that the map leads to. Each extent is a
+// multiple of the one that it maps to.
+Array *expression_remap(Call *call, Shape dims, Array *a, IndexMap map);
+
+enum { EVERY_DIM = -1 };
+
+// `a`, which is not empty, reduced along a dimension that exceeds 1 or along EVERY_DIM, by a
+// reducer without positions. `type` has the bits of a's. A large one stays pending: see deferred.h.
+Array *expression_reduction(Call *call, Reducer reducer, af_dtype type, Array *a, int dim);
+
 // The depth at which a graph is evaluated early.
 int expression_depth_limit(void);
 void expression_set_depth_limit(int depth);
@@ -29,4 +39,4 @@ void evaluate_together(Call *call, Array *const *arrays, int count);
 void evaluate_into(Call *call, Layout to, Shape dims, Array *source);
 
 // Runs a reduction over an array without storing it.
-void evaluate_reduction(Call *call, Array *array, const Reduction *reduction);
+void evaluate_reduction(Call *call, Array *array, int dim, Reduced result);

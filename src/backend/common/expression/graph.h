@@ -5,7 +5,7 @@
 #include "backend/common/array/array.h"
 
 typedef struct {
-    int nodes;
+    int nodes, depth;
     size_t hoarded_bytes; // in buffers that nothing but this graph keeps alive
 } GraphSize;
 
@@ -17,20 +17,7 @@ Array *graph_input_in(Call *call, Array *root, const Buffer *buffer);
 // Makes one operation that reads `input`, as graph_input_in gave it, read a copy of it instead.
 void graph_replace_input(Array *root, Array *input, Array *equal);
 
-// Compiles the roots into a program over `dims`, to which they must broadcast, and has the call
-// hold the arrays that it reads. Leaves the outputs to the caller; see program_collapse.
-//
-// Returns null when the program is ready. Otherwise it returns a pending array, held by the call,
-// to be stored before another try: one that would be computed twice, or the largest part of a
-// graph that is too big for one program. A single operation on stored arrays always compiles.
-//
-// With `storing` and one root, a ready program may come with a reference in outputs[0].buffer: an
-// input that ends with the root's storing. The caller must compute into it and call graph_store.
-Array *graph_compile(Call *call, Program *program, Array *const *roots, int count, Shape dims,
-                     bool storing);
-
-// Merges the dimensions that all inputs and the first `outputs` outputs allow to be merged.
-void program_collapse(Program *program, int outputs);
-
-// Makes a pending array a stored one. Takes over the reference to the buffer.
-void graph_store(Array *array, Buffer *buffer);
+// Finds the state of a loop that has never been evaluated: of the arrays that the user holds, the
+// earliest that have the root's shape and lie at least `depth` operations above stored arrays and
+// each other. Moves them to the front of `held`, and gives their number.
+int graph_find_state(Array *root, int depth, Array **held, int count);

@@ -33,3 +33,13 @@ typedef enum {
 } Operation;
 
 enum { MAX_OPERANDS = 3 };
+
+typedef enum {
+    REDUCE_SUM,
+    REDUCE_PRODUCT,
+    REDUCE_MIN,
+    REDUCE_MAX,
+    REDUCE_ARGMIN, // the last of equal values
+    REDUCE_ARGMAX, // the first of equal values
+    REDUCER_COUNT
+} Reducer;

@@ -33,6 +33,9 @@ typedef struct {
 
 enum { MAX_INSTRUCTIONS = 512, MAX_INPUTS = 64, MAX_CONSTANTS = 192, MAX_OUTPUTS = 32 };
 
+// The sizes of all instructions' types add up to no more than this.
+enum { MAX_VALUE_BYTES = 8 * MAX_INSTRUCTIONS };
+
 // What each part costs in a GPU kernel's arguments, at most.
 enum { LAYOUT_ARGUMENT_BYTES = 48, WRAP_ARGUMENT_BYTES = 64, CONSTANT_ARGUMENT_BYTES = 16 };
 
@@ -66,3 +69,19 @@ static inline const Wrap *program_input_wrap(const Program *program, int input) 
 static inline const Wrap *program_output_wrap(const Program *program, int output) {
     return program->wrapped_outputs >> output & 1 ? &program->output_wraps[output] : NULL;
 }
+
+// These rearrange the inputs and the first `outputs` outputs.
+
+// Makes dimension order[d] the new dimension d.
+void program_permute(Program *program, int outputs, const int order[AF_MAX_DIMS]);
+
+// Merges the dimensions that allow it, and sets the rank.
+void program_collapse(Program *program, int outputs);
+
+// Gives the dimensions the order in which the first output lies in memory, except that the one
+// along which the inputs lie comes second.
+void program_follow_output(Program *program);
+
+// Whether most of the inputs that are not broadcast lie in another order than column-major; `order`
+// then receives it.
+bool program_reading_order(const Program *program, int order[AF_MAX_DIMS]);

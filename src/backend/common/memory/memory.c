@@ -265,15 +265,14 @@ void buffer_release(Buffer *buffer) {
 
 // Gives whether there was a hook to call. What the hook itself allocates does not come back to it.
 static bool call_hook(int device, size_t bytes) {
-    static _Thread_local bool inside;
     lock_acquire(&ledger.lock);
-    afx_out_of_memory_fn hook = inside ? NULL : ledger.hook;
+    afx_out_of_memory_fn hook = thread_session.in_hook ? NULL : ledger.hook;
     void *context = ledger.hook_context;
     lock_release(&ledger.lock);
     if (!hook) return false;
-    inside = true;
+    thread_session.in_hook = true;
     hook(device, bytes, context);
-    inside = false;
+    thread_session.in_hook = false;
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "backend/common/expression/deferred.h"
 #include "backend/common/runtime/session.h"
 #include "base/message.h"
 
@@ -16,6 +17,13 @@ Call call_begin(const char *name) {
     const Session *session = &thread_session;
     call.error = UNLIKELY(!session->ready) ? session_start(name) : AF_SUCCESS;
     call.device = session->device;
+    if (UNLIKELY(deferred_count) && !call.error) deferred_settle(name);
+    return call;
+}
+
+Call call_begin_settled(const char *name) {
+    Call call = call_begin(name);
+    if (!call.error) deferred_store(name, NULL);
     return call;
 }
 

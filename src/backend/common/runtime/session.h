@@ -8,6 +8,7 @@ typedef struct {
     bool admitted;   // the loader chose this backend for the thread, whatever AF_BACKEND says
     bool has_device; // `device` is set
     bool manual_evaluation;
+    bool in_hook; // the user's hook for running out of memory
     int device;
 } Session;
 

@@ -1,83 +1,76 @@
-// Evaluating programs and transposing, on all threads.
+// Evaluating programs, on all threads.
 #include "backend/cpu/expression/interpreter.h"
 #include "backend/cpu/pool.h"
+#include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
-#include "backend/interface/backend.h"
 
 typedef struct {
     Plan plan;
     bool streaming;
+    Shape panels; // how many there are along each dimension, where the plan has them
 } Evaluation;
 
-static void evaluate_range(void *context, dim_t begin, dim_t end) {
-    const Evaluation *evaluation = context;
+static void store_range(const Evaluation *evaluation, Machine *machine, dim_t begin, dim_t end) {
+    while (begin < end) begin += machine_store(machine, begin, end, evaluation->streaming);
+}
+
+// Consecutive panels follow the inputs that are turned, which the hardware then fetches ahead.
+static void store_panel(const Evaluation *evaluation, Machine *machine, dim_t panel) {
+    const Plan *plan = &evaluation->plan;
+    Shape dims = plan->program->dims;
+    Shape at = shape_swapped(walk_locate(shape_swapped(evaluation->panels, 0, 1), panel), 0, 1);
+    at.n[0] *= plan->tile;
+    at.n[1] *= plan->panel_rows;
+    dim_t position = layout_offset(&(Layout){.strides = shape_strides(dims)}, at);
+    dim_t width = MINIMUM(plan->tile, dims.n[0] - at.n[0]);
+    for (dim_t y = MINIMUM(plan->panel_rows, dims.n[1] - at.n[1]); y > 0;
+         y--, position += dims.n[0])
+        store_range(evaluation, machine, position, position + width);
+}
+
+// The range counts panels where the plan has them, and elements otherwise.
+static void evaluate_in(const Evaluation *evaluation, char *arena, dim_t begin, dim_t end) {
     Machine machine;
-    machine_start(&machine, &evaluation->plan);
-    while (begin < end) begin += machine_store(&machine, begin, end, evaluation->streaming);
+    machine_start(&machine, &evaluation->plan, arena);
+    if (!evaluation->plan.panel_rows) store_range(evaluation, &machine, begin, end);
+    else
+        for (; begin < end; begin++) store_panel(evaluation, &machine, begin);
     if (evaluation->streaming) ISA_CHOSEN(Moves, moves)->fence();
+}
+
+static void evaluate_range(void *context, dim_t begin, dim_t end) {
+    alignas(64) char arena[ARENA_BYTES];
+    evaluate_in(context, arena, begin, end);
+}
+
+static void evaluate_long_tile(const void *context, dim_t tile, void *scratch) {
+    const Evaluation *evaluation = context;
+    dim_t length = evaluation->plan.tile, elements = shape_elements(evaluation->plan.program->dims);
+    evaluate_in(evaluation, scratch, tile * length, MINIMUM(tile * length + length, elements));
 }
 
 void backend_evaluate(Call *call, const Program *program) {
     Evaluation evaluation;
-    plan_make(&evaluation.plan, program);
-    dim_t elements = shape_elements(program->dims), tile = evaluation.plan.tile;
-    evaluation.streaming = elements * type_size(program_result_type(program, 0)) >= STREAM_BYTES;
-    for (int i = 0; i < program->input_count; i++) {
-        if (program->inputs[i].buffer == program->outputs[0].buffer) evaluation.streaming = false;
+    Plan *plan = &evaluation.plan;
+    plan_make(plan, program, PLAN_STORE, NULL);
+    Shape dims = program->dims;
+    dim_t elements = shape_elements(dims), tile = plan->tile, bytes = 0;
+    dim_t cost = DIVIDE_UP(program->length, 3);
+    for (int r = 0; r < program->result_count; r++)
+        bytes += elements * type_size(program_result_type(program, r));
+    evaluation.streaming = bytes >= STREAM_BYTES && !plan->overwrites;
+    if (plan->arena_bytes > ARENA_BYTES) {
+        parallel_with_scratch(call, DIVIDE_UP(elements, tile), cost * tile, plan->arena_bytes,
+                              evaluate_long_tile, &evaluation);
+    } else if (plan->panel_rows) {
+        evaluation.panels = shape_of(DIVIDE_UP(dims.n[0], tile),
+                                     DIVIDE_UP(dims.n[1], plan->panel_rows), dims.n[2], dims.n[3]);
+        parallel_for(shape_elements(evaluation.panels), grain_for(cost * tile * plan->panel_rows),
+                     evaluate_range, &evaluation);
+    } else {
+        dim_t grain = elements <= tile ? tile : ROUND_UP(grain_for(cost), tile);
+        parallel_for(elements, grain, evaluate_range, &evaluation);
     }
-    dim_t grain =
-        elements <= tile ? tile : ROUND_UP(grain_for(DIVIDE_UP(program->length, 3)), tile);
-    parallel_for(elements, grain, evaluate_range, &evaluation);
-}
-
-// A block is turned in the cache, so that memory sees long runs on both sides, whatever the
-// strides.
-enum { BLOCK_BYTES = 64 << 10, BLOCK_ROW_BYTES = 1024 };
-
-typedef struct {
-    Shape dims, blocks;
-    Layout to, from;
-    dim_t width, rows;
-    int size;
-    bool streaming;
-} Transposition;
-
-static void transpose_range(void *context, dim_t begin, dim_t end) {
-    const Transposition *job = context;
-    const Moves *moves = ISA_CHOSEN(Moves, moves);
-    const Mover *mover = mover_for(job->size);
-    alignas(64) char turned[2 * BLOCK_BYTES];
-    dim_t size = job->size, pitch = job->width + 64 / size, to_stride = job->to.strides.n[1];
-    for (dim_t block = begin; block < end; block++) {
-        // Consecutive blocks follow the source, which the hardware then fetches ahead.
-        Shape at = shape_swapped(walk_locate(shape_swapped(job->blocks, 0, 1), block), 0, 1);
-        at.n[0] *= job->width;
-        at.n[1] *= job->rows;
-        dim_t width = MINIMUM(job->width, job->dims.n[0] - at.n[0]);
-        dim_t rows = MINIMUM(job->rows, job->dims.n[1] - at.n[1]);
-        char *to = layout_address(&job->to, at, job->size);
-        const char *from = layout_address(&job->from, at, job->size);
-        if (job->streaming) {
-            mover->transpose(turned, pitch, from, job->from.strides.n[0], width, rows);
-            for (dim_t y = 0; y < rows; y++) {
-                moves->stream(to + y * to_stride * size, turned + y * pitch * size,
-                              (size_t)(width * size));
-            }
-        } else {
-            mover->transpose(to, to_stride, from, job->from.strides.n[0], width, rows);
-        }
-    }
-    if (job->streaming) moves->fence();
-}
-
-void backend_transpose(Call *call, af_dtype type, Shape dims, Layout to, Layout from) {
-    Transposition job = {.dims = dims, .to = to, .from = from, .size = type_size(type)};
-    job.width = BLOCK_ROW_BYTES / job.size;
-    job.rows = BLOCK_BYTES / BLOCK_ROW_BYTES;
-    job.streaming = shape_elements(dims) * job.size >= STREAM_BYTES && dims.n[0] >= job.width / 2;
-    job.blocks = shape_of(DIVIDE_UP(dims.n[0], job.width), DIVIDE_UP(dims.n[1], job.rows),
-                          dims.n[2], dims.n[3]);
-    dim_t block_elements = MINIMUM(job.width, dims.n[0]) * MINIMUM(job.rows, dims.n[1]);
-    parallel_for(shape_elements(job.blocks), grain_for(block_elements), transpose_range, &job);
+    plan_end(plan);
 }

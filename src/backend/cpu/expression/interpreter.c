@@ -3,191 +3,201 @@
 
 #include <string.h>
 
-#include "backend/cpu/simd/moves.h"
-#include "backend/cpu/walk.h"
+#include "backend/cpu/expression/tiles.h"
 
-static void fill(void *to, const void *element, int size, dim_t count) {
-    mover_for(size)->copy(to, (const dim_t[]){1, 0}, element, (const dim_t[]){0, 0}, count, 1);
-}
+// Where a tile's results go, as far as its steps can see to that.
+typedef struct {
+    bool direct;    // a loop may compute whole blocks straight into its output
+    bool streaming; // a segment's stores go past the caches, if they are aligned
+    void *const *totals;
+} Destination;
 
-// Copies the tile between a layout and a register, in the direction that `storing` says.
-static void move(const Machine *machine, const Layout *layout, Value value, int size, dim_t length,
-                 bool storing) {
-    const Mover *mover = mover_for(size);
-    Shape at = machine->at;
-    for (dim_t done = 0; done < length;) {
-        Rectangle part = walk_next(machine->plan->program->dims, &at, length - done);
-        char *memory = layout_address(layout, part.at, size);
-        dim_t step = value.step != 0, strides[] = {step, step * part.width};
-        char *held = (char *)value.data + step * done * size;
-        if (storing) mover->copy(memory, layout->strides.n, held, strides, part.width, part.rows);
-        else mover->copy(held, strides, memory, layout->strides.n, part.width, part.rows);
-        done += part.width * part.rows;
+// Short rows are turned first, so that a vector's lanes take one row each.
+void fold_rows(const Fold *fold, int size, Totals totals, const char *in, dim_t width, dim_t rows,
+               dim_t pitch, dim_t first) {
+    enum { SHORT_ROW = 24, FEW_ROWS = 8, TURNED_BYTES = 8192 };
+    alignas(64) char turned[TURNED_BYTES];
+    if (width > SHORT_ROW || rows < FEW_ROWS) {
+        fold->along(totals, in, width, rows, pitch, first);
+        return;
+    }
+    dim_t most = TURNED_BYTES / (width * size) / FEW_ROWS * FEW_ROWS;
+    for (dim_t y = 0; y < rows; y += most) {
+        dim_t count = MINIMUM(most, rows - y);
+        mover_for(size)->transpose(turned, count, in + y * pitch * size, pitch, count, width);
+        fold->across(totals_at(fold, totals, y), turned, count, width, count, first);
     }
 }
 
-void machine_start(Machine *machine, const Plan *plan) {
-    machine->plan = plan;
-    machine->position = 0;
-    machine->ahead = machine->arena;
-    machine->at = (Shape){{0}};
-    const Program *program = plan->program;
-    for (int i = 0; i < program->length; i++) {
-        const Step *step = &plan->steps[i];
-        int number = program->code[i].operands[0];
-        if (step->kind == STEP_CONSTANT) {
-            const void *element = &program->constants[number];
-            if (program->code[i].op == OP_LOAD)
-                element = layout_address(&program->inputs[number], machine->at, step->size);
-            fill(machine->arena + step->home, element, step->size, BLOCK);
-            machine->values[i] = (Value){machine->arena + step->home, 0};
-        } else if (step->kind == STEP_PERIODIC) {
-            move(machine, &program->inputs[number], (Value){machine->arena + step->home, BLOCK},
-                 step->size, plan->tile + program->dims.n[0], false);
-        }
+// Gives each element of the tile, which is whole lines, the total of its line.
+static Value fold_lines(const Machine *machine, const Step *step, const char *in) {
+    enum { MOST_LINES = 256 };
+    uint64_t totals[MOST_LINES], results[MOST_LINES];
+    char *home = machine->arena + step->home;
+    bool moves = step->motion == MOVING;
+    dim_t line = machine->plan->program->dims.n[0], lines = moves ? machine->length / line : 1;
+    dim_t size = step->size, width = moves ? line : BLOCK;
+    for (dim_t y = 0; y < lines; y += MOST_LINES) {
+        dim_t count = MINIMUM(MOST_LINES, lines - y);
+        step->fold->start((Totals){totals}, count);
+        fold_rows(step->fold, step->size, (Totals){totals}, in + y * line * size, line, count, line,
+                  0);
+        step->fold->finish(results, NULL, (Totals){totals}, count);
+        mover_for(step->size)
+            ->copy(home + y * line * size, (const dim_t[]){1, line}, results, (const dim_t[]){0, 1},
+                   width, count);
     }
+    return (Value){home, moves ? BLOCK : 0};
 }
 
-// Reads in place where it can. The last block may then run past the tile, but not past the buffer.
-static Value load(Machine *machine, const Step *step, const Layout *layout, char *home,
-                  dim_t length) {
-    int size = step->size;
-    const char *first = layout_address(layout, machine->at, size);
-    const char *limit = (char *)layout->buffer->memory + layout->buffer->bytes;
-    dim_t padded = ROUND_UP(length, BLOCK);
-    if (step->in_a_row && padded * size <= limit - first) {
-        machine->ahead = first + length * size;
-        return (Value){first, BLOCK};
+static void run_step(Machine *machine, int i, bool direct) {
+    const Step *step = &machine->plan->steps[i];
+    const uint16_t *operands = machine->plan->program->code[i].operands;
+    Value *values = machine->values;
+    char *home = machine->arena + step->home;
+    if (step->kind == STEP_LOOP) {
+        bool moves = step->motion == MOVING;
+        if (direct && step->output >= 0) home = tile_output(machine, step->output, step->size);
+        // An operand that the operation does not take names the first value, which is not read.
+        step->loop(home, &values[operands[0]], &values[operands[1]], &values[operands[2]],
+                   moves ? (int)DIVIDE_UP(machine->length, BLOCK) : 1, machine->ahead);
+        values[i] = (Value){home, moves ? BLOCK : 0};
+    } else if (step->kind == STEP_FOLD) {
+        values[i] = fold_lines(machine, step, values[operands[0]].data);
+    } else {
+        values[i] = tile_load(machine, i);
     }
-    if (!machine->plan->spans_rows && layout->strides.n[0] == 0) {
-        fill(home, first, size, BLOCK);
-        return (Value){home, 0};
-    }
-    Value value = {home, BLOCK};
-    move(machine, layout, value, size, length, false);
-    if (padded > length) fill(home + length * size, home, size, padded - length);
-    return value;
+    if (step->spread && machine->length > BLOCK)
+        fill(home + BLOCK * step->size, home, step->size, machine->length - BLOCK);
 }
 
-static Value number(const Machine *machine, const Layout *layout, int64_t *home, dim_t length) {
-    Shape at = machine->at;
-    dim_t step = layout->strides.n[0], done = 0;
-    while (done < length) {
-        Rectangle part = walk_next(machine->plan->program->dims, &at, length - done);
-        for (dim_t y = 0; y < part.rows; y++, done += part.width) {
-            dim_t next = layout_offset(layout, part.at) + y * layout->strides.n[1];
-            for (dim_t x = 0; x < part.width; x++, next += step) home[done + x] = next;
-        }
-    }
-    while (done % BLOCK) home[done++] = 0;
-    return (Value){home, BLOCK};
-}
-
-static dim_t start_tile(Machine *machine, dim_t position, dim_t end, dim_t most) {
+// A last block that is not whole goes to the registers alone, and from there to the outputs.
+static void run_segment(Machine *machine, const Segment *segment, Destination destination) {
     const Plan *plan = machine->plan;
-    dim_t row = plan->program->dims.n[0], x = machine->at.n[0] + position - machine->position;
-    if (x >= 0 && x < row) machine->at.n[0] = x;
-    else machine->at = walk_locate(plan->program->dims, position);
-    machine->position = position;
-    dim_t length = MINIMUM(end - position, most);
-    return plan->spans_rows ? length : MINIMUM(length, row - machine->at.n[0]);
-}
-
-// Whether results may be computed straight into their outputs, where those are in a row.
-typedef enum { INDIRECT, DIRECT, DIRECT_IF_STREAMED } Directness;
-
-static Value compute(Machine *machine, const Step *step, char *home, int blocks,
-                     Directness directness) {
-    const Value *values = machine->values;
-    const uint8_t *operands = step->links.operands;
-    size_t moves = 0;
-    for (int k = 0; k < step->links.count; k++) moves |= values[operands[k]].step;
-    bool streaming = false;
-    if (step->output >= 0 && directness && moves) {
-        const Layout *output = &machine->plan->program->outputs[step->output];
-        char *to = layout_address(output, machine->at, step->size);
-        bool can_stream = step->kind == STEP_CHAIN && (uintptr_t)to % CACHE_LINE == 0;
-        if (plan_is_in_a_row(machine->plan, output) && (directness == DIRECT || can_stream)) {
-            home = to;
-            streaming = directness == DIRECT_IF_STREAMED;
-        }
+    const SlotUse *uses = &plan->slots[segment->first_slot];
+    void *slots[MAX_SLOTS], *ends[MAX_OUTPUTS];
+    af_cdouble ignored[MAX_SIBLINGS][BLOCK / 2];
+    dim_t rest = machine->length % BLOCK, whole = machine->length - rest;
+    for (int s = 0; s < segment->slot_count; s++) {
+        Value *value = &machine->values[uses[s].value];
+        const Step *step = &plan->steps[uses[s].value];
+        if (uses[s].kind != SLOT_OPERAND) *value = (Value){machine->arena + step->home, BLOCK};
+        slots[s] = (void *)value->data;
+        if (uses[s].kind == SLOT_TOTALS) slots[s] = destination.totals[uses[s].result];
+        if (uses[s].kind != SLOT_OUTPUT) continue;
+        slots[s] = tile_output(machine, uses[s].result, step->size);
+        ends[uses[s].result] = (char *)slots[s] + whole * step->size;
+        destination.streaming &= (uintptr_t)slots[s] % CACHE_LINE == 0;
     }
-    if (!moves) blocks = 1;
-    if (step->kind == STEP_CHAIN) step->chain(home, &step->links, values, blocks, streaming);
-    else
-        step->loop(home, &values[operands[0]], &values[operands[1]], &values[operands[2]], blocks,
-                   machine->ahead);
-    return (Value){home, moves};
+    if (whole) segment->loop(slots, whole / BLOCK, destination.streaming);
+    if (!rest) return;
+    for (int s = 0; s < segment->slot_count; s++) {
+        Value value = machine->values[uses[s].value];
+        if (value.step) slots[s] = (char *)value.data + whole * plan->steps[uses[s].value].size;
+        if (uses[s].kind == SLOT_TOTALS)
+            slots[s] = memset(ignored[uses[s].result], 0, sizeof *ignored);
+    }
+    segment->loop(slots, 1, false);
+    for (int s = 0; s < segment->slot_count; s++) {
+        if (uses[s].kind == SLOT_OUTPUT)
+            memcpy(ends[uses[s].result], slots[s], (size_t)rest * plan->steps[uses[s].value].size);
+    }
 }
 
-static void run(Machine *machine, dim_t length, Directness directness) {
-    const Program *program = machine->plan->program;
-    int blocks = (int)DIVIDE_UP(length, BLOCK);
-    for (int i = 0; i < program->length; i++) {
-        const Step *step = &machine->plan->steps[i];
-        if (step->kind == STEP_NONE || step->kind == STEP_CONSTANT) continue;
-        char *home = machine->arena + step->home;
-        Value *value = &machine->values[i];
-        if (step->links.count) {
-            *value = compute(machine, step, home, blocks, directness);
-            continue;
-        }
-        const Layout *input = &program->inputs[program->code[i].operands[0]];
-        if (step->kind == STEP_LOAD) *value = load(machine, step, input, home, length);
-        else if (step->kind == STEP_POSITION)
-            *value = number(machine, input, (int64_t *)home, length);
-        else *value = (Value){home + machine->at.n[0] * step->size, BLOCK};
+static void run(Machine *machine, Destination destination) {
+    const Plan *plan = machine->plan;
+    for (int n = 0; n < plan->order_count; n++) {
+        int entry = plan->order[n];
+        if (entry < FIRST_SEGMENT) run_step(machine, entry, destination.direct);
+        else run_segment(machine, &plan->segments[entry - FIRST_SEGMENT], destination);
+    }
+}
+
+void machine_start(Machine *machine, const Plan *plan, char *arena) {
+    machine->plan = plan;
+    machine->ahead = machine->arena = arena;
+    machine->position = 0;
+    machine->length = plan->tile;
+    machine->at = (Shape){{0}};
+    machine->panel.n[0] = -1;
+    machine->values[0] = (Value){arena, 0};
+    for (int i = 0; i < plan->program->length; i++) {
+        const Step *step = &plan->steps[i];
+        if (step->motion == INVARIANT) run_step(machine, i, false);
+        else if (step->kind == STEP_PERIODIC) tile_fill_period(machine, i);
+    }
+}
+
+static void start_tile(Machine *machine, dim_t position, dim_t end) {
+    const Plan *plan = machine->plan;
+    const dim_t *dims = plan->program->dims.n;
+    dim_t x = machine->at.n[0] + position - machine->position;
+    if (x >= dims[0] && x - dims[0] < dims[0] && machine->at.n[1] + 1 < dims[1]) {
+        machine->at.n[0] = x - dims[0];
+        machine->at.n[1]++;
+    } else if (x >= 0 && x < dims[0]) {
+        machine->at.n[0] = x;
+    } else {
+        machine->at = walk_locate(plan->program->dims, position);
+    }
+    x = machine->at.n[0];
+    dim_t length = MINIMUM(end - position, plan->tile);
+    if (!plan->spans_rows) length = MINIMUM(length, dims[0] - x);
+    for (const Seam *seam = plan->seams; seam < plan->seams + plan->seam_count; seam++)
+        length = MINIMUM(length, seam->period - wrap_coordinate(x, seam->start, seam->period));
+    if (plan->panel_rows) {
+        length = MINIMUM(length, plan->tile - (x & (plan->tile - 1)));
+        tile_fill_panels(machine);
+    }
+    machine->position = position;
+    machine->length = length;
+}
+
+// Shortens a long tile where that lets it, or the next, go straight to the outputs.
+static void trim_tile(Machine *machine, bool streaming) {
+    enum { WORTH_SPLITTING = 8 * BLOCK };
+    const Plan *plan = machine->plan;
+    if (machine->length < WORTH_SPLITTING || plan->program->folds_lines) return;
+    if (streaming && plan->outputs_in_a_row & 1) {
+        int size = plan->steps[plan->program->results[0]].size;
+        dim_t before_line = (dim_t)(-(uintptr_t)tile_output(machine, 0, size) % CACHE_LINE) / size;
+        if (before_line) machine->length = before_line;
+    } else if (!plan->sunk) {
+        machine->length -= machine->length % BLOCK;
     }
 }
 
 dim_t machine_store(Machine *machine, dim_t position, dim_t end, bool streaming) {
-    // Only whole blocks go straight to an output, so a long tile leaves its ragged end to the next.
-    enum { WORTH_SPLITTING = 8 * BLOCK };
     const Plan *plan = machine->plan;
-    const Program *program = plan->program;
-    dim_t length = start_tile(machine, position, end, plan->tile);
-    if (streaming && length == plan->tile && !plan->spans_rows &&
-        plan_is_in_a_row(plan, &program->outputs[0])) {
-        // The tiles that follow then start on a cache line, and are streamed whole.
-        int size = plan->steps[program->results[0]].size;
-        uintptr_t past =
-            (uintptr_t)layout_address(&program->outputs[0], machine->at, size) % CACHE_LINE;
-        if (past && (dim_t)past / size < length) length -= (dim_t)past / size;
-    } else if (length >= WORTH_SPLITTING) {
-        length -= length % BLOCK;
+    start_tile(machine, position, end);
+    trim_tile(machine, streaming);
+    run(machine, (Destination){!streaming && machine->length % BLOCK == 0, streaming});
+    for (int r = 0; r < plan->program->result_count; r++) {
+        if (!(plan->sunk >> r & 1)) tile_store(machine, r, streaming);
     }
-    run(machine, length, length % BLOCK ? INDIRECT : streaming ? DIRECT_IF_STREAMED : DIRECT);
-    for (int r = 0; r < program->result_count; r++) {
-        const Layout *output = &program->outputs[r];
-        const Value *value = &machine->values[program->results[r]];
-        int size = plan->steps[program->results[r]].size;
-        char *to = layout_address(output, machine->at, size);
-        if (to == value->data) continue;
-        if (!value->step || !plan_is_in_a_row(plan, output)) {
-            move(machine, output, *value, size, length, true);
-        } else if (streaming) {
-            ISA_CHOSEN(Moves, moves)->stream(to, value->data, (size_t)(length * size));
-        } else {
-            memcpy(to, value->data, (size_t)(length * size));
-        }
-    }
-    return length;
+    return machine->length;
 }
 
-dim_t machine_read(Machine *machine, dim_t position, dim_t end, const void **elements) {
+dim_t machine_read(Machine *machine, dim_t position, dim_t end) {
+    start_tile(machine, position, end);
+    run(machine, (Destination){0});
+    return machine->length;
+}
+
+dim_t machine_fold(Machine *machine, dim_t position, dim_t end, void *const *totals) {
     const Plan *plan = machine->plan;
-    int result = plan->program->results[0];
-    const Step *step = &plan->steps[result];
-    if (step->kind == STEP_LOAD && step->in_a_row) {
-        dim_t length = start_tile(machine, position, end, end - position);
-        *elements = layout_address(&plan->program->inputs[0], machine->at, step->size);
-        return length;
+    start_tile(machine, position, end);
+    run(machine, (Destination){.totals = totals});
+    dim_t length = machine->length, rest = length % BLOCK, whole = length - rest;
+    bool along = plan->mode == PLAN_ALONG;
+    for (int r = 0; r < plan->program->result_count; r++) {
+        const Fold *fold = plan_result_fold(plan, r);
+        const char *in = machine_result(machine, r);
+        Totals these = {totals[r]};
+        if (!(plan->sunk >> r & 1))
+            fold->across(these, in, along ? BLOCK : whole, along ? whole / BLOCK : 1, BLOCK, 0);
+        in += whole * plan->steps[plan->program->results[r]].size;
+        if (rest) fold->across(totals_at(fold, these, along ? 0 : whole), in, rest, 1, 0, 0);
     }
-    dim_t length = start_tile(machine, position, end, plan->tile);
-    run(machine, length, INDIRECT);
-    char *home = machine->arena + step->home;
-    if (!machine->values[result].step && length > 1)
-        fill(home + step->size, home, step->size, length - 1);
-    *elements = machine->values[result].data;
     return length;
 }

@@ -1,199 +1,133 @@
-// Planning a program for the tile interpreter.
+// Planning a program for the tile interpreter: what each instruction becomes.
 #include "backend/cpu/expression/plan.h"
 
-#include "base/type.h"
+// Rows shorter than these cost less to gather than to take one at a time, or in pieces.
+enum { SHORT_ROW = 3 * BLOCK, SHORT_LINE = 6 * BLOCK, SHORT_SEAMED_ROW = 10 * BLOCK };
 
-enum {
-    TILE_BYTES = 4096,        // of the widest type
-    WORKING_BYTES = 24 << 10, // the registers in use should stay in the first-level cache
-    SHORT_ROW = 3 * BLOCK,
-    FOR_EVER = UINT8_MAX,
-};
+static bool wraps_rows(const Wrap *wrap) { return wrap && wrap->periods.n[0]; }
 
-// By whether the running value is the instruction's first operand or its second.
-static const uint8_t link_kinds[OP_COUNT][2] = {
-    [OP_ADD] = {LINK_ADD, LINK_ADD},
-    [OP_SUBTRACT] = {LINK_SUBTRACT, LINK_SUBTRACT_FROM},
-    [OP_MULTIPLY] = {LINK_MULTIPLY, LINK_MULTIPLY},
-    [OP_DIVIDE] = {LINK_DIVIDE, LINK_DIVIDE_INTO},
-    [OP_LESSER] = {LINK_LESSER},
-    [OP_GREATER] = {LINK_GREATER},
-};
+static void add_seam(Plan *plan, const Wrap *wrap) {
+    if (!wraps_rows(wrap)) return;
+    Seam seam = {wrap->starts.n[0], wrap->periods.n[0]};
+    for (int i = 0; i < plan->seam_count; i++) {
+        if (plan->seams[i].start == seam.start && plan->seams[i].period == seam.period) return;
+    }
+    plan->seams[plan->seam_count++] = seam;
+}
+
+static void choose_rows(Plan *plan) {
+    const Program *program = plan->program;
+    plan->seam_count = 0;
+    if (program->wrapped_inputs || program->wrapped_outputs) {
+        for (int i = 0; i < program->input_count; i++)
+            add_seam(plan, program_input_wrap(program, i));
+        for (int r = 0; r < program->result_count; r++)
+            add_seam(plan, program_output_wrap(program, r));
+    }
+    int shortest = program->folds_lines ? SHORT_LINE
+                   : plan->seam_count   ? SHORT_SEAMED_ROW
+                                        : SHORT_ROW;
+    plan->spans_rows = program->rank > 1 && program->dims.n[0] < shortest;
+    if (plan->spans_rows || program->folds_lines) plan->seam_count = 0;
+}
+
+// Whether a tile's elements follow one another in the layout.
+static bool is_in_a_row(const Plan *plan, const Layout *layout, const Wrap *wrap) {
+    if (plan->spans_rows) return !wrap && shape_is_contiguous(plan->program->dims, layout->strides);
+    return layout->strides.n[0] == 1 && !(plan->program->folds_lines && wraps_rows(wrap));
+}
+
+static void choose_input(const Plan *plan, Step *step, const Instruction *instruction) {
+    enum { FEWEST_TURNED_ROWS = 8, FEWEST_PERIODS = 64 };
+    const Program *program = plan->program;
+    const Layout *input = &program->inputs[instruction->operands[0]];
+    const Wrap *wrap = program_input_wrap(program, instruction->operands[0]);
+    const dim_t *strides = input->strides.n;
+    bool rows_differ = false;
+    for (int d = 1; d < program->rank; d++) rows_differ = rows_differ || strides[d];
+    if (strides[0] || (rows_differ && plan->spans_rows)) step->motion = MOVING;
+    else step->motion = rows_differ ? UNIFORM_IN_TILE : INVARIANT;
+
+    step->kind = instruction->op == OP_LOAD ? STEP_LOAD : STEP_POSITION;
+    if (step->kind != STEP_LOAD || step->motion != MOVING) return;
+    step->in_place = is_in_a_row(plan, input, wrap);
+    if (plan->spans_rows) {
+        if (!rows_differ && shape_above(program->dims, 0) >= FEWEST_PERIODS)
+            step->kind = STEP_PERIODIC;
+    } else if (plan->mode == PLAN_STORE && !program->folds_lines && !step->in_place && !wrap &&
+               program->rank > 1 && strides[1] == 1 && program->dims.n[1] >= FEWEST_TURNED_ROWS) {
+        step->kind = STEP_TURNED;
+    }
+}
 
 static void choose_step(Plan *plan, int i) {
     const Program *program = plan->program;
     const Instruction *instruction = &program->code[i];
     Step *step = &plan->steps[i];
-    step->size = (uint8_t)type_size(instruction->type);
-    step->output = -1;
-    step->links.count = instruction->arity;
-    if (instruction->arity) {
-        af_dtype type = program->code[instruction->operands[0]].type;
-        step->kind = STEP_LOOP;
-        step->loop = ISA_CHOSEN(Loops, loops)->loops[type][instruction->op];
-        step->links.kinds[1] = link_kinds[instruction->op][0];
-        for (int k = 0; k < MAX_OPERANDS; k++) {
-            step->links.operands[k] = instruction->operands[k < instruction->arity ? k : 0];
-        }
-    } else if (instruction->op == OP_LOAD) {
-        const Layout *input = &program->inputs[instruction->operands[0]];
-        bool moves = false;
-        for (int d = 0; d < program->rank; d++) moves = moves || input->strides.n[d];
-        step->kind = moves ? STEP_LOAD : STEP_CONSTANT;
-        step->in_a_row = plan_is_in_a_row(plan, input);
-    } else {
-        step->kind = instruction->op == OP_CONSTANT ? STEP_CONSTANT : STEP_POSITION;
+    *step = (Step){STEP_CONSTANT, INVARIANT, (uint8_t)type_size(instruction->type), .output = -1};
+    if (instruction->op == OP_CONSTANT) return;
+    if (!instruction->arity) {
+        choose_input(plan, step, instruction);
+        return;
     }
+    af_dtype type = program->code[instruction->operands[0]].type;
+    if (instruction->op >= OP_LINE_SUM && instruction->op <= OP_LINE_MAX) {
+        static const Reducer reducers[] = {REDUCE_SUM, REDUCE_MIN, REDUCE_MAX};
+        step->kind = STEP_FOLD;
+        step->fold = fold_for(type, reducers[instruction->op - OP_LINE_SUM]);
+        step->motion = plan->spans_rows ? MOVING : UNIFORM_IN_TILE;
+        Step *operand = &plan->steps[instruction->operands[0]];
+        operand->spread = operand->motion != MOVING;
+        return;
+    }
+    step->kind = STEP_LOOP;
+    step->loop = ISA_CHOSEN(Loops, loops)->loops[type][instruction->op];
+    for (int k = 0; k < instruction->arity; k++)
+        step->motion = MAXIMUM(step->motion, plan->steps[instruction->operands[k]].motion);
 }
 
-// Lets an instruction take over an operand's links, where nothing else needs that operand.
-static void form_chains(Plan *plan) {
+static void choose_results(Plan *plan) {
     const Program *program = plan->program;
-    uint16_t users[MAX_INSTRUCTIONS] = {0};
-    for (int r = 0; r < program->result_count; r++) users[program->results[r]]++;
-    for (int i = 0; i < program->length; i++) {
-        const uint16_t *operands = program->code[i].operands;
-        for (int k = 0; k < program->code[i].arity; k++) {
-            if (k != 1 || operands[1] != operands[0]) users[operands[k]]++;
-        }
-    }
-    for (int i = 0; i < program->length; i++) {
-        const Instruction *instruction = &program->code[i];
-        const uint16_t *operands = instruction->operands;
-        Chain *chain = ISA_CHOSEN(Chains, chains)->chains[instruction->type];
-        bool twice = operands[0] == operands[1];
-        if (!chain || (twice && instruction->op != OP_MULTIPLY)) continue;
-        for (int try = 0, side = operands[1] > operands[0]; try < 2; try++, side = !side) {
-            if (!link_kinds[instruction->op][side]) continue;
-            Step *step = &plan->steps[i], *before = &plan->steps[operands[side]];
-            if (users[operands[side]] != 1 || !link_kinds[program->code[operands[side]].op][0] ||
-                before->links.count == MAX_LINKS) {
-                continue;
-            }
-            Links *links = &step->links;
-            *links = before->links;
-            links->kinds[links->count] = twice ? LINK_SQUARE : link_kinds[instruction->op][side];
-            links->operands[links->count++] = twice ? links->operands[0] : operands[!side];
-            step->kind = STEP_CHAIN;
-            step->chain = chain;
-            before->kind = STEP_NONE;
-            before->links.count = 0;
-            break;
-        }
-    }
-}
-
-// Gives each value a register, reusing those whose values are dead. Returns how many it took.
-static int assign_registers(Plan *plan) {
-    const Program *program = plan->program;
-    uint8_t last_use[MAX_INSTRUCTIONS];
-    for (int i = 0; i < program->length; i++) {
-        const Links *links = &plan->steps[i].links;
-        last_use[i] = FOR_EVER;
-        for (int k = 0; k < links->count; k++) last_use[links->operands[k]] = (uint8_t)i;
-    }
-    for (int r = 0; r < program->result_count; r++) last_use[program->results[r]] = FOR_EVER;
-
-    int spare[MAX_INSTRUCTIONS], spare_count = 0, count = 0;
-    for (int i = 0; i < program->length; i++) {
-        Step *step = &plan->steps[i];
-        if (step->kind == STEP_NONE || (step->kind == STEP_CONSTANT && last_use[i] != FOR_EVER)) {
-            step->home = -1;
+    plan->outputs_in_a_row = plan->sunk = 0;
+    plan->overwrites = false;
+    for (int r = 0; r < program->result_count; r++) {
+        Step *step = &plan->steps[program->results[r]];
+        const Layout *output = &program->outputs[r];
+        if (plan->mode != PLAN_STORE) {
+            step->spread = step->motion != MOVING;
             continue;
         }
-        step->home = spare_count && step->kind != STEP_CONSTANT ? spare[--spare_count] : count++;
-        for (int k = 0; k < step->links.count; k++) {
-            int operand = step->links.operands[k];
-            if (last_use[operand] != i || plan->steps[operand].home < 0) continue;
-            last_use[operand] = FOR_EVER;
-            spare[spare_count++] = plan->steps[operand].home;
-        }
+        if (is_in_a_row(plan, output, program_output_wrap(program, r)))
+            plan->outputs_in_a_row |= 1U << r;
+        for (int i = 0; i < program->input_count; i++)
+            plan->overwrites = plan->overwrites || program->inputs[i].buffer == output->buffer;
     }
-    return count;
 }
 
-static bool reads_in_place(const Step *step) { return step->kind == STEP_LOAD && step->in_a_row; }
-
-// Whether several steps read arrays, one after another.
-static bool reads_in_turns(const Plan *plan) {
-    int readers = 0;
-    for (int i = 0; i < plan->program->length; i++) {
-        const Links *links = &plan->steps[i].links;
-        bool reads = false;
-        for (int k = 0; k < links->count; k++)
-            reads = reads || reads_in_place(&plan->steps[links->operands[k]]);
-        readers += reads;
-    }
-    return readers > 1;
-}
-
-// A load that reads in place needs its register only at the end of a buffer.
-static int registers_in_use(const Plan *plan) {
-    bool used[MAX_INSTRUCTIONS] = {false};
-    int count = 0;
-    for (int i = 0; i < plan->program->length; i++) {
-        const Step *step = &plan->steps[i];
-        if (step->home < 0 || reads_in_place(step)) continue;
-        count += !used[step->home];
-        used[step->home] = true;
-    }
-    return count;
-}
-
-// Whether the step loads one short row that repeats throughout.
-static bool repeats_a_row(const Plan *plan, int i) {
-    const Program *program = plan->program;
-    if (!plan->spans_rows || plan->steps[i].kind != STEP_LOAD) return false;
-    const dim_t *strides = program->inputs[program->code[i].operands[0]].strides.n;
-    for (int d = 1; d < program->rank; d++) {
-        if (strides[d]) return false;
-    }
-    return true;
-}
-
-// The longest registers that suit the cache, and leave `room` for the periodic loads.
-static int choose_register_bytes(const Plan *plan, int registers, int widest, int room) {
-    // Long turns would let each array's fetching fall idle, which can halve the speed.
-    int bytes = reads_in_turns(plan) ? TILE_BYTES / 2 : TILE_BYTES, in_use = registers_in_use(plan);
-    for (int i = 0; i < plan->program->length; i++) {
-        if (repeats_a_row(plan, i)) registers++, room -= SHORT_ROW * widest;
-    }
-    while (bytes > BLOCK * widest && (in_use * bytes > WORKING_BYTES || registers * bytes > room))
-        bytes /= 2;
-    return bytes;
-}
-
-void plan_make(Plan *plan, const Program *program) {
+void plan_make(Plan *plan, const Program *program, PlanMode mode, const Reduced *reduced) {
     plan->program = program;
-    plan->spans_rows = program->rank > 1 && program->dims.n[0] < SHORT_ROW;
-    int widest = 1;
-    for (int i = 0; i < program->length; i++) {
-        choose_step(plan, i);
-        widest = MAXIMUM(widest, plan->steps[i].size);
-    }
-    if (program->dims.n[0] > BLOCK || program->rank > 1) form_chains(plan);
-    for (int r = 0; r < program->result_count; r++)
-        plan->steps[program->results[r]].output = (int8_t)r;
-
-    int registers = assign_registers(plan), block_bytes = BLOCK * widest;
-    int room = ARENA_BYTES;
-    for (int i = 0; i < program->length; i++) room -= plan->steps[i].home < 0 ? block_bytes : 0;
-    int register_bytes = choose_register_bytes(plan, registers, widest, room);
-    plan->tile = register_bytes >> __builtin_ctz((unsigned)widest);
-
-    // After the registers come a block for each constant, and the periodic loads that fit.
-    int next = registers * register_bytes;
-    for (int i = 0; i < program->length; i++) {
-        Step *step = &plan->steps[i];
-        int bytes = (plan->tile + SHORT_ROW) * step->size;
-        bool periodic = repeats_a_row(plan, i) && next + bytes <= room &&
-                        shape_elements(program->dims) > 2 * (dim_t)plan->tile;
-        if (step->home >= 0 && !periodic) {
-            step->home *= register_bytes;
-        } else if (step->kind != STEP_NONE) {
-            if (step->kind == STEP_LOAD) step->kind = STEP_PERIODIC;
-            step->home = next;
-            next += step->kind == STEP_PERIODIC ? bytes : block_bytes;
+    plan->mode = mode;
+    plan->reduced = reduced;
+    plan->order_count = plan->segment_count = 0;
+    choose_rows(plan);
+    for (int i = 0; i < program->length; i++) choose_step(plan, i);
+    choose_results(plan);
+    if (!native_may_pay(program->length, shape_elements(program->dims)) || !plan_segments(plan)) {
+        for (int i = 0; i < program->length; i++) {
+            if (plan->steps[i].motion != INVARIANT) plan->order[plan->order_count++] = (uint16_t)i;
         }
     }
+    // Only the last step may write over what the others read.
+    for (int r = 0; r < program->result_count; r++) {
+        int i = program->results[r];
+        if (plan->outputs_in_a_row >> r & 1 && plan->steps[i].motion == MOVING &&
+            (!plan->overwrites || plan->order[plan->order_count - 1] == i)) {
+            plan->steps[i].output = (int8_t)r;
+        }
+    }
+    plan_registers(plan);
+}
+
+void plan_end(Plan *plan) {
+    while (plan->segment_count) native_give_back(plan->segments[--plan->segment_count].code);
 }

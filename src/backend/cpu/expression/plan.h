@@ -1,46 +1,113 @@
 // How the interpreter runs a program: its steps, their registers, and the length of a tile.
 #pragma once
 
-#include "backend/common/expression/program.h"
-#include "backend/cpu/simd/chains.h"
+#include "backend/cpu/native/native.h"
+#include "backend/cpu/simd/folds.h"
 
-enum { ARENA_BYTES = 128 * BLOCK * sizeof(af_cdouble) };
+// Enough for any program that folds no lines.
+enum { ARENA_BYTES = MAX_VALUE_BYTES * BLOCK };
+
+// What becomes of the results.
+typedef enum {
+    PLAN_STORE,
+    PLAN_READ,   // the caller reads them
+    PLAN_ALONG,  // they are folded into one block of totals each
+    PLAN_ACROSS, // each element is folded into a total of its own
+} PlanMode;
+
+// How often a value changes. Unless it moves, one block of it is enough.
+typedef enum { INVARIANT, UNIFORM_IN_TILE, MOVING } Motion;
 
 typedef enum {
-    STEP_NONE,     // the instruction is a link in a later one's chain
-    STEP_CONSTANT, // or a load of one element; filled in once
-    STEP_PERIODIC, // a load of one short row that repeats throughout; filled in once
+    STEP_CONSTANT,
     STEP_LOAD,
+    STEP_PERIODIC, // a load of one short row that repeats throughout; filled in once
+    STEP_TURNED,   // a load of memory that runs along dimension 1, through a transposed panel
     STEP_POSITION,
     STEP_LOOP,
-    STEP_CHAIN,
+    STEP_FOLD,
+    STEP_NATIVE, // done by a segment
 } StepKind;
 
 // One for each instruction.
 typedef struct {
-    uint8_t kind, size; // of an element
-    int8_t output;      // the output that it may be computed straight into, or -1
-    bool in_a_row;      // of a load: see plan_is_in_a_row
-    int home;           // where in the arena the value is kept
-    Links links;        // a loop has only their operands
+    uint8_t kind, motion, size; // of an element
+    int8_t output;              // the output that a loop may compute straight into, or -1
+    bool in_place;              // of a load: it seldom needs its register
+    bool spread;                // it does not move, but is needed as a whole tile
+    int home;                   // where in the arena the value is kept
     union {
         Loop *loop;
-        Chain *chain;
+        const Fold *fold;
     };
 } Step;
+
+typedef enum { SLOT_OPERAND, SLOT_HOME, SLOT_OUTPUT, SLOT_TOTALS } SlotKind;
+
+typedef struct {
+    uint16_t value;
+    uint8_t kind, result;
+} SlotUse;
+
+// Instructions that run as one loop of native code.
+typedef struct {
+    NativeCode *code;
+    NativeLoop *loop;
+    int first_slot, slot_count;
+} Segment;
+
+enum { MAX_SEGMENTS = 16, FIRST_SEGMENT = MAX_INSTRUCTIONS, MAX_PLAN_SLOTS = 2 * MAX_SLOTS };
+
+// Where a layout that wraps along dimension 0 ends a tile.
+typedef struct {
+    dim_t start, period;
+} Seam;
 
 // All threads share it.
 typedef struct {
     const Program *program;
-    int tile;        // the most elements at a time
+    PlanMode mode;
+    const Reduced *reduced; // one a result, unless the mode is PLAN_STORE
+    int tile;               // the most elements at a time
+    int panel_rows;         // of each STEP_TURNED, or 0 without one
+    size_t arena_bytes;
     bool spans_rows; // dimension 0 is so short that a tile takes in several runs of it
+    bool overwrites; // an output is also an input
+    // By bit: the outputs in which a tile's elements follow one another, and the results that
+    // segments store or fold themselves.
+    uint32_t outputs_in_a_row, sunk;
+    int seam_count, order_count, segment_count;
     Step steps[MAX_INSTRUCTIONS];
+    // What a tile runs: instructions, and segments from FIRST_SEGMENT up.
+    uint16_t order[MAX_INSTRUCTIONS];
+    Seam seams[MAX_INPUTS + MAX_OUTPUTS];
+    Segment segments[MAX_SEGMENTS];
+    SlotUse slots[MAX_PLAN_SLOTS];
 } Plan;
 
-void plan_make(Plan *plan, const Program *program);
+void plan_make(Plan *plan, const Program *program, PlanMode mode, const Reduced *reduced);
+void plan_end(Plan *plan);
 
-// Whether a tile's elements follow one another in the layout.
-static inline bool plan_is_in_a_row(const Plan *plan, const Layout *layout) {
-    if (!plan->spans_rows) return layout->strides.n[0] == 1;
-    return shape_is_contiguous(plan->program->dims, layout->strides);
+static inline const Fold *fold_for(af_dtype type, Reducer reducer) {
+    return ISA_CHOSEN(Folds, folds)->folds[type][reducer];
 }
+
+static inline const Fold *plan_result_fold(const Plan *plan, int result) {
+    return fold_for(program_result_type(plan->program, result), plan->reduced[result].reducer);
+}
+
+// The elements that a STEP_PERIODIC keeps, so that a tile may start anywhere in the row.
+static inline int plan_period_room(const Plan *plan) {
+    return ROUND_UP(plan->tile, BLOCK) + (int)ROUND_UP(plan->program->dims.n[0], BLOCK);
+}
+
+// From one row of a panel to the next: not a power of two, and room for a last block to overrun.
+static inline int plan_panel_pitch(const Plan *plan) { return plan->tile + BLOCK; }
+
+// The parts of plan_make.
+
+// Gathers loops into segments and sets the order, or gives false and leaves the plan as it was.
+bool plan_segments(Plan *plan);
+
+// Gives each value its home, and chooses the tile.
+void plan_registers(Plan *plan);

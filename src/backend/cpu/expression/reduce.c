@@ -1,17 +1,13 @@
 // Reductions. The work is cut by shape alone, so results do not depend on the number of threads.
 #include "backend/cpu/expression/interpreter.h"
 #include "backend/cpu/pool.h"
-#include "backend/cpu/simd/folds.h"
-#include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
 
 enum {
-    STRIP = 4096,            // the most totals that one task keeps
+    STRIP = 4096,            // the most totals that one task keeps, for all the results
     TASK_ELEMENTS = 1 << 16, // about what one task reads
-    SHORT_ROW = 24,
-    FEW_ROWS = 8,
-    TURNED_BYTES = 8192,
-    LEAST_PART = 256, // keeps the partial totals small beside the input
+    LEAST_PART = 256,        // keeps the partial totals small beside the input
+    LONG_ROW = 8 * BLOCK,    // from here on, a row is folded as it is computed
 };
 
 // A task takes a strip of the inner dimension, a part of the length, and a group of the outer
@@ -19,51 +15,30 @@ enum {
 typedef struct {
     Plan plan;
     const Reduction *reduction;
-    const Fold *fold;
-    int size;
+    int count; // of results
+    const Fold *folds[MAX_SIBLINGS];
+    int sizes[MAX_SIBLINGS];
     dim_t strip, part, group;
     const char *stored; // the input, where it lies in evenly spaced rows; else null
     dim_t pitch;        // from one of those rows to the next
     Shape tasks;
-    Totals partial; // inner x parts x outer, where there are several parts
+    Totals partial[MAX_SIBLINGS]; // inner x parts x outer, where there are several parts
+    // Of a test of all or any: the value that decides it, and whether a task has found one.
+    int decisive;
+    atomic_bool decided;
 } Job;
 
-static Totals totals_at(const Job *job, Totals totals, dim_t index) {
-    return (Totals){(char *)totals.values + index * job->fold->total_size,
-                    totals.positions + index};
-}
-
-static void finish(const Job *job, dim_t index, Totals totals, dim_t count) {
-    const Reduction *reduction = job->reduction;
-    uint32_t *positions = reduction->results[0].positions
-                              ? (uint32_t *)reduction->results[0].positions->memory + index
-                              : NULL;
-    job->fold->finish((char *)reduction->results[0].values->memory + index * job->size, positions,
-                      totals, count);
-}
-
-// Folds each row into a total of its own. Short rows are turned first, so that a vector's lanes
-// take one row each.
-static void fold_rows(const Job *job, Totals totals, const char *in, dim_t width, dim_t rows,
-                      dim_t pitch, dim_t first) {
-    alignas(64) char turned[TURNED_BYTES];
-    if (width > SHORT_ROW || rows < FEW_ROWS) {
-        job->fold->along(totals, in, width, rows, pitch, first);
-        return;
-    }
-    dim_t most = TURNED_BYTES / (width * job->size) / FEW_ROWS * FEW_ROWS;
-    for (dim_t y = 0; y < rows; y += most) {
-        dim_t count = MINIMUM(most, rows - y);
-        mover_for(job->size)->transpose(turned, count, in + y * pitch * job->size, pitch, count,
-                                        width);
-        job->fold->across(totals_at(job, totals, y), turned, count, width, count, first);
-    }
+static void finish(const Job *job, int r, dim_t index, Totals totals, dim_t count) {
+    const Reduced *result = &job->reduction->results[r];
+    uint32_t *positions = result->positions ? (uint32_t *)result->positions->memory + index : NULL;
+    job->folds[r]->finish((char *)result->values->memory + index * job->sizes[r], positions, totals,
+                          count);
 }
 
 // Folds the elements at the linear positions from `position` to `end` into the totals, of which the
 // first stands for the result at `base`.
-static void consume(const Job *job, Machine *machine, Totals totals, dim_t base, dim_t position,
-                    dim_t end) {
+static void read_rows(const Job *job, Machine *machine, const Totals *totals, dim_t base,
+                      dim_t position, dim_t end) {
     dim_t inner = job->reduction->inner, length = job->reduction->length;
     bool along = inner == 1;
     Shape dims = along ? shape_of(length, job->reduction->outer, 1, 1)
@@ -73,54 +48,123 @@ static void consume(const Job *job, Machine *machine, Totals totals, dim_t base,
     dim_t most = end - position, row = dims.n[0];
     if (row <= job->plan.tile / 4) most = job->plan.tile / row * row;
     while (position < end) {
-        const void *tile;
-        dim_t count = machine_read(machine, position, MINIMUM(end, position + most), &tile);
+        dim_t count = machine_read(machine, position, MINIMUM(end, position + most));
         for (dim_t done = 0; done < count;) {
             Rectangle part = walk_next(dims, &at, count - done);
             const dim_t *n = part.at.n;
-            Totals these = totals_at(job, totals, (along ? n[1] : n[0] + n[2] * inner) - base);
-            const char *in = (const char *)tile + done * job->size;
-            if (along) fold_rows(job, these, in, part.width, part.rows, part.width, n[0]);
-            else job->fold->across(these, in, part.width, part.rows, part.width, n[1]);
+            for (int r = 0; r < job->count; r++) {
+                const Fold *fold = job->folds[r];
+                Totals these =
+                    totals_at(fold, totals[r], (along ? n[1] : n[0] + n[2] * inner) - base);
+                const char *in = machine_result(machine, r) + done * job->sizes[r];
+                if (along)
+                    fold_rows(fold, job->sizes[r], these, in, part.width, part.rows, part.width,
+                              n[0]);
+                else fold->across(these, in, part.width, part.rows, part.width, n[1]);
+            }
             done += part.width * part.rows;
         }
         position += count;
     }
 }
 
+// Folds a run of elements into the totals at `index`: through a block of lanes, and then a tree.
+static void fold_along(const Job *job, Machine *machine, const Totals *totals, dim_t index,
+                       dim_t position, dim_t end) {
+    alignas(64) af_cdouble blocks[MAX_SIBLINGS][BLOCK];
+    void *lanes[MAX_SIBLINGS];
+    for (int r = 0; r < job->count; r++)
+        job->folds[r]->start((Totals){lanes[r] = blocks[r]}, BLOCK);
+    while (position < end) position += machine_fold(machine, position, end, lanes);
+    for (int r = 0; r < job->count; r++) {
+        const Fold *fold = job->folds[r];
+        Totals these = {lanes[r]};
+        for (int half = BLOCK / 2; half; half /= 2)
+            fold->merge(these, totals_at(fold, these, half), half);
+        fold->merge(totals_at(fold, totals[r], index), these, 1);
+    }
+}
+
+// Folds a run of elements into as many totals, from `index` on.
+static void fold_across(const Job *job, Machine *machine, const Totals *totals, dim_t index,
+                        dim_t position, dim_t end) {
+    for (dim_t count; position < end; position += count, index += count) {
+        void *values[MAX_SIBLINGS];
+        for (int r = 0; r < job->count; r++)
+            values[r] = totals_at(job->folds[r], totals[r], index).values;
+        count = machine_fold(machine, position, end, values);
+    }
+}
+
+// The elements of a task: where they start, as inner, length and outer, and how many along each.
+typedef struct {
+    dim_t x, k, z;
+    dim_t width, rows, group;
+} Task;
+
+static void fold_stored(const Job *job, Totals totals, Task t) {
+    const Fold *fold = job->folds[0];
+    int size = job->sizes[0];
+    if (job->reduction->inner == 1) {
+        const char *in = job->stored + (t.k + job->pitch * t.z) * size;
+        fold_rows(fold, size, totals, in, t.rows, t.group, job->pitch, t.k);
+        return;
+    }
+    for (dim_t g = 0; g < t.group; g++) {
+        dim_t first = t.x + job->pitch * (t.k + job->reduction->length * (t.z + g));
+        fold->across(totals_at(fold, totals, g * t.width), job->stored + first * size, t.width,
+                     t.rows, job->pitch, t.k);
+    }
+}
+
+static void fold_computed(const Job *job, Machine *machine, const Totals *totals, Task t) {
+    dim_t inner = job->reduction->inner, length = job->reduction->length;
+    dim_t position = t.x + inner * (t.k + length * t.z);
+    if (job->plan.mode == PLAN_ALONG) {
+        for (dim_t g = 0; g < t.group; g++, position += length)
+            fold_along(job, machine, totals, g, position, position + t.rows);
+    } else if (job->plan.mode == PLAN_ACROSS) {
+        for (dim_t g = 0; g < t.group; g++) {
+            for (dim_t y = 0; y < t.rows; y++, position += inner)
+                fold_across(job, machine, totals, g * inner, position, position + t.width);
+        }
+    } else {
+        dim_t runs = t.width == inner ? 1 : t.rows, run = t.width * t.rows * t.group / runs;
+        for (; runs > 0; runs--, position += inner)
+            read_rows(job, machine, totals, t.x + inner * t.z, position, position + run);
+    }
+}
+
 static void run_tasks(void *context, dim_t begin, dim_t end) {
-    const Job *job = context;
-    dim_t inner = job->reduction->inner, length = job->reduction->length, parts = job->tasks.n[1];
+    Job *job = context;
+    const Reduction *reduction = job->reduction;
+    dim_t inner = reduction->inner, parts = job->tasks.n[1];
     Machine machine;
-    machine_start(&machine, &job->plan);
+    alignas(64) char arena[ARENA_BYTES];
+    if (!job->stored) machine_start(&machine, &job->plan, arena);
     alignas(64) af_cdouble values[STRIP];
     uint32_t positions[STRIP];
     for (dim_t task = begin; task < end; task++) {
         Shape at = walk_locate(job->tasks, task);
-        dim_t x = at.n[0] * job->strip, k = at.n[1] * job->part, outer = at.n[2] * job->group;
-        dim_t width = MINIMUM(job->strip, inner - x), rows = MINIMUM(job->part, length - k);
-        dim_t group = MINIMUM(job->group, job->reduction->outer - outer), base = x + inner * outer;
-        Totals totals = {values, positions};
-        if (parts > 1) totals = totals_at(job, job->partial, x + inner * (at.n[1] + parts * outer));
-
-        job->fold->start(totals, width * group);
-        if (!job->stored) {
-            dim_t position = x + inner * (k + length * outer);
-            dim_t runs = width == inner ? 1 : rows, run = width * rows * group / runs;
-            for (; runs > 0; runs--, position += inner)
-                consume(job, &machine, totals, base, position, position + run);
-        } else if (inner == 1) {
-            const char *in = job->stored + (k + job->pitch * outer) * job->size;
-            fold_rows(job, totals, in, rows, group, job->pitch, k);
-        } else {
-            for (dim_t g = 0; g < group; g++) {
-                const char *in =
-                    job->stored + (x + job->pitch * (k + length * (outer + g))) * job->size;
-                job->fold->across(totals_at(job, totals, g * inner), in, width, rows, job->pitch,
-                                  k);
-            }
+        Task t = {at.n[0] * job->strip, at.n[1] * job->part, at.n[2] * job->group};
+        t.width = MINIMUM(job->strip, inner - t.x);
+        t.rows = MINIMUM(job->part, reduction->length - t.k);
+        t.group = MINIMUM(job->group, reduction->outer - t.z);
+        Totals totals[MAX_SIBLINGS];
+        for (int r = 0; r < job->count; r++) {
+            dim_t place = t.x + inner * (at.n[1] + parts * t.z);
+            totals[r] = parts > 1
+                            ? totals_at(job->folds[r], job->partial[r], place)
+                            : (Totals){values + (ptrdiff_t)r * (STRIP / job->count), positions};
+            job->folds[r]->start(totals[r], t.width * t.group);
         }
-        if (parts == 1) finish(job, base, totals, width * group);
+        if (atomic_load_explicit(&job->decided, memory_order_relaxed)) continue;
+        if (job->stored) fold_stored(job, totals[0], t);
+        else fold_computed(job, &machine, totals, t);
+        if (job->decisive >= 0 && *(uint8_t *)totals[0].values == job->decisive)
+            atomic_store_explicit(&job->decided, true, memory_order_relaxed);
+        for (int r = 0; r < job->count && parts == 1; r++)
+            finish(job, r, t.x + inner * t.z, totals[r], t.width * t.group);
     }
 }
 
@@ -128,48 +172,73 @@ static void merge_parts(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
     dim_t inner = job->reduction->inner, parts = job->tasks.n[1];
     for (dim_t outer = begin; outer < end; outer++) {
-        Totals totals = totals_at(job, job->partial, inner * parts * outer);
-        for (dim_t part = 1; part < parts; part++) {
-            job->fold->merge(totals, totals_at(job, totals, inner * part), inner);
+        for (int r = 0; r < job->count; r++) {
+            const Fold *fold = job->folds[r];
+            Totals totals = totals_at(fold, job->partial[r], inner * parts * outer);
+            for (dim_t part = 1; part < parts; part++)
+                fold->merge(totals, totals_at(fold, totals, inner * part), inner);
+            finish(job, r, inner * outer, totals, inner);
         }
-        finish(job, inner * outer, totals, inner);
     }
 }
 
 // A stored array or a block of one is folded where it lies, many rows at a time.
 static void find_rows(Job *job, const Program *program, dim_t row) {
     const Layout *input = &program->inputs[0];
-    bool in_rows = program->code[program->results[0]].op == OP_LOAD && input->strides.n[0] == 1 &&
+    bool in_rows = program->length == 1 && job->count == 1 && program->code[0].op == OP_LOAD &&
+                   !program->wrapped_inputs && input->strides.n[0] == 1 &&
                    (program->rank == 1 || (program->rank == 2 && program->dims.n[0] == row));
-    job->stored = in_rows ? layout_address(input, (Shape){{0}}, job->size) : NULL;
+    job->stored = in_rows ? layout_address(input, (Shape){{0}}, job->sizes[0]) : NULL;
     job->pitch = in_rows && program->rank == 2 ? input->strides.n[1] : row;
 }
 
-void backend_reduce(Call *call, const Program *program, const Reduction *reduction) {
-    af_dtype type = program_result_type(program, 0);
-    dim_t inner = reduction->inner, length = reduction->length, outer = reduction->outer;
-    Job job;
-    plan_make(&job.plan, program);
-    job.reduction = reduction;
-    job.fold = ISA_CHOSEN(Folds, folds)->folds[type][reduction->results[0].reducer];
-    job.size = type_size(type);
-    find_rows(&job, program, inner == 1 ? length : inner);
-    dim_t strips = DIVIDE_UP(inner, STRIP);
-    job.strip = DIVIDE_UP(inner, strips);
-    dim_t parts = DIVIDE_UP(length, MAXIMUM(TASK_ELEMENTS / job.strip, LEAST_PART));
-    job.part = MINIMUM(length, ROUND_UP(DIVIDE_UP(length, parts), BLOCK));
-    parts = DIVIDE_UP(length, job.part);
-    job.group = MAXIMUM(MINIMUM(TASK_ELEMENTS / (inner * length), STRIP / inner), 1);
-    job.tasks = shape_of(DIVIDE_UP(inner, job.strip), parts, DIVIDE_UP(outer, job.group), 1);
-    if (parts > 1) {
-        size_t count = (size_t)(inner * parts * outer);
-        size_t value_bytes = ROUND_UP(count * (size_t)job.fold->total_size, sizeof(uint32_t));
-        Buffer *workspace = buffer_workspace(call, value_bytes + count * sizeof(uint32_t));
-        if (!workspace) return;
-        job.partial =
-            (Totals){workspace->memory, (void *)((char *)workspace->memory + value_bytes)};
+// The value that settles the one total of a comparison's least or greatest result, or -1.
+static int decisive_value(const Program *program, const Reduction *reduction) {
+    Reducer reducer = reduction->results[0].reducer;
+    if (program->result_count > 1 || reduction->inner * reduction->outer > 1 ||
+        program->code[program->results[0]].op != OP_UNEQUAL) {
+        return -1;
     }
-    dim_t grain = grain_for(job.strip * job.part * job.group);
-    parallel_for(shape_elements(job.tasks), grain, run_tasks, &job);
-    if (parts > 1) parallel_for(outer, grain_for(inner * parts), merge_parts, &job);
+    return reducer == REDUCE_MAX ? 1 : reducer == REDUCE_MIN ? 0 : -1;
+}
+
+static void cut_tasks(Job *job) {
+    dim_t inner = job->reduction->inner, length = job->reduction->length, most = STRIP / job->count;
+    job->strip = DIVIDE_UP(inner, DIVIDE_UP(inner, most));
+    dim_t parts = DIVIDE_UP(length, MAXIMUM(TASK_ELEMENTS / job->strip, LEAST_PART));
+    job->part = MINIMUM(length, ROUND_UP(DIVIDE_UP(length, parts), BLOCK));
+    job->group = MAXIMUM(MINIMUM(TASK_ELEMENTS / (inner * length), most / inner), 1);
+    job->tasks = shape_of(DIVIDE_UP(inner, job->strip), DIVIDE_UP(length, job->part),
+                          DIVIDE_UP(job->reduction->outer, job->group), 1);
+}
+
+void backend_reduce(Call *call, const Program *program, const Reduction *reduction) {
+    dim_t inner = reduction->inner, row = inner == 1 ? reduction->length : inner;
+    bool locates = reduction->results[0].positions;
+    Job job;
+    job.reduction = reduction;
+    job.count = program->result_count;
+    job.decisive = decisive_value(program, reduction);
+    atomic_init(&job.decided, false);
+    cut_tasks(&job);
+    dim_t parts = job.tasks.n[1];
+    for (int r = 0; r < job.count; r++) {
+        af_dtype type = program_result_type(program, r);
+        job.folds[r] = fold_for(type, reduction->results[r].reducer);
+        job.sizes[r] = type_size(type);
+        if (parts == 1) continue;
+        size_t count = (size_t)(inner * parts * reduction->outer);
+        size_t bytes = ROUND_UP(count * (size_t)job.folds[r]->total_size, sizeof(uint32_t));
+        Buffer *workspace = buffer_workspace(call, bytes + locates * count * sizeof(uint32_t));
+        if (!workspace) return;
+        job.partial[r] = (Totals){workspace->memory,
+                                  locates ? (void *)((char *)workspace->memory + bytes) : NULL};
+    }
+    find_rows(&job, program, row);
+    PlanMode mode = locates || row < LONG_ROW ? PLAN_READ : inner == 1 ? PLAN_ALONG : PLAN_ACROSS;
+    if (!job.stored) plan_make(&job.plan, program, mode, reduction->results);
+    dim_t cost = job.strip * job.part * job.group * DIVIDE_UP(program->length, 3);
+    parallel_for(shape_elements(job.tasks), grain_for(cost), run_tasks, &job);
+    if (parts > 1) parallel_for(reduction->outer, grain_for(inner * parts), merge_parts, &job);
+    if (!job.stored) plan_end(&job.plan);
 }

@@ -25,6 +25,11 @@ typedef struct {
     void (*finish)(void *values, uint32_t *positions, Totals totals, dim_t count);
 } Fold;
 
+static inline Totals totals_at(const Fold *fold, Totals totals, dim_t index) {
+    return (Totals){(char *)totals.values + index * fold->total_size,
+                    totals.positions ? totals.positions + index : NULL};
+}
+
 typedef struct {
     const Fold *folds[TYPE_COUNT][REDUCER_COUNT];
 } Folds;

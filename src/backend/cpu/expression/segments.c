@@ -1,0 +1,157 @@
+// Cutting a program into routines of native code.
+//
+// What cannot be native, such as a rare function or a line's fold, divides the program into stages.
+// A stage runs its interpreted steps, and then all of its native ones as one segment.
+#include <string.h>
+
+#include "backend/cpu/expression/plan.h"
+
+typedef struct {
+    Plan *plan;
+    int slot_count;
+    bool native[MAX_INSTRUCTIONS];
+    bool escapes[MAX_INSTRUCTIONS]; // a step outside its segment reads it
+    uint16_t stages[MAX_INSTRUCTIONS];
+    // Of the routine that is being made.
+    int16_t places[MAX_INSTRUCTIONS];
+    Routine routine;
+} Cutter;
+
+// Gives the last stage of all.
+static int assign_stages(Cutter *cutter) {
+    const Plan *plan = cutter->plan;
+    const Program *program = plan->program;
+    int last = 0;
+    for (int i = 0; i < program->length; i++) {
+        const Instruction *instruction = &program->code[i];
+        const uint16_t *operands = instruction->operands;
+        bool native = plan->steps[i].kind == STEP_LOOP && plan->steps[i].motion == MOVING &&
+                      native_supports(instruction->op, program->code[operands[0]].type);
+        int stage = 0;
+        for (int k = 0; k < instruction->arity; k++)
+            stage = MAXIMUM(stage,
+                            cutter->stages[operands[k]] + (!native && cutter->native[operands[k]]));
+        cutter->native[i] = native = native && stage < MAX_SEGMENTS;
+        cutter->stages[i] = (uint16_t)stage;
+        cutter->escapes[i] = false;
+        for (int k = 0; k < instruction->arity; k++)
+            cutter->escapes[operands[k]] |= !native || cutter->stages[operands[k]] != stage;
+        last = MAXIMUM(last, stage);
+    }
+    return last;
+}
+
+// Gives -1 where there is no room.
+static int add_slot(Cutter *cutter, SlotKind kind, int value, int result, bool fixed) {
+    Routine *routine = &cutter->routine;
+    if (routine->slot_count == MAX_SLOTS || cutter->slot_count == MAX_PLAN_SLOTS) return -1;
+    cutter->plan->slots[cutter->slot_count++] = (SlotUse){(uint16_t)value, kind, (uint8_t)result};
+    routine->fixed[routine->slot_count] = fixed;
+    return routine->slot_count++;
+}
+
+static bool add_sink(Cutter *cutter, SlotKind slot_kind, SinkKind kind, int value, int result) {
+    Routine *routine = &cutter->routine;
+    bool fixed = slot_kind == SLOT_TOTALS && cutter->plan->mode == PLAN_ALONG;
+    int slot = add_slot(cutter, slot_kind, value, result, fixed);
+    if (slot < 0 || routine->sink_count == MAX_SINKS) return false;
+    routine->sinks[routine->sink_count++] =
+        (Sink){(uint16_t)cutter->places[value], (uint16_t)slot, kind};
+    return true;
+}
+
+static bool add_instruction(Cutter *cutter, int i) {
+    const Program *program = cutter->plan->program;
+    Routine *routine = &cutter->routine;
+    Instruction instruction = program->code[i];
+    for (int k = 0; k < instruction.arity; k++) {
+        int operand = instruction.operands[k];
+        if (cutter->places[operand] < 0) {
+            bool fixed = cutter->plan->steps[operand].motion != MOVING;
+            int slot = add_slot(cutter, SLOT_OPERAND, operand, 0, fixed);
+            if (slot < 0) return false;
+            cutter->places[operand] = (int16_t)routine->length;
+            routine->code[routine->length++] =
+                (Instruction){OP_LOAD, program->code[operand].type, 0, {(uint16_t)slot}};
+        }
+        instruction.operands[k] = (uint16_t)cutter->places[operand];
+    }
+    cutter->places[i] = (int16_t)routine->length;
+    routine->code[routine->length++] = instruction;
+    return true;
+}
+
+// The sink that folds a result, or SINK_STORE if there is none.
+static SinkKind folding_sink(const Plan *plan, int result) {
+    static const SinkKind sinks[REDUCER_COUNT] = {
+        [REDUCE_SUM] = SINK_SUM, [REDUCE_MIN] = SINK_MIN, [REDUCE_MAX] = SINK_MAX};
+    if (plan->mode != PLAN_ALONG && plan->mode != PLAN_ACROSS) return SINK_STORE;
+    af_dtype type = program_result_type(plan->program, result);
+    SinkKind kind = sinks[plan->reduced[result].reducer];
+    return !type_is(type, KIND_COMPLEX) && native_supports_sink(kind, type) ? kind : SINK_STORE;
+}
+
+// Only the last stage may write over what the others read.
+static bool add_results(Cutter *cutter, int stage, bool is_last) {
+    Plan *plan = cutter->plan;
+    for (int r = 0; r < plan->program->result_count; r++) {
+        int i = plan->program->results[r];
+        if (!cutter->native[i] || cutter->stages[i] != stage) continue;
+        bool stores = plan->outputs_in_a_row >> r & 1 && (is_last || !plan->overwrites);
+        SinkKind kind = stores ? SINK_STREAM : folding_sink(plan, r);
+        cutter->escapes[i] |= !stores;
+        if (kind == SINK_STORE) continue;
+        if (!add_sink(cutter, stores ? SLOT_OUTPUT : SLOT_TOTALS, kind, i, r)) return false;
+        plan->sunk |= 1U << r;
+    }
+    return true;
+}
+
+// Adds the stage to the order. Gives false if its code cannot be had, now or at all.
+static bool add_stage(Cutter *cutter, int stage, bool is_last) {
+    Plan *plan = cutter->plan;
+    const Program *program = plan->program;
+    Routine *routine = &cutter->routine;
+    routine->length = routine->slot_count = routine->sink_count = 0;
+    memset(cutter->places, -1, (size_t)program->length * sizeof *cutter->places);
+    int first_slot = cutter->slot_count;
+    for (int i = 0; i < program->length; i++) {
+        if (cutter->stages[i] != stage || plan->steps[i].motion == INVARIANT) continue;
+        if (!cutter->native[i]) plan->order[plan->order_count++] = (uint16_t)i;
+        else if (!add_instruction(cutter, i)) return false;
+    }
+    if (!routine->length) return true;
+    if (!add_results(cutter, stage, is_last)) return false;
+    for (int i = 0; i < program->length; i++) {
+        if (cutter->native[i] && cutter->stages[i] == stage && cutter->escapes[i] &&
+            !add_sink(cutter, SLOT_HOME, SINK_STORE, i, 0)) {
+            return false;
+        }
+    }
+    NativeCode *code = native_borrow(routine, shape_elements(program->dims));
+    if (!code) return false;
+    plan->order[plan->order_count++] = (uint16_t)(FIRST_SEGMENT + plan->segment_count);
+    plan->segments[plan->segment_count++] =
+        (Segment){code, native_loop(code), first_slot, routine->slot_count};
+    return true;
+}
+
+bool plan_segments(Plan *plan) {
+    Cutter cutter;
+    cutter.plan = plan;
+    cutter.slot_count = 0;
+    bool whole = true;
+    // Each routine is asked for even after one has failed, so that all of them warm up together.
+    for (int stage = 0, last = assign_stages(&cutter); stage <= last; stage++)
+        whole &= add_stage(&cutter, stage, stage == last);
+    if (!whole) {
+        plan_end(plan);
+        plan->order_count = 0;
+        plan->sunk = 0;
+        return false;
+    }
+    for (int i = 0; i < plan->program->length; i++) {
+        if (cutter.native[i]) plan->steps[i].kind = STEP_NATIVE;
+    }
+    return true;
+}
