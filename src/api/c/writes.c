@@ -8,6 +8,7 @@
 
 #include "api/c/arguments.h"
 #include "api/c/superseded.h"
+#include "backend/common/expression/deferred.h"
 #include "backend/common/expression/graph.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/interface/tuning.h"
@@ -19,10 +20,16 @@ enum {
     MOST_VIEWS = 512,
 };
 
-bool is_unshared(const Array *array, int handles) {
+static bool has_only(const Array *array, int handles) {
     if (atomic_load(&array->references) != handles + 1) return false;
     return !array_is_stored(array) || !array->layout.buffer ||
            atomic_load(&array->layout.buffer->references) == 1;
+}
+
+bool is_unshared(const Array *array, int handles) {
+    if (has_only(array, handles)) return true;
+    deferred_store("a write", array_is_stored(array) ? array->layout.buffer : NULL);
+    return has_only(array, handles);
 }
 
 typedef struct {

@@ -4,7 +4,8 @@
 #include "backend/common/array/array.h"
 
 // Whether only this call and `handles` handles can see the array's elements, so that they may be
-// changed in place. The call must hold the array exactly once.
+// changed in place. The call must hold the array exactly once. A deferred reduction is no
+// hindrance: it is stored.
 bool is_unshared(const Array *array, int handles);
 
 // Tries to leave `handle` and this call as the array's only holders, where that is less work than

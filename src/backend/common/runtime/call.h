@@ -28,8 +28,8 @@ typedef struct {
 // Starts the backend for this thread if need be; fails if it cannot run or AF_BACKEND excludes it.
 Call call_begin(const char *name);
 
-// For a call that waits for earlier ones or shows what they have allocated, or that asks who else
-// holds an array. It first stores every deferred reduction.
+// For a call that waits for earlier ones or shows what they have allocated. It first stores every
+// deferred reduction.
 Call call_begin_settled(const char *name);
 
 // For a call that must work on any thread at any time, such as a release. It starts nothing.
