@@ -28,9 +28,9 @@ static void digest(uint64_t *hash, af_array array) {
 }
 
 static void multiply(uint64_t *hash, af_dtype type) {
-    const dim_t shapes[][3] = {{17, 19, 16},    {67, 300, 9},  {131, 70, 300},
-                               {1, 19, 257},    {4101, 1, 35}, {1, 4101, 35},
-                               {17, 13, 11000}, {66, 10, 16},  {33, 10, 513}};
+    const dim_t shapes[][3] = {{17, 19, 16},  {67, 300, 9},   {131, 70, 300},  {1, 19, 257},
+                               {4101, 1, 35}, {1, 4101, 35},  {17, 13, 11000}, {66, 10, 16},
+                               {33, 10, 513}, {1155, 5, 267}, {3, 1155, 267}};
     const void *alpha = type == f32 ? (void *)&(float){1.3F} : &(double){1.3};
     for (size_t i = 0; i < 4 * sizeof shapes / sizeof *shapes; i++) {
         dim_t m = shapes[i / 4][0], n = shapes[i / 4][1], k = shapes[i / 4][2];

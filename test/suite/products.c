@@ -1,5 +1,5 @@
 // Matrix and vector products, against the definition.
-#include "support/support.h"
+#include "support/memory.h"
 
 SUITE(products);
 
@@ -11,14 +11,12 @@ static Number element(const Number *values, Dims dims, af_mat_prop op, dim_t row
     return op == AF_MAT_CTRANS ? conjl(value) : value;
 }
 
-// The left side has all the batches, the right side only those of dimension 3.
-static void check_matmul(af_dtype type, Dims result, dim_t terms, af_mat_prop op_a,
-                         af_mat_prop op_b) {
-    Dims left = result, right = result;
+// `left` and `right` give the batches of each side.
+static void check_batches(af_dtype type, Dims result, Dims left, Dims right, dim_t terms,
+                          af_mat_prop op_a, af_mat_prop op_b) {
     left.n[!op_a] = right.n[op_b != 0] = terms;
     left.n[op_a != 0] = result.n[0];
     right.n[!op_b] = result.n[1];
-    right.n[2] = 1;
     Number *a = random_numbers(type, count_of(left), -1, 1),
            *b = random_numbers(type, count_of(right), -1, 1);
     Number *expected = scratch(count_of(result) * sizeof(Number));
@@ -32,6 +30,12 @@ static void check_matmul(af_dtype type, Dims result, dim_t terms, af_mat_prop op
     af_array product = CALL(af_matmul, make(type, left, a), make(type, right, b), op_a, op_b);
     EXPECT_ARRAY(product, type, result, expected,
                  (double)(type == f16 ? 1 : terms + 4) * epsilon_of(type));
+}
+
+// The left side has all the batches, the right side only those of dimension 3.
+static void check_matmul(af_dtype type, Dims result, dim_t terms, af_mat_prop op_a,
+                         af_mat_prop op_b) {
+    check_batches(type, result, result, DIMS(1, 1, 1, result.n[3]), terms, op_a, op_b);
 }
 
 Test(products, every_type_transposed_and_batched) {
@@ -66,6 +70,76 @@ Test(products, every_way_of_cutting_on_the_cpu) {
                          ops % 2, ops / 2 % 2);
         }
     }
+}
+
+Test(products, a_few_columns_or_rows_on_the_cpu) {
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
+    const dim_t shapes[][3] = {{125, 2, 267}, {3, 125, 267}, {499, 4, 67}, {7, 67, 499}};
+    for (int s = 0; s < LENGTH(shapes); s++) {
+        for (int ops = 0; ops < 4; ops++) {
+            const af_dtype types[] = {f32, f64, f16};
+            check_matmul(types[(s + ops) % 3], DIMS(shapes[s][0], shapes[s][1]), shapes[s][2],
+                         ops % 2, ops / 2);
+        }
+    }
+    check_matmul(f16, DIMS(290, 31), 9, AF_MAT_NONE, AF_MAT_NONE);
+    check_matmul(f16, DIMS(1, 2, 2), 33001, AF_MAT_TRANS, AF_MAT_TRANS);
+    check_matmul(f32, DIMS(2, 5), 53001, AF_MAT_NONE, AF_MAT_NONE);
+}
+
+Test(products, one_matrix_by_a_batch_of_narrow_ones) {
+    const af_dtype types[] = {f32, c32};
+    for (int ops = 0; ops < 18; ops++) {
+        const Dims one = DIMS(1), columns = DIMS(37, 1 + ops % 2, 3, 2),
+                   rows = DIMS(1 + ops % 2, 37, 3, 2);
+        check_batches(types[ops / 9], columns, one, columns, 29, ops / 3 % 3, ops % 3);
+        check_batches(types[ops / 9], rows, rows, one, 29, ops / 3 % 3, ops % 3);
+    }
+    af_array c =
+        make(f32, DIMS(1, 32, 2), values_of(CALL(af_iota, 1, DIMS(64).n, 1, DIMS(1).n, f32)));
+    OK(af_gemm(&c, AF_MAT_NONE, AF_MAT_NONE, &(float){3}, filled(f32, DIMS(1, 32, 2), 1),
+               filled(f32, DIMS(32, 32), 1), &(float){2}));
+    Number expected[64];
+    for (int i = 0; i < 64; i++) expected[i] = 96 + 2 * i;
+    EXPECT_ARRAY(c, f32, DIMS(1, 32, 2), expected, 0);
+}
+
+enum { SIDE = 256 };
+
+// Multiplies a matrix with a vector on either side, and transposed or not, with little memory.
+static void check_without_a_copy(af_array matrix, const Number *values) {
+    af_dtype type = type_of(matrix);
+    Number *x = random_numbers(type, SIDE, -1, 1), expected[2][SIDE] = {{0}};
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        expected[0][i % SIDE] += values[i] * x[i / SIDE];
+        expected[1][i / SIDE] += values[i] * x[i % SIDE];
+    }
+    af_array column = make(type, DIMS(SIDE), x), row = make(type, DIMS(1, SIDE), x);
+    OK(afx_mem_reset_peaks(-1));
+    size_t before = statistic(AFX_MEM_PEAK_LIVE);
+    for (int op = 0; op < 2; op++) {
+        double tolerance = type == f16 ? 1e-3 : 1e-5;
+        EXPECT_ARRAY(CALL(af_matmul, matrix, column, op, AF_MAT_NONE), type, DIMS(SIDE),
+                     expected[op], tolerance);
+        EXPECT_ARRAY(CALL(af_matmul, row, matrix, AF_MAT_NONE, op), type, DIMS(1, SIDE),
+                     expected[!op], tolerance);
+    }
+    cr_expect_lt(statistic(AFX_MEM_PEAK_LIVE) - before, sizeof(float) * SIDE * SIDE / 2);
+}
+
+Test(products, half_weights_are_not_copied) {
+    Number *values = random_numbers(f16, (dim_t)SIDE * SIDE, -1, 1);
+    check_without_a_copy(make(f16, DIMS(SIDE, SIDE), values), values);
+}
+
+Test(products, a_row_major_matrix_is_not_copied) {
+    Number *values = random_numbers(f32, (dim_t)SIDE * SIDE, -1, 1);
+    float *memory = scratch(sizeof(float) * SIDE * SIDE);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        memory[i % SIDE * SIDE + i / SIDE] = (float)creall(values[i]);
+    check_without_a_copy(CALL(af_create_strided_array, memory, 0, 2, DIMS(SIDE, SIDE).n,
+                              DIMS(SIDE, 1).n, f32, afHost),
+                         values);
 }
 
 Test(products, a_large_total_does_not_swallow_small_terms) {

@@ -118,6 +118,14 @@ Test(writes, an_element_is_incremented_through_a_flat_array) {
     expect_values(a, expected, ELEMENTS);
 }
 
+Test(writes, the_first_bytes_are_written_beside_a_view) {
+    af_array a = counting(), corner = part(a, at(1), at(0));
+    OK(af_write_array(a, (float[]){7, 8}, 2 * sizeof(float), afHost));
+    cr_expect(!was_copied());
+    EXPECT_VECTOR(corner, f32, 1);
+    EXPECT_VECTOR(CALL(af_index, a, 1, &(af_seq){0, 2, 1}), f32, 7, 8, 2);
+}
+
 Test(writes, a_shared_lhs_that_is_kept_has_its_old_value) {
     af_array a = counting(), head = CALL(af_index, a, 1, &(af_seq){0, 2, 1});
     float *expected = counted();

@@ -77,6 +77,8 @@ af_err af_write_array(af_array arr, const void *data, size_t bytes, af_source sr
     CHECK(&call, bytes <= array_bytes(array), AF_ERR_SIZE,
           "bytes is %zu, but arr is %s, which holds %zu", bytes, array_phrase(array).text,
           array_bytes(array));
+    if (!call.error && bytes < array_bytes(array) / 2 && !is_unshared(array, 1))
+        part_from_holders(&call, array, arr);
     // The user's pointer to an exposed array must go on showing its value.
     bool in_place =
         array_is_stored(array) && is_contiguous(array) &&

@@ -70,7 +70,7 @@ af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha,
         c = array_allocate(&call, type, dims);
         keeping = scalar_from_double(type, 0);
     }
-    gemm(&call, c, scaling, cast(&call, a, type), opA, cast(&call, b, type), opB, keeping);
+    gemm(&call, c, scaling, a, opA, b, opB, keeping);
     return call_return_into(&call, C, cast(&call, c, a->type));
 }
 

@@ -27,7 +27,7 @@ INLINE dim_t panel_rows(dim_t left, dim_t lanes) {
 #undef TYPE
 
 const Multipliers ISA_NAME(multipliers) = {
-    {matrix_f32, columns_f32, rows_f32, total_f32},
-    {matrix_f64, columns_f64, rows_f64, total_f64},
+    {matrix_f32, total_f32},
+    {matrix_f64, total_f64},
     (VECTORS * VECTOR_BYTES),
 };

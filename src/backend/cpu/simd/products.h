@@ -12,27 +12,25 @@ typedef struct {
 } Operand;
 
 // c = alpha * a * b + beta * c, where a is m by k and b is k by n. With a beta of 0, c is not read.
-// The order of each sum depends only on k.
+// The order of each sum depends only on n and k.
 typedef struct {
     dim_t m, n, k;
     double alpha, beta;
     Operand a, b;
     char *c;
-    dim_t c_pitch;
+    dim_t c_down, c_pitch; // only a NarrowMultiplier takes a c_down other than 1
 } Product;
 
 enum {
-    PRODUCT_DEPTH = 256,             // the terms that are added in registers
-    PRODUCT_BLOCK_BYTES = 512,       // of a column of a: the most that m may be for `matrix`
-    PRODUCT_VECTOR_BYTES = 16 << 10, // and for `columns`, whose sums stay in the first-level cache
-    PRODUCT_COLUMNS = 6,             // n is best a multiple of this
+    PRODUCT_DEPTH = 256,          // the terms that are added in registers
+    PRODUCT_BLOCK_BYTES = 512,    // of a column of a: the most that m may be for `matrix`
+    PRODUCT_SUM_BYTES = 32 << 10, // of c, with m in whole panels: the most for `columns`
+    PRODUCT_COLUMNS = 6,          // n is best a multiple of this
 };
 
 typedef struct {
     // `packed` has room for min(k, PRODUCT_DEPTH) columns of a, each with two panels to spare.
     void (*matrix)(const Product *product, void *packed);
-    // For n of 1 and a contiguous b. Each wants a stride of 1 in a: `down`, or `over`.
-    void (*columns)(const Product *product), (*rows)(const Product *product);
     // Sets c to beta * c plus the sum of k contiguous m by n matrices at a.
     void (*total)(const Product *product);
 } Multiplier;
@@ -43,3 +41,20 @@ typedef struct {
 } Multipliers;
 
 ISA_DECLARE(Multipliers, multipliers);
+
+// For a small n. Each wants a stride of 1 in a: `down`, or `over`. Unless b's `down` is 1 too,
+// `rows` needs room in `packed` for min(k, product_row_terms(n)) rows of b.
+typedef struct {
+    void (*columns)(const Product *product, void *packed),
+        (*rows)(const Product *product, void *packed);
+} NarrowMultiplier;
+
+// So many rows of b stay in the second-level cache.
+static inline dim_t product_row_terms(dim_t n) { return (32 << 10) / n / 32 * 32; }
+
+// By the type of a. With halves, b and c are in single precision.
+typedef struct {
+    NarrowMultiplier of_half, of_single, of_double;
+} NarrowMultipliers;
+
+ISA_DECLARE(NarrowMultipliers, narrow_multipliers);

@@ -140,64 +140,6 @@ static void NAME(matrix)(const Product *p, void *packed) {
     }
 }
 
-// Adds the columns of a from `k` up to `end` to c, several at a time.
-INLINE void NAME(add_columns)(T *c, const Product *p, dim_t k, dim_t end) {
-    enum { WAYS = 8 };
-    T weights[WAYS];
-    for (dim_t ways, m = p->m, pitch = p->a.over; k < end; k += ways) {
-        const T *a = (const T *)p->a.data + k * pitch;
-        ways = end - k >= WAYS ? WAYS : 1;
-        for (int way = 0; way < ways; way++)
-            weights[way] = (T)p->alpha * ((const T *)p->b.data)[k + way];
-        if (ways == 1) {
-            INDEPENDENT for (dim_t i = 0; i < m; i++) c[i] += a[i] * weights[0];
-            continue;
-        }
-        INDEPENDENT for (dim_t i = 0; i < m; i++) {
-            T sum = c[i];
-            EACH (way, WAYS) sum += a[i + way * pitch] * weights[way];
-            c[i] = sum;
-        }
-    }
-}
-
-// Each run of terms is summed apart, since a large total would swallow single ones.
-static void NAME(columns)(const Product *p) {
-    T *c = (T *)p->c, run[PRODUCT_VECTOR_BYTES / sizeof(T)];
-    NAME(scale)(c, p->m, (T)p->beta);
-    NAME(add_columns)(c, p, 0, MINIMUM(p->k, PRODUCT_DEPTH));
-    for (dim_t k = PRODUCT_DEPTH; k < p->k; k += PRODUCT_DEPTH) {
-        memset(run, 0, (size_t)p->m * sizeof(T));
-        NAME(add_columns)(run, p, k, MINIMUM(p->k, k + PRODUCT_DEPTH));
-        INDEPENDENT for (dim_t i = 0; i < p->m; i++) c[i] += run[i];
-    }
-}
-
-// Takes the dot product of each row of a with b, several at a time.
-static void NAME(rows)(const Product *p) {
-    enum { WAYS = 4 };
-    const T *b = (const T *)p->b.data;
-    for (dim_t i = 0, whole = p->k - p->k % (2 * LANES); i < p->m; i += WAYS) {
-        const T *a[WAYS];
-        V sums[WAYS][2] = {{{0}}};
-        EACH (way, WAYS) a[way] = (const T *)p->a.data + MINIMUM(i + way, p->m - 1) * p->a.down;
-        for (dim_t k = 0; k < whole; k += 2 * LANES) {
-            EACH (way, WAYS) {
-                sums[way][0] += AT(a[way] + k) * AT(b + k);
-                sums[way][1] += AT(a[way] + k + LANES) * AT(b + k + LANES);
-            }
-        }
-        EACH (way, WAYS) {
-            if (i + way >= p->m) break;
-            V lanes = sums[way][0] + sums[way][1];
-            T sum = 0, *c = (T *)p->c + i + way;
-            EACH (lane, LANES) sum += lanes[lane];
-            for (dim_t k = whole; k < p->k; k++) sum += a[way][k] * b[k];
-            *c = p->beta != 0 ? (T)p->alpha * sum + (T)p->beta * *c : (T)p->alpha * sum;
-        }
-    }
-}
-
 static void NAME(total)(const Product *p) {
     for (dim_t j = 0; j < p->n; j++) {
         T *c = (T *)p->c + j * p->c_pitch;
