@@ -1,0 +1,3 @@
+if(AF_TEST_PYTHON AND NOT AF_SANITIZE)
+    af_test(layers COMMAND ${AF_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/rules.py)
+endif()
