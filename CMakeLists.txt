@@ -13,6 +13,7 @@ else()
 endif()
 option(AF_WARNINGS_AS_ERRORS "Stop at a compiler warning in the libraries" OFF)
 set(AF_SANITIZE "" CACHE STRING "Sanitizers for everything, such as address,undefined")
+set(AF_CPU_ISA "" CACHE STRING "Compile for one instruction set only: baseline, avx2, avx512 or native")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -32,6 +33,7 @@ if(AF_SANITIZE)
     add_link_options(-fsanitize=${AF_SANITIZE})
 endif()
 
+include(cmake/InstructionSets.cmake)
 include(GNUInstallDirs)
 find_package(PkgConfig)
 

@@ -5,7 +5,7 @@ endif()
 
 set(objects $<TARGET_OBJECTS:af_cpu_native>
     "$<FILTER:$<TARGET_OBJECTS:af_base>,INCLUDE,/(environment|lock|message|pointer_map|text|type)\\.c>")
-foreach(isa avx2 avx512)
+foreach(isa ${AF_ISAS})
     list(APPEND objects "$<FILTER:$<TARGET_OBJECTS:af_cpu_${isa}>,INCLUDE,/simd/(loops|maths)\\.c>")
 endforeach()
 

@@ -182,7 +182,7 @@ static Column copy_of(Column column, bool aligned) {
 
 static void interpret(Operation op, af_dtype type, void *out, const void *a, const void *b,
                       const void *c, int blocks) {
-    const Loops *loops = cpu_isa == ISA_AVX512 ? &loops_avx512 : &loops_avx2;
+    const Loops *loops = ISA_CHOSEN(Loops, loops);
     loops->loops[type][op](out, &(Value){a, BLOCK}, &(Value){b, BLOCK}, &(Value){c, BLOCK}, blocks,
                            a);
 }

@@ -41,7 +41,11 @@ static int best_isa(void) {
 static bool choose_isa(Call *call) {
     static const char *const choices[] = {"only baseline", "baseline or avx2",
                                           "baseline, avx2 or avx512"};
+#ifdef ONLY_ISA
+    const char *wanted = ONLY_ISA_NAME, *word = wanted;
+#else
     const char *wanted = environment_text("AF_CPU_ISA"), *word = wanted;
+#endif
     size_t length = wanted ? list_next_word(&word) : 0;
     cpu_isa = best_isa();
     while (wanted && cpu_isa >= 0 && !word_equals(word, length, isa_names[cpu_isa])) cpu_isa--;

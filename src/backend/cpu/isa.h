@@ -30,3 +30,10 @@ extern int cpu_isa;
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
+
+// A build for one instruction set has only that variant, and never chooses another.
+#if defined(ONLY_ISA) && defined(__x86_64__)
+#undef ISA_VARIANTS
+#define ONLY_VARIANT(name) &JOIN(name##_, ONLY_ISA)
+#define ISA_VARIANTS(name) ONLY_VARIANT(name), ONLY_VARIANT(name), ONLY_VARIANT(name)
+#endif

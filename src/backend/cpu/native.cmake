@@ -1,5 +1,5 @@
 # Native code for expressions, which Zydis encodes.
-if(avx2 IN_LIST isas)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     find_package(zydis 4 CONFIG QUIET)
 endif()
 if(zydis_FOUND)

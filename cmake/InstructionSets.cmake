@@ -1,0 +1,25 @@
+# The instruction sets that the CPU's loops are compiled for, as AF_ISAS, and each one's options.
+
+set(AF_ISAS baseline)
+set(AF_NATIVE_ISA baseline) # the best that this machine runs
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND AF_ISAS avx2 avx512)
+    file(STRINGS /proc/cpuinfo flags REGEX "^flags" LIMIT_COUNT 1)
+    if(flags MATCHES " avx512bw")
+        set(AF_NATIVE_ISA avx512)
+    elseif(flags MATCHES " avx2")
+        set(AF_NATIVE_ISA avx2)
+    endif()
+endif()
+set(avx2_options -mavx2 -mfma -mf16c)
+set(avx512_options ${avx2_options} -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+
+if(AF_CPU_ISA)
+    string(REPLACE native ${AF_NATIVE_ISA} only ${AF_CPU_ISA})
+    if(NOT only IN_LIST AF_ISAS)
+        list(JOIN AF_ISAS ", " choices)
+        message(FATAL_ERROR "libaf: AF_CPU_ISA is ${AF_CPU_ISA}; it must be ${choices} or native")
+    endif()
+    set(AF_ISAS ${only})
+    add_compile_definitions(ONLY_ISA=${only} ONLY_ISA_NAME="${only}")
+endif()
