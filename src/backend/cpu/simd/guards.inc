@@ -79,7 +79,7 @@ GUARD(ACOSH, (a > 1) & (a < GREATEST), 2, a == 1 ? 0 : a > 1 ? a : NAN)
 GUARD(ATANH, SIZE(a) < 1, 0.5, SIZE(a) == 1 ? a * GREATEST : NAN)
 GUARD(ERFC, a < (T)(IS_SINGLE ? 10.06 : 27.23), 1, a == a ? 0 : a)
 GUARD(CBRT, (SIZE(a) >= LEAST_NORMAL) & (SIZE(a) < GREATEST),
-      (a != 0) & (SIZE(a) < 1) ? a * 0x1p60F : 1, (a != 0) & (SIZE(a) < 1) ? y * 0x1p-20F : a)
+      ((a != 0) & (SIZE(a) < 1)) ? a * 0x1p60F : 1, ((a != 0) & (SIZE(a) < 1)) ? y * 0x1p-20F : a)
 // clang-format on
 
 // Beside an infinity, which counts as 1, any finite number counts as 0.
@@ -87,14 +87,14 @@ static void NAME(careful_ATAN2)(T *out, const T *a, const T *b) {
     T ys[BLOCK], xs[BLOCK], angles[BLOCK];
     EACH_LANE {
         T y = SIZE(a[i]), x = SIZE(b[i]),
-          scale = (y > NEARLY_GREATEST) | (x > NEARLY_GREATEST) ? 0x1p-40F : 1;
+          scale = ((y > NEARLY_GREATEST) | (x > NEARLY_GREATEST)) ? 0x1p-40F : 1;
         bool finite = (y < GREATEST) & (x < GREATEST);
         ys[i] = MATH(copysign)(finite ? y * scale : y == GREATEST ? 1 : 0, a[i]);
         xs[i] = MATH(copysign)(finite ? x * scale : x == GREATEST ? 1 : 0, b[i]);
     }
     NAME(run_block)(NAME(loop_ATAN2), angles, ys, xs);
     EACH_LANE
-        out[i] = (a[i] == a[i]) & (b[i] == b[i]) ? angles[i] : NAN;
+        out[i] = ((a[i] == a[i]) & (b[i] == b[i])) ? angles[i] : NAN;
 }
 GUARDED_LOOP(ATAN2, 1, (SIZE(a) <= NEARLY_GREATEST) & (SIZE(b) <= NEARLY_GREATEST))
 
@@ -119,7 +119,7 @@ static void NAME(careful_POWER)(T *out, const T *a, const T *b) {
         power = logs[i] <= least ? 0 : power;
         T half = MATH(trunc)(y / 2), odd = SIZE(y - half - half) == 1 ? x : 1;
         bool undefined = (x != x) | (y != y) | ((x < 0) & (x > LEAST) & (MATH(trunc)(y) != y));
-        out[i] = undefined & (x != 1) & (y != 0) ? NAN : MATH(copysign)(power, odd);
+        out[i] = (undefined & (x != 1) & (y != 0)) ? NAN : MATH(copysign)(power, odd);
     }
 }
 

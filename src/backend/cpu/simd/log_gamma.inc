@@ -4,12 +4,20 @@
 
 #define TYPE f64
 
-// For x above -1/2. Below 8, ln gamma(u + 1) = u (u - 1) / w, where w is a rational minimax fit
+// For x above -2. Below 8, ln gamma(u + 1) = u (u - 1) / w, where w is a rational minimax fit
 // made as those of maths.inc are. From there on it is Stirling's series.
-INLINE Lanes log_gamma_direct(Lanes x, Lanes log_size) {
+INLINE Lanes log_gamma_direct(Lanes x) {
     Lanes one = NUMBER(1), half = NUMBER(0.5);
-    Mask small = lanes_less(x, half); // then gamma(x) = gamma(x + 1) / x
-    Lanes u = lanes_select(small, x, lanes_subtract(x, one)), t = lanes_add(u, one);
+    // Below 1/2, gamma(x) is gamma(u + 1) over the product of x, x + 1 and so on up to u.
+    Mask small = lanes_less(x, half);
+    Lanes u = lanes_select(small, x, lanes_subtract(x, one)), product = x;
+    for (int step = 1; step <= 2; step++) {
+        Mask lower = lanes_less(u, NUMBER(-0.5));
+        u = lanes_select(lower, lanes_add(u, one), u);
+        product = lanes_select(lower, lanes_multiply(product, u), product);
+    }
+    Lanes log_size = NAME(lanes_log)(lanes_andnot(PATTERN(SIGN_BIT), product));
+    Lanes t = lanes_add(u, one);
     Lanes p =
         POLYNOMIAL(t, 1.0004572164776437, 38.52623717267848, 325.0671610016944, 944.6567255367858,
                    1114.9120723778901, 560.3549444620714, 113.23805766115223, 6.354332535460382,
@@ -38,8 +46,8 @@ INLINE Lanes log_gamma_direct(Lanes x, Lanes log_size) {
 // With `exact`, the C library takes over where the reflection would lose digits of an f64.
 INLINE Lanes log_gamma_lanes(Lanes x, bool exact) {
     Lanes sign = PATTERN(SIGN_BIT), size = lanes_andnot(sign, x);
-    Mask reflected = lanes_less_equal(x, NUMBER(-0.5));
-    Lanes y = log_gamma_direct(lanes_select(reflected, size, x), NAME(lanes_log)(size));
+    Mask reflected = lanes_less_equal(x, NUMBER(-2));
+    Lanes y = log_gamma_direct(lanes_select(reflected, size, x));
     if (!NAME(any)(reflected)) return y;
 
     // |gamma(x) gamma(-x)| = pi / |x sin(pi x)|. From 2^52 on every number is whole, and a pole.

@@ -23,7 +23,7 @@
 #define ROUNDER (IS_SINGLE ? 0x1.8p23 : 0x1.8p52)
 #define EXPONENT_ROUNDER (ROUNDER + 2 * EXPONENT_BIAS)
 // Up to here, rounding finds the multiple of pi that leaves an angle within its polynomial's range.
-#define MOST_ANGLE (IS_SINGLE ? 1.3e7F : 0x1p44F)
+#define MOST_ANGLE (IS_SINGLE ? 1.06e7F : 0x1p44F)
 
 // The coefficients start at the constant term.
 #define POLYNOMIAL(x, ...)                                                                         \

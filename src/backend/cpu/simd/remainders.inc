@@ -13,7 +13,7 @@ INLINE void NAME(leftovers)(T *out, Value first, Value second, int blocks, bool 
             T left = MATH(fma)(-quotient, y, x);
             bool odd = MATH(trunc)(quotient / 2) != quotient / 2;
             if (nearest) left -= (left + left > y) | ((left + left == y) & odd) ? y : 0;
-            results[i] = MATH(copysign)(1, a[i]) * ((y == GREATEST) & (x < y) ? x : left);
+            results[i] = MATH(copysign)(1, a[i]) * (((y == GREATEST) & (x < y)) ? x : left);
             hard |= (quotient >= most) & (x < GREATEST) & (y > 0);
         }
         Value x = {a, 0}, y = {b, 0};
