@@ -48,6 +48,38 @@ Test(cuda_tuning, reductions_keep_four_wide_loads_in_flight) {
     }
 }
 
+static long launches_for(af_array *arrays, int count) {
+    long before = standin_calls("cuLaunchKernel");
+    OK(af_eval_multiple(count, arrays));
+    cr_expect(!strstr(standin_last_ptx(), ".local"));
+    return standin_calls("cuLaunchKernel") - before;
+}
+
+Test(cuda_tuning, shifts_are_loads_that_need_no_division) {
+    af_array a = stored(f32, DIMS(1000));
+    af_array up = CALL(af_shift, a, 1, 0, 0, 0), down = CALL(af_shift, a, -4, 0, 0, 0);
+    af_array sum = CALL(af_add, up, down, false);
+    cr_expect_eq(launches_for(&sum, 1), 1);
+    cr_expect(wide_accesses("ld") == 1 && wide_accesses("st") == 1);
+    cr_expect(!strstr(standin_last_ptx(), "rem.") && !strstr(standin_last_ptx(), "div."));
+}
+
+Test(cuda_tuning, sibling_reductions_share_a_launch) {
+    af_array a = stored(f32, DIMS(256, 256));
+    af_array totals[] = {CALL(af_sum, a, 0), CALL(af_min, a, 0), CALL(af_max, a, 0)};
+    cr_expect_eq(launches_for(totals, LENGTH(totals)), 1);
+}
+
+Test(cuda_tuning, softmax_is_one_launch) {
+    af_array a = stored(f32, DIMS(256, 256)), greatest = CALL(af_max, a, 0);
+    af_array lowered = CALL(af_sub, a, greatest, true), powers = CALL(af_exp, lowered);
+    af_array total = CALL(af_sum, powers, 0), shares = CALL(af_div, powers, total, true);
+    const af_array parts[] = {greatest, lowered, powers, total};
+    for (int i = 0; i < LENGTH(parts); i++) drop(parts[i]);
+    cr_expect_eq(launches_for(&shares, 1), 1);
+    cr_expect(wide_accesses("ld") >= 3 && wide_accesses("st") >= 1);
+}
+
 Test(cuda_tuning, transposing_goes_through_shared_memory) {
     OK(af_eval(CALL(af_transpose, stored(f32, DIMS(100, 100)), false)));
     cr_expect(strstr(standin_last_ptx(), "st.shared") && strstr(standin_last_ptx(), "ld.shared"));
