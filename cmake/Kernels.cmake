@@ -1,8 +1,5 @@
 # Turns the per-element kernels into sources for the CPU, and the kernels' text into data for the GPUs.
 
-file(GLOB AF_KERNEL_FILES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
-    ${PROJECT_SOURCE_DIR}/src/backend/kernels/*/*.kernel.h)
-
 # af_embed_kernels(source): a source file that holds every file that a GPU's compiler may include.
 function(af_embed_kernels source)
     set(root ${PROJECT_SOURCE_DIR}/src)
@@ -17,31 +14,61 @@ function(af_embed_kernels source)
     set(${source} ${output} PARENT_SCOPE)
 endfunction()
 
-# af_instantiate_kernels(sources): a source file for each kernel, with a loop for each of its types.
-# It is compiled once for each instruction set.
+# af_kernel_types(types file): those on a kernel's "Types:" line.
+function(af_kernel_types types file)
+    set(path ${PROJECT_SOURCE_DIR}/src/${file})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(STRINGS ${path} line REGEX "^// Types: ")
+    string(REGEX MATCHALL "[a-z][0-9]+" found "${line}")
+    if(NOT found)
+        message(FATAL_ERROR "${file} has no line that starts with // Types:")
+    endif()
+    set(${types} ${found} PARENT_SCOPE)
+endfunction()
+
+# af_instantiate_kernels(sources): a source file for each kernel and its override, with a loop for
+# each of their types. It is compiled once for each instruction set. See backend/cpu/launch.h.
 function(af_instantiate_kernels sources)
-    foreach(file ${AF_KERNEL_FILES})
+    set(root ${PROJECT_SOURCE_DIR}/src)
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/backend/kernels/*/*.kernel.h)
+    file(GLOB own CONFIGURE_DEPENDS RELATIVE ${root} ${root}/backend/cpu/kernels/*.kernel.h)
+    set(loop "#include \"backend/cpu/simd/kernel.inc\"\n")
+    foreach(file ${files} ${own})
         get_filename_component(name ${file} NAME_WE)
-        set(path ${PROJECT_SOURCE_DIR}/src/${file})
-        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-        file(STRINGS ${path} line REGEX "^// Types: ")
-        string(REGEX MATCHALL "[a-z][0-9]+" types "${line}")
-        if(NOT types)
-            message(FATAL_ERROR "${file} has no line that starts with // Types:")
-        endif()
-        set(text "#include \"backend/cpu/launch.h\"\n#include \"${file}\"\n")
-        set(entries "")
-        foreach(type ${types})
-            string(APPEND text "#define TYPE ${type}\n#include \"${file}\"\n"
-                "#include \"backend/cpu/simd/kernel.inc\"\n#undef TYPE\n")
-            string(APPEND entries "[${type}] = loop_${type}, ")
-        endforeach()
-        string(APPEND text "const KernelLoops ISA_NAME(${name}_loops) = {{${entries}}};\n"
-            "#ifdef IS_BASELINE\nISA_DECLARE(KernelLoops, ${name}_loops);\n"
-            "const Kernel kernel_${name} = {\"${name}\", {ISA_VARIANTS(${name}_loops)}};\n#endif\n")
         set(output ${PROJECT_BINARY_DIR}/generated/${name}.kernel.c)
-        file(CONFIGURE OUTPUT ${output} CONTENT "${text}" @ONLY)
+        if(output IN_LIST outputs)
+            continue()
+        endif()
         list(APPEND outputs ${output})
+        af_kernel_types(types ${file})
+        set(text "#include \"backend/cpu/launch.h\"\n#include \"${file}\"\n")
+        set(fast backend/cpu/kernels/${name}.kernel.h)
+        set(fast_types "")
+        if(fast IN_LIST own AND NOT fast STREQUAL file)
+            af_kernel_types(fast_types ${fast})
+            string(APPEND text "#include \"${fast}\"\n")
+        endif()
+        set(entries "")
+        set(fast_entries "")
+        foreach(type ${types})
+            string(APPEND text "#define TYPE ${type}\n#include \"${file}\"\n#define BODY NAME(element)\n${loop}")
+            string(APPEND entries "[${type}] = element_${type}_loop, ")
+            if(type IN_LIST fast_types)
+                string(APPEND text "#include \"${fast}\"\n#define BODY NAME(override)\n${loop}")
+                string(APPEND fast_entries "[${type}] = override_${type}_loop, ")
+            endif()
+            string(APPEND text "#undef PARAMETERS\n#undef BUFFERS\n#undef TYPE\n")
+        endforeach()
+        string(APPEND text "const KernelLoops ISA_NAME(${name}_loops) = {{${entries}}};\n")
+        set(override NULL)
+        if(fast_types)
+            string(APPEND text "const KernelLoops ISA_NAME(${name}_fast_loops) = {{${fast_entries}}};\n"
+                "ISA_DECLARE(KernelLoops, ${name}_fast_loops);\n")
+            set(override "&(const Kernel){\"${name}\", {ISA_VARIANTS(${name}_fast_loops)}, .adapt = adapt}")
+        endif()
+        string(APPEND text "#ifdef IS_BASELINE\nISA_DECLARE(KernelLoops, ${name}_loops);\n"
+            "const Kernel kernel_${name} = {\"${name}\", {ISA_VARIANTS(${name}_loops)}, ${override}};\n#endif\n")
+        file(CONFIGURE OUTPUT ${output} CONTENT "${text}" @ONLY)
     endforeach()
     set(${sources} ${outputs} PARENT_SCOPE)
 endfunction()

@@ -44,6 +44,7 @@ foreach(backend cpu opencl cuda)
 endforeach()
 if(TARGET afcpu AND NOT AF_SANITIZE AND NOT AF_CPU_ISA)
     af_test(suite.cpu.baseline COMMAND suite ENVIRONMENT AF_BACKEND=cpu AF_CPU_ISA=baseline AF_NUM_THREADS=3)
+    af_test(suite.cpu.plain COMMAND suite ENVIRONMENT AF_BACKEND=cpu AF_NO_OVERRIDES=1)
     # Without AVX-512, suite.cpu is this test.
     if(AF_NATIVE_ISA STREQUAL avx512)
         af_test(suite.cpu.avx2 COMMAND suite ENVIRONMENT AF_BACKEND=cpu AF_CPU_ISA=avx2)

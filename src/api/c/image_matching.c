@@ -2,7 +2,7 @@
 #include "api/c/image_arguments.h"
 #include "ops/core/reduce.h"
 #include "ops/image/matching.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 
 af_err af_match_template(af_array *out, af_array search_img, af_array template_img,
                          af_match_type m_type) {

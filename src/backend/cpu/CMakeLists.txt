@@ -3,7 +3,7 @@ if(PKG_CONFIG_FOUND)
 endif()
 af_require(CPU "OpenBLAS and pkg-config" OPENBLAS_FOUND)
 
-af_objects(af_cpu *.c expression/*.c fft/*.c)
+af_objects(af_cpu *.c expression/*.c fft/*.c kernels/*.c)
 target_link_libraries(af_cpu PRIVATE PkgConfig::OPENBLAS)
 af_library(afcpu af_base af_common af_cpu PkgConfig::OPENBLAS m)
 

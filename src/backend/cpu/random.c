@@ -7,6 +7,8 @@
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/simd/philox.h"
 
+const dim_t backend_random_lanes = 1;
+
 typedef struct {
     const UniformParameters *parameters;
     af_dtype drawn;

@@ -5,6 +5,8 @@
 #include "backend/gpu/cache.h"
 #include "backend/gpu/kernels/philox.kernel.h"
 
+const dim_t backend_random_lanes = GPU_LANES;
+
 void backend_philox(Call *call, const UniformParameters *parameters, af_dtype drawn, Array *out) {
     dim_t blocks = DIVIDE_UP(parameters->length * type_size(drawn), GPU_LANES * DRAW_BYTES);
     backend_launch(call, &(Launch){.kernel = &kernel_philox,

@@ -1,5 +1,4 @@
-// Convolutions that a backend may do better than the composed operations. Each function gives
-// false, having done nothing, to leave the work to them. Results are contiguous.
+// The convolutions that a backend may override: see overrides.h.
 #pragma once
 
 #include "backend/interface/backend.h"
@@ -16,8 +15,6 @@ typedef struct {
     Layout second_filter;
 } Convolution;
 
-bool backend_convolve(Call *call, const Convolution *convolution);
-
 // Windows that slide along one dimension of an image. Tap k of window i lies at
 // i * stride + k * dilation - padding, and counts as zero outside the image.
 typedef struct {
@@ -33,5 +30,3 @@ typedef struct {
     dim_t channels, filters, images;
     Layout signal, filter, out;
 } Layer;
-
-bool backend_convolve_layer(Call *call, const Layer *layer);

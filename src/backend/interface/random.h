@@ -5,6 +5,10 @@
 #include "backend/interface/backend.h"
 #include "backend/kernels/random/uniform.h"
 
+// NATIVE_LANES, as the backend's kernels see it. It is part of what a seed means, not a tuning
+// figure.
+extern const dim_t backend_random_lanes;
+
 // Fills a new array's memory with uniform values of `drawn`, an unsigned or real floating type.
 void backend_philox(Call *call, const UniformParameters *parameters, af_dtype drawn, Array *out);
 

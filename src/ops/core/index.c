@@ -41,7 +41,7 @@ static Array *apply_sequences(Call *call, Array *a, const Picks *picks, bool *ha
 static void move_listed(Call *call, Array *plain, Array *picked, const Picks *picks, bool scatter) {
     Shape dims = picks_shape(picks);
     if (call->error || !shape_elements(dims)) return;
-    GatherParameters parameters = {.total = shape_elements(dims), .scatter = scatter};
+    GatherParameters parameters = {.scatter = scatter};
     Launch launch = launch_of(&kernel_gather, type_mover(plain->type), shape_column(1), 0);
     Array *lists[AF_MAX_DIMS] = {NULL};
     // Dimensions of one element and no list are left out, so that a row has runs as a column does.
@@ -62,11 +62,8 @@ static void move_listed(Call *call, Array *plain, Array *picked, const Picks *pi
         }
         kept++;
     }
-    parameters.width = launch.range.n[0];
-    parameters.height = launch.range.n[1];
-    parameters.run = backend_id == AF_BACKEND_CPU ? MINIMUM(parameters.width, CPU_RUN) : 1;
-    launch.range.n[0] = DIVIDE_UP(parameters.width, parameters.run);
-    launch.cost = 4 + parameters.run * (lists[0] ? 4 : 1);
+    parameters.dims = launch.range;
+    launch.cost = lists[0] ? 4 : 1;
     // Writes that may meet stay in order, on one thread.
     for (int d = 0; d < AF_MAX_DIMS && scatter; d++) {
         if (lists[d]) launch.grain = shape_below(launch.range, d + 1);

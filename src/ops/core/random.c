@@ -23,8 +23,6 @@ Stream stream_start(af_random_engine_type type, uint64_t seed) {
     return stream;
 }
 
-static dim_t native_lanes(void) { return backend_id == AF_BACKEND_CPU ? 1 : GPU_LANES; }
-
 // Room for whole draws, `lanes` at a time. `trimmed` gives it its shape once it is filled.
 static Array *room_for(Call *call, af_dtype type, Shape dims, dim_t lanes) {
     dim_t unit = MAXIMUM(lanes * DRAW_BYTES / type_size(type), 1);
@@ -49,7 +47,7 @@ static void fill(Call *call, Stream *stream, Array *out, af_dtype drawn) {
     if (stream->type == AF_RANDOM_ENGINE_PHILOX) {
         backend_philox(call, &parameters, drawn, out);
     } else if (stream->type == AF_RANDOM_ENGINE_THREEFRY) {
-        Shape range = shape_column(ROUND_UP(draws, native_lanes()));
+        Shape range = shape_column(ROUND_UP(draws, backend_random_lanes));
         LAUNCH(call, launch_of(&kernel_threefry, drawn, range, 32), parameters, out);
     } else {
         Array *words = array_allocate(call, u32, shape_column(4 * draws));
@@ -70,7 +68,8 @@ Array *uniform(Call *call, Stream *stream, af_dtype type, Shape dims) {
 Array *normal(Call *call, Stream *stream, af_dtype type, Shape dims) {
     if (!shape_elements(dims)) return array_allocate(call, type, dims);
     af_dtype part = type_real(type);
-    Array *room = room_for(call, type, dims, native_lanes()); // so that each value has its partner
+    Array *room =
+        room_for(call, type, dims, backend_random_lanes); // so that each value has its partner
     dim_t count = (dim_t)array_bytes(room) / type_size(part);
     if (stream->type != AF_RANDOM_ENGINE_PHILOX || call->error) {
         fill(call, stream, room, type_mover(part));

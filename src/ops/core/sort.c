@@ -1,8 +1,8 @@
 // Sorting and selection, over the backend's primitive for lines of 32- and 64-bit elements.
 #include "ops/core/sort.h"
 
+#include "backend/interface/overrides.h"
 #include "backend/interface/sort.h"
-#include "backend/kernels/index/counting_sort.kernel.h"
 #include "backend/kernels/index/take_along.kernel.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/index.h"
@@ -32,19 +32,6 @@ static Array *turned(Call *call, Array *a, int dim) {
     return contiguous(call, dim ? permute(call, a, order) : a);
 }
 
-// On the CPU this is faster than the primitive, and spares three arrays of four times the size.
-static Array *ranks_of_bytes(Call *call, Array *a, int dim, dim_t first, dim_t count,
-                             bool ascending) {
-    Array *lines = turned(call, a->type == b8 ? cast(call, a, u8) : a, dim);
-    Array *out = array_allocate(call, a->type, shape_with(lines->dims, 0, count));
-    CountingSortParameters parameters = {a->dims.n[dim], first, count,
-                                         (a->type == s8 ? 0x80 : 0) ^ (ascending ? 0 : 0xFF)};
-    LAUNCH(call,
-           launch_of(&kernel_counting_sort, u8, shape_with(out->dims, 0, 1), 4 * parameters.length),
-           parameters, out, lines);
-    return turned(call, out, dim);
-}
-
 static Array *ranks(Call *call, Array *a, int dim, dim_t first, dim_t count, bool ascending,
                     Array **positions) {
     dim_t length = a->dims.n[dim];
@@ -56,11 +43,17 @@ static Array *ranks(Call *call, Array *a, int dim, dim_t first, dim_t count, boo
         return array_elements(a) ? a : array_allocate(call, a->type, dims);
     }
     int mark = call_mark(call);
-    if (backend_id == AF_BACKEND_CPU && type_size(a->type) == 1 && !positions && length >= 256) {
-        Array *result = ranks_of_bytes(call, a, dim, first, count, ascending);
-        array_unwind(call, mark, &result, 1);
-        return result;
+    Array *bytes;
+    if (type_size(a->type) == 1 && !positions &&
+        OVERRIDDEN(call, sort_bytes, &bytes,
+                   turned(call, a->type == b8 ? cast(call, a, u8) : a, dim), first, count,
+                   ascending)) {
+        if (!call->error) bytes->type = a->type; // nothing else holds it yet
+        bytes = turned(call, bytes, dim);
+        array_unwind(call, mark, &bytes, 1);
+        return bytes;
     }
+    call_unwind(call, mark);
     af_dtype type = type_summed(a->type);
     Array *lines = turned(call, cast(call, a, type), dim);
     Shape dims = shape_with(lines->dims, 0, count);

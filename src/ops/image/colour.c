@@ -3,7 +3,7 @@
 
 #include "backend/kernels/image/colour.kernel.h"
 #include "ops/core/rearrange.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 
 static Array *channel(Call *call, Array *a, dim_t which) {
     a = array_elements(a) ? slice(call, a, 2, which, 1, 1) : a;
@@ -30,8 +30,8 @@ static Array *convert(Call *call, Array *a, ColourParameters parameters) {
     parameters.in = frame_of(a);
     Array *out = array_allocate(call, a->type, a->dims);
     if (!array_elements(out)) return out;
-    LAUNCH(call, launch_strips(&kernel_colour, a->type, shape_with(a->dims, 2, 1), LONG_STRIP, 4),
-           parameters, out, a);
+    LAUNCH(call, launch_of(&kernel_colour, a->type, shape_with(a->dims, 2, 1), 4), parameters, out,
+           a);
     return out;
 }
 

@@ -1,8 +1,10 @@
 // Growing a region from seeds, over the values that its own statistics make likely.
+#include <string.h>
+
 #include "ops/core/index.h"
 #include "ops/core/reduce.h"
+#include "ops/image/pixels.h"
 #include "ops/image/segment.h"
-#include "ops/image/strips.h"
 
 typedef struct {
     double mean, deviation;

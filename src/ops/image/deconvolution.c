@@ -3,7 +3,7 @@
 
 #include "backend/common/runtime/fft_plans.h"
 #include "ops/core/rearrange.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 #include "ops/signal/fft.h"
 
 // The image with its edges continued, so that the blur does not wrap round, and the blur's

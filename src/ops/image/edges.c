@@ -1,15 +1,17 @@
 // Sobel's derivatives, and the edge detector of Canny (1986).
+#include "backend/interface/overrides.h"
+#include "backend/kernels/image/canny_blur.kernel.h"
 #include "backend/kernels/image/non_maximum_suppression.kernel.h"
 #include "backend/kernels/image/sobel.kernel.h"
 #include "ops/core/reduce.h"
 #include "ops/image/filters.h"
+#include "ops/image/pixels.h"
 #include "ops/image/segment.h"
-#include "ops/image/strips.h"
 
 static void sobel_pass(Call *call, Array *a, Array *dx, Array *dy) {
     af_dtype type = type_is(a->type, KIND_FLOAT) ? a->type : type_mover(a->type);
     SobelParameters parameters = {frame_of(a)};
-    LAUNCH(call, launch_strips(&kernel_sobel, type, a->dims, LONG_STRIP, 2), parameters, dx, dy, a);
+    LAUNCH(call, launch_of(&kernel_sobel, type, a->dims, 2), parameters, dx, dy, a);
 }
 
 // What the 3x3 kernels must be applied to, to act as those of `size`.
@@ -38,14 +40,20 @@ void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
 static Array *thin_edges(Call *call, Array *a, unsigned sobel_size, bool fast, Array **strongest) {
     a = with_unit_stride(call, a->type == u8 && sobel_size == 3 ? a : cast(call, a, f32));
     a = smoothed_for(call, a, f32, sobel_size);
-    SuppressionParameters parameters = {frame_of(a), backend_id == AF_BACKEND_CPU ? 64 : 16, fast};
-    Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], parameters.band));
-    Launch launch = launch_strips(&kernel_non_maximum_suppression, a->type, bands,
-                                  SUPPRESSION_PIXELS * type_size(a->type), 8 * parameters.band);
-    Array *out = array_allocate(call, f32, a->dims);
-    Array *peaks = array_allocate(
-        call, f32, shape_of(shape_below(launch.range, 2), 1, bands.n[2], bands.n[3]));
-    LAUNCH(call, launch, parameters, out, peaks, a);
+    Array *out, *peaks;
+    if (!OVERRIDDEN(call, thin_edges, &out, &peaks, a, fast)) {
+        out = array_allocate(call, f32, a->dims);
+        int mark = call_mark(call);
+        Array *blurred = array_allocate(call, f32, a->dims);
+        Frame frame = frame_of(a);
+        LAUNCH(call, launch_of(&kernel_canny_blur, a->type, a->dims, 25), frame, blurred, a);
+        SuppressionParameters parameters = {frame_of(blurred), fast};
+        LAUNCH(call, launch_of(&kernel_non_maximum_suppression, f32, a->dims, 100), parameters, out,
+               blurred);
+        call_unwind(call, mark);
+        peaks =
+            reshape(call, out, shape_of(shape_below(a->dims, 2), 1, a->dims.n[2], a->dims.n[3]));
+    }
     *strongest = maximum(call, peaks, 0, NULL);
     return out;
 }

@@ -2,8 +2,8 @@
 #include "ops/image/equalise.h"
 
 #include "ops/core/scan.h"
+#include "ops/image/pixels.h"
 #include "ops/image/segment.h"
-#include "ops/image/strips.h"
 
 Array *equalise_histogram(Call *call, Array *a, Array *counts) {
     if (call->error || !array_elements(a)) return a;

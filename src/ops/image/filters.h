@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/common/array/array.h"
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/image/frame.h"
 
 // The greatest or least pixel in a box of up to three dimensions, in time that grows with the
 // logarithm of its sides. NaN, and what lies outside the array, are left out.

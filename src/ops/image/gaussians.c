@@ -2,7 +2,7 @@
 #include "ops/image/gaussians.h"
 
 #include "ops/image/filters.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 #include "ops/signal/convolve.h"
 
 Array *gaussian_kernel(Call *call, dim_t rows, dim_t columns, double row_sigma,

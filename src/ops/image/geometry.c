@@ -8,12 +8,10 @@
 #include "backend/kernels/image/warp_linear.kernel.h"
 #include "backend/kernels/image/warp_nearest.kernel.h"
 #include "backend/kernels/image/warp_smooth.kernel.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 
 // The bits in a position along a side: a warp holds it as a float, a resize as an integer.
 enum { WARP_BITS = 24, RESIZE_BITS = 30 };
-
-enum { RESIZE_BAND = 64 };
 
 static bool copies_pixels(af_interp_type method) {
     return method == AF_INTERP_NEAREST || method == AF_INTERP_LOWER;
@@ -25,7 +23,7 @@ static bool check_sides(Call *call, Shape dims, int bits) {
                    shape_phrase(dims).text, bits);
 }
 
-// See CUBIC_WEIGHTS. 0 for the methods that are not cubic.
+// See kernels/image/cubic.h. 0 for the methods that are not cubic.
 static float slope_of(af_interp_type method) {
     return method == AF_INTERP_BICUBIC ? 1 : method == AF_INTERP_BICUBIC_SPLINE ? 0.5F : 0;
 }
@@ -68,9 +66,7 @@ Array *warp(Call *call, Array *a, const Warp *how) {
     const Kernel *kernel = copies     ? &kernel_warp_nearest
                            : bilinear ? &kernel_warp_linear
                                       : &kernel_warp_smooth;
-    LAUNCH(call,
-           launch_strips(kernel, copies ? type_mover(in->type) : in->type, how->dims,
-                         WARP_PIXELS * type_size(in->type), 8),
+    LAUNCH(call, launch_of(kernel, copies ? type_mover(in->type) : in->type, how->dims, 8),
            parameters, out, in, upload(call, f32, shape_column(9 * count), how->mappings));
     return cast_keeping_bytes(call, out, a->type);
 }
@@ -81,7 +77,7 @@ static void locate(int32_t *places, float *shares, dim_t from, dim_t to, af_inte
     for (dim_t i = 0, place = 0, rest = 0; i < to; i++) {
         places[i] = (int32_t)MINIMUM(place + (nearest && 2 * rest >= to), from - 1);
         shares[i] = (float)rest / (float)to;
-        if (method == AF_INTERP_BILINEAR_COSINE) shares[i] = eased(shares[i]);
+        if (method == AF_INTERP_BILINEAR_COSINE) shares[i] = cosine_share(shares[i]);
         place += from / to;
         rest += from % to;
         if (rest >= to) place++, rest -= to;
@@ -107,20 +103,14 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
         a = with_unit_stride(call, a);
         Array *out = array_allocate(call, a->type, dims);
         ResizeNearestParameters parameters = {frame_of(a), dims};
-        LAUNCH(call,
-               launch_strips(&kernel_resize_nearest, type_mover(a->type), dims, LONG_STRIP, 1),
-               parameters, out, a, sources);
+        LAUNCH(call, launch_of(&kernel_resize_nearest, type_mover(a->type), dims, 1), parameters,
+               out, a, sources);
         return out;
     }
     Array *in = interpolated_form(call, a, !slope_of(method));
     Array *out = array_allocate(call, in->type, dims);
-    dim_t longest = strip_length(in->type, RESIZE_STRIP(type_size(in->type)));
-    dim_t strip = MINIMUM((longest - 1) * rows / a->dims.n[0] + 1, longest);
-    dim_t band = backend_id == AF_BACKEND_CPU && columns > a->dims.n[1] ? RESIZE_BAND : 1;
-    ResizeParameters parameters = {frame_of(in), dims, strip, band, slope_of(method)};
-    Shape range = shape_of(DIVIDE_UP(rows, strip), DIVIDE_UP(columns, band), dims.n[2], dims.n[3]);
-    dim_t cost = 2 * band * MINIMUM(longest, rows + a->dims.n[0]);
-    LAUNCH(call, launch_of(&kernel_resize, in->type, range, cost), parameters, out, in, sources,
+    ResizeParameters parameters = {frame_of(in), dims, slope_of(method)};
+    LAUNCH(call, launch_of(&kernel_resize, in->type, dims, 16), parameters, out, in, sources,
            upload(call, f32, table, shares));
     return cast_keeping_bytes(call, out, a->type);
 }

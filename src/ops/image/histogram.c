@@ -3,8 +3,8 @@
 #include "backend/kernels/image/levels.kernel.h"
 #include "ops/core/index.h"
 #include "ops/core/reduce.h"
+#include "ops/image/pixels.h"
 #include "ops/image/segment.h"
-#include "ops/image/strips.h"
 
 Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
     dim_t pixels = a->dims.n[0] * a->dims.n[1];
@@ -38,8 +38,7 @@ Array *map_levels(Call *call, Array *a, Array *levels) {
     Array *all = coordinate(call, shape_column((dim_t)1 << 8 * type_size(a->type)), 0);
     Array *out = array_allocate(call, a->type, a->dims);
     LevelsParameters parameters = {array_elements(a)};
-    LAUNCH(call,
-           launch_strips(&kernel_levels, a->type, shape_column(parameters.pixels), LONG_STRIP, 1),
-           parameters, out, contiguous(call, a), take(call, levels, 0, all));
+    LAUNCH(call, launch_of(&kernel_levels, a->type, shape_column(parameters.pixels), 1), parameters,
+           out, contiguous(call, a), take(call, levels, 0, all));
     return out;
 }

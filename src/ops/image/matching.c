@@ -7,7 +7,7 @@
 #include "ops/core/reduce.h"
 #include "ops/core/scan.h"
 #include "ops/core/sort.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 #include "ops/signal/convolve.h"
 
 // A contiguous copy with zeros after its rows and columns.
@@ -49,14 +49,15 @@ static Array *match_directly(Call *call, Array *image, Array *pattern, Method me
     af_dtype type = pattern->type;
     Shape dims = image->dims;
     dim_t rows = pattern->dims.n[0], columns = pattern->dims.n[1];
-    dim_t whole_strips = ROUND_UP(dims.n[0], strip_length(type, SHORT_STRIP));
+    dim_t whole_strips =
+        ROUND_UP(dims.n[0], MAXIMUM(backend_tuning.strip_bytes / type_size(type), 1));
     image =
         extended(call, cast(call, image, type), whole_strips - dims.n[0] + rows - 1, columns - 1);
     MatchParameters parameters = {frame_of(image), dims,           rows,
                                   columns,         method.measure, method.adjustment};
     Array *out = array_allocate(call, type, dims);
-    LAUNCH(call, launch_strips(&kernel_match, type, dims, SHORT_STRIP, rows * columns / 4 + 1),
-           parameters, out, image, pattern);
+    LAUNCH(call, launch_of(&kernel_match, type, dims, rows * columns / 4 + 1), parameters, out,
+           image, pattern);
     return out;
 }
 
@@ -148,15 +149,11 @@ Array *nearest_distances(Call *call, Array *queries, Array *samples, dim_t count
     if (call->error) return array_failed();
     af_dtype type = samples->type;
     dim_t features = samples->dims.n[0], total = samples->dims.n[1], asked = queries->dims.n[1];
-    bool on_cpu = backend_id == AF_BACKEND_CPU;
-    dim_t strip = strip_length(type, SHORT_STRIP), strips = DIVIDE_UP(total, strip);
-
-    // A GPU wants one feature of all the samples together, the CPU of one strip.
-    dim_t together = on_cpu ? strip : total;
-    samples = extended(call, samples, 0, strips * strip - total);
-    samples = transpose(
-        call, reshape(call, samples, shape_of(features, together, strips * strip / together, 1)));
-    DistanceParameters parameters = {total, features, on_cpu ? strip * features : 1, together,
+    dim_t block = backend_tuning.strip_bytes ? backend_tuning.strip_bytes / type_size(type) : total;
+    dim_t blocks = DIVIDE_UP(total, block);
+    samples = extended(call, samples, 0, blocks * block - total);
+    samples = transpose(call, reshape(call, samples, shape_of(features, block, blocks, 1)));
+    DistanceParameters parameters = {total, features, block,
                                      measure == AF_SAD   ? DISTANCE_ABSOLUTE
                                      : measure == AF_SSD ? DISTANCE_SQUARED
                                                          : DISTANCE_HAMMING};
@@ -168,9 +165,8 @@ Array *nearest_distances(Call *call, Array *queries, Array *samples, dim_t count
         int mark = call_mark(call);
         dim_t some = MINIMUM(batch, asked - first);
         Array *distances = array_allocate(call, type, shape_of(total, some, 1, 1)), *found;
-        Shape range = on_cpu ? shape_of(some, strips, 1, 1) : shape_of(strips, some, 1, 1);
-        LAUNCH(call, launch_of(&kernel_distance, type, range, features * strip / 4 + 1), parameters,
-               distances, samples, slice(call, queries, 1, first, some, 1));
+        LAUNCH(call, launch_of(&kernel_distance, type, distances->dims, features / 4 + 1),
+               parameters, distances, samples, slice(call, queries, 1, first, some, 1));
         distances = sort_first(call, distances, 0, count, true, &found);
         write_into(call, slice(call, nearest, 1, first, some, 1), distances);
         if (!call->error) write_into(call, slice(call, *positions, 1, first, some, 1), found);

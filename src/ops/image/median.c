@@ -1,11 +1,12 @@
 // The median filter.
+#include <string.h>
+
 #include "backend/kernels/image/median_network.kernel.h"
 #include "backend/kernels/image/median_nine.kernel.h"
 #include "backend/kernels/image/median_search.kernel.h"
-#include "backend/kernels/image/median_sliding.kernel.h"
 #include "backend/kernels/image/median_twenty_five.kernel.h"
 #include "ops/image/filters.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 
 enum { MOST_EXCHANGES = 1471 }; // in the network for NETWORK_INPUTS
 
@@ -34,43 +35,24 @@ static Array *selection_network(Call *call, int inputs, int rank) {
     return upload(call, u8, shape_of(2, count - first, 1, 1), pairs + first);
 }
 
-// Sliding costs about the same for each column of a window, however tall; a search costs a pass
-// over the column for each bit. The sorted windows must not dwarf the image.
-static bool should_slide(const Array *a, const MedianParameters *window, Shape runs) {
-    enum { LEAST_SEARCHED = 400, SMALL = 1 << 20 };
-    dim_t size = type_size(a->type), room = MAXIMUM(2 * array_elements(a), SMALL);
-    return backend_id == AF_BACKEND_CPU && window->rows * size * size >= LEAST_SEARCHED &&
-           shape_elements(runs) <= room / (window->rows * window->columns);
-}
-
 static Array *ranked(Call *call, Array *a, MedianParameters parameters, dim_t rank) {
     Array *out = array_allocate(call, a->type, a->dims);
     dim_t window = parameters.rows * parameters.columns;
-    Shape runs = shape_with(a->dims, 0, DIVIDE_UP(a->dims.n[0], SLIDING_RUN(parameters.rows)));
     parameters.rank = rank;
     bool has_own = a->type != s64 && a->type != u64;
     if (has_own && parameters.rows == 3 && parameters.columns == 3) {
-        LAUNCH(call, launch_strips(&kernel_median_nine, a->type, a->dims, LONG_STRIP, 4),
-               parameters, out, a);
+        LAUNCH(call, launch_of(&kernel_median_nine, a->type, a->dims, 4), parameters, out, a);
     } else if (has_own && parameters.rows == 5 && parameters.columns == 5) {
-        LAUNCH(call, launch_strips(&kernel_median_twenty_five, a->type, a->dims, LONG_STRIP, 12),
-               parameters, out, a);
+        LAUNCH(call, launch_of(&kernel_median_twenty_five, a->type, a->dims, 12), parameters, out,
+               a);
     } else if (window <= NETWORK_INPUTS) {
         Array *pairs = selection_network(call, (int)window, (int)rank);
         parameters.exchanges = (int32_t)pairs->dims.n[1];
-        LAUNCH(call, launch_strips(&kernel_median_network, a->type, a->dims, SHORT_STRIP, window),
-               parameters, out, a, pairs);
-    } else if (should_slide(a, &parameters, runs)) {
-        LAUNCH(call,
-               launch_of(&kernel_median_sliding, a->type, runs,
-                         100 * parameters.columns *
-                             MINIMUM(a->dims.n[0], SLIDING_RUN(parameters.rows))),
-               parameters, out,
-               array_allocate(call, a->type, shape_column(window * shape_elements(runs))), a);
+        LAUNCH(call, launch_of(&kernel_median_network, a->type, a->dims, window), parameters, out,
+               a, pairs);
     } else {
-        LAUNCH(call,
-               launch_strips(&kernel_median_search, a->type, a->dims, SHORT_STRIP, 8 * window),
-               parameters, out, a);
+        LAUNCH(call, launch_of(&kernel_median_search, a->type, a->dims, 8 * window), parameters,
+               out, a);
     }
     return out;
 }

@@ -3,7 +3,7 @@
 
 #include "ops/core/rearrange.h"
 #include "ops/core/reduce.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 
 // The sum along a dimension, with each element weighted by its position if `weighted`.
 static Array *moment_along(Call *call, Array *a, int dim, bool weighted) {

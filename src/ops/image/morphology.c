@@ -1,7 +1,7 @@
 // Dilation and erosion.
 #include "backend/kernels/image/morph.kernel.h"
 #include "ops/image/filters.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 
 // Offsets from a pixel. In a list they ascend, like the elements of an array.
 typedef int64_t Tap[3];
@@ -68,8 +68,8 @@ static Array *morph_pass(Call *call, Array *a, Shape dims, Tap *taps, dim_t coun
     Array *out = array_allocate(call, a->type, dims);
     MorphParameters parameters = {frame_of(a), dims, .greatest = greatest};
     Array *groups = grouped(call, taps, count, &parameters.groups);
-    LAUNCH(call, launch_strips(&kernel_morph, a->type, dims, MORPH_STRIP, count / 16 + 1),
-           parameters, out, a, groups);
+    LAUNCH(call, launch_of(&kernel_morph, a->type, dims, count / 16 + 1), parameters, out, a,
+           groups);
     return out;
 }
 

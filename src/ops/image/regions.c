@@ -5,8 +5,8 @@
 #include "backend/kernels/image/merge_tiles.kernel.h"
 #include "backend/kernels/image/root_values.kernel.h"
 #include "ops/core/index.h"
+#include "ops/image/pixels.h"
 #include "ops/image/segment.h"
-#include "ops/image/strips.h"
 
 static Shape parts_of(const UnionFindParameters *tiling, dim_t images) {
     return shape_of(DIVIDE_UP(tiling->rows, tiling->part_rows),
@@ -42,8 +42,8 @@ static Array *union_find(Call *call, Array *mask, bool diagonal) {
 static Array *visit_roots(Call *call, Array *out, Array *values, Array *parents, Array *mask) {
     Shape range = shape_of(shape_below(mask->dims, 2), shape_above(mask->dims, 1), 1, 1);
     UnionFindParameters tiling = {mask->dims.n[0], mask->dims.n[1]};
-    LAUNCH(call, launch_strips(&kernel_root_values, type_mover(values->type), range, LONG_STRIP, 2),
-           tiling, out, values, parents, mask);
+    LAUNCH(call, launch_of(&kernel_root_values, type_mover(values->type), range, 2), tiling, out,
+           values, parents, mask);
     return out;
 }
 

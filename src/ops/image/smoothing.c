@@ -1,4 +1,6 @@
 // Filters that smooth an image, most of them sparing its edges.
+#include <string.h>
+
 #include "backend/interface/backend.h"
 #include "backend/kernels/image/bilateral.kernel.h"
 #include "backend/kernels/image/diffuse.kernel.h"
@@ -6,7 +8,7 @@
 #include "ops/core/rearrange.h"
 #include "ops/core/reduce.h"
 #include "ops/image/filters.h"
-#include "ops/image/strips.h"
+#include "ops/image/pixels.h"
 
 // One and a half sigmas, but no further than it takes to cross a large image.
 static dim_t radius_for(const Array *a, double sigma) {
@@ -23,13 +25,10 @@ Array *bilateral(Call *call, Array *a, double spatial_sigma, double chromatic_si
     a = with_unit_stride(call, cast(call, boolean_bytes(call, a, u8), type));
     Array *out = array_allocate(call, type, a->dims);
     dim_t radius = radius_for(a, spatial_sigma), side = MINIMUM(2 * radius + 1, 1024);
-    dim_t band = backend_id == AF_BACKEND_CPU ? 64 : 1;
-    Shape bands = shape_with(a->dims, 1, DIVIDE_UP(a->dims.n[1], band));
-    BilateralParameters parameters = {frame_of(a), radius, band,
+    BilateralParameters parameters = {frame_of(a), radius,
                                       parameter_of(type, -exponent_per_square(spatial_sigma)),
                                       parameter_of(type, -exponent_per_square(chromatic_sigma))};
-    LAUNCH(call, launch_strips(&kernel_bilateral, type, bands, BILATERAL_STRIP, band * side * side),
-           parameters, out, a);
+    LAUNCH(call, launch_of(&kernel_bilateral, type, a->dims, side * side), parameters, out, a);
     return out;
 }
 
@@ -38,7 +37,7 @@ Array *mean_shift(Call *call, Array *a, double spatial_sigma, double chromatic_s
     if (!array_elements(a)) return a;
     af_dtype type = exact_real_type(call, a->type);
     Array *in = pad(call, cast(call, a, type), shape_of(0, 0, 0, 0),
-                    shape_of(MEAN_SHIFT_LANES, 0, 0, 0), AF_PAD_ZERO);
+                    shape_of(MEAN_SHIFT_PADDING, 0, 0, 0), AF_PAD_ZERO);
     in = with_unit_stride(call, in);
     Array *out = array_allocate(call, type, a->dims);
     MeanShiftParameters parameters = {
@@ -77,8 +76,8 @@ Array *diffuse(Call *call, Array *a, float timestep, double conductance, unsigne
             scale(call, energy, 2 * conductance * conductance / (double)array_elements(a));
         Array *next = array_allocate(call, a->type, a->dims);
         DiffuseParameters parameters = {frame_of(a), timestep, flow};
-        LAUNCH(call, launch_strips(&kernel_diffuse, a->type, a->dims, LONG_STRIP, 16), parameters,
-               next, a, contrast);
+        LAUNCH(call, launch_of(&kernel_diffuse, a->type, a->dims, 16), parameters, next, a,
+               contrast);
         a = next;
         array_unwind(call, mark, &a, 1);
     }

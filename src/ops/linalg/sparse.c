@@ -3,9 +3,9 @@
 
 #include <limits.h>
 
+#include "backend/interface/overrides.h"
 #include "backend/kernels/sparse/sparse_fill.kernel.h"
 #include "backend/kernels/sparse/sparse_lines.kernel.h"
-#include "backend/kernels/sparse/sparse_regroup.kernel.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/index.h"
 #include "ops/core/launch.h"
@@ -63,8 +63,7 @@ Sparse sparse_listed(Call *call, Sparse matrix) {
 
 // CSR keeps its entries by rows, and the other two by columns. A "place" counts in that order.
 
-static Array *places_of(Call *call, Sparse listed, af_storage storage) {
-    if (storage == AF_STORAGE_CSR) listed = sparse_transposed(listed);
+static Array *places_of(Call *call, Sparse listed) {
     return add(call, multiply(call, listed.columns, integer(call, listed.dims.n[0])), listed.rows);
 }
 
@@ -89,35 +88,26 @@ Sparse sparse_from_dense(Call *call, Array *dense, af_storage storage) {
     return from_places(call, storage, dense->dims, take(call, elements, 0, places), places);
 }
 
-// As CSC, with each column's entries in the order that they had.
-static Sparse regrouped(Call *call, Sparse matrix) {
-    matrix = sparse_listed(call, matrix);
-    Shape entries = matrix.values->dims;
-    SparseRegroupParameters parameters = {shape_elements(entries), matrix.dims.n[1]};
-    Sparse result = {AF_STORAGE_CSC, matrix.dims,
-                     array_allocate(call, matrix.values->type, entries),
-                     array_allocate(call, s32, entries),
-                     copy(call, constant(call, s32, shape_column(parameters.columns + 1), 0))};
-    LAUNCH(call, launch_of(&kernel_sparse_regroup, matrix.values->type, shape_column(1), 1),
-           parameters, result.values, result.rows, result.columns, matrix.values, matrix.rows,
-           matrix.columns);
-    return result;
+// Turns the matrix into CSC by a stable sort, if the backend has one, and otherwise into COO.
+static bool group_by_columns(Call *call, Sparse *matrix) {
+    *matrix = sparse_listed(call, *matrix);
+    return OVERRIDDEN(call, group_by_columns, matrix);
+}
+
+static bool group_by_rows(Call *call, Sparse *matrix) {
+    Sparse transposed = sparse_transposed(*matrix);
+    bool done = matrix->storage == AF_STORAGE_CSR || group_by_columns(call, &transposed);
+    *matrix = sparse_transposed(transposed);
+    return done;
 }
 
 Sparse sparse_sorted(Call *call, Sparse matrix, af_storage storage) {
-    enum { LINES_PER_ENTRY = 8 }; // beyond which counting them costs more than sorting
-    if (backend_id != AF_BACKEND_CPU || MAXIMUM(matrix.dims.n[0], matrix.dims.n[1]) >
-                                            LINES_PER_ENTRY * array_elements(matrix.values)) {
-        Array *order, *places = places_of(call, sparse_listed(call, matrix), storage);
-        places = sort(call, places, 0, true, &order);
-        return from_places(call, storage, matrix.dims, take(call, matrix.values, 0, order), places);
-    }
     if (storage == AF_STORAGE_CSR)
         return sparse_transposed(sparse_sorted(call, sparse_transposed(matrix), AF_STORAGE_CSC));
-    if (matrix.storage != AF_STORAGE_CSR)
-        matrix = sparse_transposed(regrouped(call, sparse_transposed(matrix)));
-    matrix = regrouped(call, matrix);
-    return storage == AF_STORAGE_COO ? sparse_listed(call, matrix) : matrix;
+    if (group_by_rows(call, &matrix) && group_by_columns(call, &matrix))
+        return storage == AF_STORAGE_COO ? sparse_listed(call, matrix) : matrix;
+    Array *order, *places = sort(call, places_of(call, matrix), 0, true, &order);
+    return from_places(call, storage, matrix.dims, take(call, matrix.values, 0, order), places);
 }
 
 Sparse sparse_convert(Call *call, Sparse matrix, af_storage storage) {

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "backend/common/array/array.h"
-
-// The parts of a sparse array: columns of values and of s32, which may be pending. `rows` holds
-// offsets for CSR, and `columns` does for CSC. Every index is in range: kernels do not check.
-typedef struct {
-    af_storage storage;
-    Shape dims;
-    Array *values, *rows, *columns;
-} Sparse;
+#include "backend/interface/sparse.h"
 
 // The parts last as long as the array. They are empty once the call has failed.
 Sparse sparse_parts(const Array *array);

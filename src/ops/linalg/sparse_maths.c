@@ -1,7 +1,7 @@
 // Arithmetic and products with sparse matrices.
+#include "backend/interface/overrides.h"
 #include "backend/kernels/sparse/sparse_product.kernel.h"
 #include "backend/kernels/sparse/sparse_product_wide.kernel.h"
-#include "backend/kernels/sparse/sparse_spread.kernel.h"
 #include "backend/kernels/sparse/sparse_sum.kernel.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/index.h"
@@ -103,30 +103,9 @@ static Array *from_rows(Call *call, Array *rows, Shape dims) {
     return permute(call, rows, (const int[]){3, 0, 1, 2});
 }
 
-static dim_t strips_in(dim_t width, af_dtype type) {
-    return backend_id == AF_BACKEND_CPU ? DIVIDE_UP(width * type_size(type), SHORT_STRIP) : width;
-}
-
-// Each element of the result takes its terms one by one, so they are summed in double precision.
-// The parts depend on the matrix alone, so that the result does not depend on the threads.
-static Array *multiply_scattered(Call *call, Sparse matrix, Array *dense, Shape dims) {
-    enum { MOST_PARTS = 8, LEAST_PART = 1 << 15, TERMS_PER_SUM = 4 };
-    af_dtype wide = type_is(dense->type, KIND_COMPLEX) ? c64 : f64;
-    dim_t rows = dims.n[0], width = shape_above(dims, 0), entries = array_elements(matrix.values);
-    dim_t parts = entries / MAXIMUM(TERMS_PER_SUM * rows, LEAST_PART);
-    parts = MAXIMUM(MINIMUM(parts, MOST_PARTS / strips_in(width, wide)), 1);
-    bool compressed = matrix.storage == AF_STORAGE_CSC;
-    dim_t lines = compressed ? matrix.dims.n[1] : entries;
-    SparseSpreadParameters parameters = {rows,      width, entries, lines, DIVIDE_UP(lines, parts),
-                                         compressed};
-    Array *results = copy(call, constant(call, wide, shape_of(width * rows, parts, 1, 1), 0));
-    LAUNCH(call,
-           launch_of(&kernel_sparse_spread, wide, shape_of(strips_in(width, wide), parts, 1, 1),
-                     4 * entries / parts),
-           parameters, results, cast(call, matrix.values, wide), matrix.rows, matrix.columns,
-           cast(call, by_rows(call, dense), wide));
-    if (parts > 1) results = sum(call, results, 1);
-    return from_rows(call, cast(call, results, dense->type), dims);
+static Sparse cast_values(Call *call, Sparse matrix, af_dtype type) {
+    matrix.values = cast(call, matrix.values, type);
+    return matrix;
 }
 
 // A batch of dense matrices is just more columns. The result may be a view.
@@ -136,8 +115,15 @@ static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
     Shape dims = shape_with(dense->dims, 0, rows);
     af_dtype type = dense->type;
     if (!rows || !width) return array_allocate(call, type, dims);
-    if (matrix.storage != AF_STORAGE_CSR && backend_id == AF_BACKEND_CPU)
-        return multiply_scattered(call, matrix, dense, dims);
+    // Scattered terms arrive one by one, so they are summed in double precision.
+    af_dtype wide = type_is(type, KIND_COMPLEX) ? c64 : f64;
+    Array *parts;
+    if (matrix.storage != AF_STORAGE_CSR &&
+        OVERRIDDEN(call, scatter_product, &parts, cast_values(call, matrix, wide),
+                   cast(call, by_rows(call, dense), wide))) {
+        if (parts->dims.n[1] > 1) parts = sum(call, parts, 1);
+        return from_rows(call, cast(call, parts, type), dims);
+    }
     matrix = sparse_convert(call, matrix, AF_STORAGE_CSR);
     Array *result = array_allocate(call, type, dims);
     dim_t cost = 4 + 2 * array_elements(matrix.values) / rows;
@@ -149,7 +135,7 @@ static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
         return result;
     }
     SparseProductWideParameters parameters = {width, array_elements(matrix.values)};
-    Shape range = shape_of(strips_in(width, type), rows, 1, 1);
+    Shape range = shape_of(width, rows, 1, 1);
     LAUNCH(call, launch_of(&kernel_sparse_product_wide, type, range, 4 * cost), parameters, result,
            matrix.values, matrix.rows, matrix.columns, by_rows(call, dense));
     return from_rows(call, result, dims);

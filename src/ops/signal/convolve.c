@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "backend/common/runtime/fft_plans.h"
-#include "backend/interface/convolution.h"
+#include "backend/interface/overrides.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/launch.h"
 #include "ops/core/layout.h"
@@ -70,7 +70,7 @@ static Array *convolve_directly(Call *call, Array *signal, Array *filter, const 
     Array *out = array_allocate(call, signal->type, window->dims);
     if (!array_elements(out)) return out;
     Convolution job = describe(window, out, signal, filter);
-    if (!backend_convolve(call, &job)) {
+    if (!OVERRIDDEN(call, convolve, &job)) {
         Launch launch = launch_of(&kernel_convolve, out->type, out->dims,
                                   4 * shape_elements(job.geometry.taps));
         LAUNCH(call, launch, job.geometry, out, signal, filter);
@@ -209,7 +209,7 @@ Array *convolve_separable(Call *call, Array *signal, Array *along_0, Array *alon
     Convolution job = describe(&window, out, signal, along_0);
     job.geometry.taps = taps;
     job.second_filter = along_1->layout;
-    if (backend_convolve(call, &job)) return out;
+    if (OVERRIDDEN(call, convolve, &job)) return out;
     call_unwind(call, mark);
     Window first = window_of(call, signal->dims, along_0->dims, 2, part);
     Array *halfway = convolve_directly(call, signal, along_0, &first);

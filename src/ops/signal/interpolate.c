@@ -1,7 +1,6 @@
 #include "ops/signal/interpolate.h"
 
 #include "backend/kernels/signal/interpolate.kernel.h"
-#include "backend/kernels/signal/interpolate_linear.kernel.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/launch.h"
 #include "ops/core/layout.h"
@@ -12,20 +11,6 @@ static Array *grid_positions(Call *call, const SampledAxis *axis) {
     if (axis->start == 0 && axis->step == 1) return at;
     return divide(call, subtract(call, at, number(call, at, axis->start)),
                   number(call, at, axis->step));
-}
-
-static bool suits_linear_kernel(const InterpolateParameters *p, af_dtype type) {
-    bool between_two = p->method == AF_INTERP_LINEAR || p->method == AF_INTERP_BILINEAR ||
-                       p->method == AF_INTERP_LINEAR_COSINE ||
-                       p->method == AF_INTERP_BILINEAR_COSINE;
-    bool suits = backend_id == AF_BACKEND_CPU && type_is(type, KIND_FLOAT) && between_two &&
-                 p->strides[0] == 1 && !p->batch_strides.n[0];
-    dim_t span = 0;
-    for (int k = 0; k < p->rank; k++) {
-        suits &= p->position_strides[k].n[0] == 1 && p->lengths[k] > 1 && p->strides[k] > 0;
-        span += p->lengths[k] * p->strides[k];
-    }
-    return suits && span < 1 << 30;
 }
 
 Array *interpolate(Call *call, Array *grid, int rank, const SampledAxis *axes,
@@ -54,12 +39,7 @@ Array *interpolate(Call *call, Array *grid, int rank, const SampledAxis *axes,
     if (rank == 1) at[1] = at[0];
     Array *out = array_allocate(call, grid->type, dims);
     Launch launch = launch_of(&kernel_interpolate, grid->type, dims, 16 * rank);
-    if (suits_linear_kernel(&parameters, grid->type)) {
-        parameters.dims = dims;
-        launch = launch_of(&kernel_interpolate_linear, grid->type,
-                           shape_with(dims, 0, DIVIDE_UP(dims.n[0], INTERPOLATION_STRIP)),
-                           4 * rank * MINIMUM(dims.n[0], INTERPOLATION_STRIP));
-    }
+    parameters.dims = dims;
     LAUNCH(call, launch, parameters, out, grid, at[0], at[1]);
     return cast(call, out, type);
 }

@@ -1,6 +1,7 @@
 // A convolutional layer as matrix products with the unwrapped signal.
 #include "ops/signal/layer.h"
 
+#include "backend/interface/overrides.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
 #include "ops/core/rearrange.h"
@@ -57,7 +58,8 @@ Array *convolve_layer(Call *call, Array *signal, Array *filter, const Windows al
         array_allocate(call, type, shape_of(along[0].count, along[1].count, filters, images));
     Layer layer = {type,   {along[0], along[1]}, channels,       filters,
                    images, signal->layout,       filter->layout, out->layout};
-    if (call->error || (!is_pointwise(along) && backend_convolve_layer(call, &layer))) return out;
+    if (call->error || (!is_pointwise(along) && OVERRIDDEN(call, convolve_layer, &layer)))
+        return out;
 
     Array *weights = weights_of(call, filter);
     dim_t size = group_size(along, channels, 1);

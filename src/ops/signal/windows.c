@@ -64,10 +64,8 @@ static af_dtype adding_type(af_dtype type) {
 }
 
 Array *wrap(Call *call, Array *windows, const Windows along[2], bool as_columns) {
-    // A processor shares the search for a pixel's windows among a run of them.
-    dim_t run = backend_id == AF_BACKEND_CPU ? 256 : 1;
     WrapParameters parameters = {
-        .image_step = shape_below(windows->dims, 2), along[0].length, along[1].length, run};
+        .image_step = shape_below(windows->dims, 2), along[0].length, along[1].length};
     dim_t tap_step = as_columns ? 1 : windows->dims.n[0];
     dim_t window_step = as_columns ? windows->dims.n[0] : 1;
     for (int d = 0; d < 2; d++) {
@@ -80,8 +78,8 @@ Array *wrap(Call *call, Array *windows, const Windows along[2], bool as_columns)
     af_dtype type = adding_type(windows->type);
     Shape dims = shape_of(along[0].length, along[1].length, windows->dims.n[2], windows->dims.n[3]);
     Array *images = array_allocate(call, type, dims);
-    Shape range = shape_of(DIVIDE_UP(dims.n[0], run), dims.n[1], shape_above(dims, 1), 1);
-    LAUNCH(call, launch_of(&kernel_wrap, type, range, 16 * MINIMUM(run, dims.n[0])), parameters,
-           images, contiguous(call, cast(call, windows, type)));
+    Shape range = shape_of(dims.n[0], dims.n[1], shape_above(dims, 1), 1);
+    LAUNCH(call, launch_of(&kernel_wrap, type, range, 16), parameters, images,
+           contiguous(call, cast(call, windows, type)));
     return cast(call, images, windows->type);
 }

@@ -6,7 +6,7 @@
 
 #include "backend/common/expression/expression.h"
 #include "backend/common/memory/pointers.h"
-#include "backend/interface/backend.h"
+#include "backend/interface/overrides.h"
 #include "base/environment.h"
 #include "base/host_memory.h"
 #include "base/link.h"
@@ -14,6 +14,7 @@
 #include "base/selection.h"
 
 _Thread_local Session thread_session;
+bool overrides_are_off;
 
 static Lock lock = LOCK_INITIALIZER;
 static bool started;
@@ -23,7 +24,10 @@ const char *backend_title(void) { return backend_names[backend_position(backend_
 // A failure is not remembered: the next call tries again, and so gets the message too.
 static bool start_backend(Call *call) {
     lock_acquire(&lock);
-    if (!started) started = backend_start(call);
+    if (!started) {
+        overrides_are_off = environment_flag("AF_NO_OVERRIDES");
+        started = backend_start(call);
+    }
     lock_release(&lock);
     return !call->error;
 }

@@ -1,6 +1,6 @@
 // Converts three channels to three others, reading each once.
 // Types: f32 f64
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/image/frame.h"
 
 #ifndef TYPE
 
@@ -22,47 +22,46 @@ KERNEL(colour);
 INLINE T NAME(greater)(T a, T b) { return a > b ? a : b; }
 INLINE T NAME(lesser)(T a, T b) { return a < b ? a : b; }
 
+// The hexcone model of Smith (1978). The channels of `out` are `plane` apart.
+INLINE void NAME(to_hsv)(GLOBAL T *out, dim_t plane, T red, T green, T blue) {
+    T value = NAME(greater)(NAME(greater)(red, green), blue);
+    T chroma = value - NAME(lesser)(NAME(lesser)(red, green), blue);
+    T sixths = (green - blue) + (green < blue ? 6 * chroma : 0);
+    T if_green = (blue - red) + 2 * chroma, if_blue = (red - green) + 4 * chroma;
+    sixths = value == green ? if_green : sixths;
+    sixths = value == blue ? if_blue : sixths;
+    T hue = sixths / (6 * chroma), saturation = chroma / value;
+    out[0] = chroma != 0 ? hue : 0;
+    out[plane] = value != 0 ? saturation : 0;
+    out[2 * plane] = value;
+}
+
+// A channel is full within a sixth of the circle from its own hue, and gone from two.
+INLINE T NAME(from_hsv)(int channel, T hue, T saturation, T value) {
+    T turn = hue - (T)channel / 3, sixths = 6 * MATH(fabs)(turn - MATH(rint)(turn));
+    return value - value * (NAME(lesser)(NAME(greater)(sixths - 1, 0), 1) * saturation);
+}
+
+INLINE T NAME(affine)(const PARAMETERS *p, int channel, T a, T b, T c) {
+    const uint64_t *weights = p->weights[channel];
+    return (a + NAME(parameter)(p->before[0])) * NAME(parameter)(weights[0]) +
+           (b + NAME(parameter)(p->before[1])) * NAME(parameter)(weights[1]) +
+           (c + NAME(parameter)(p->before[2])) * NAME(parameter)(weights[2]) +
+           NAME(parameter)(p->after[channel]);
+}
+
 ELEMENT {
-    dim_t first = x * STRIP_OF(LONG_STRIP), plane = p->in.dims.n[0] * p->in.dims.n[1];
-    int count = strip_count(STRIP_OF(LONG_STRIP), first, p->in.dims.n[0]);
-    GLOBAL const T *a = in + OFFSET(p->in.strides, first, y, 0, w);
-    GLOBAL const T *b = a + p->in.strides.n[2], *c = b + p->in.strides.n[2];
-    out += packed_offset(p->in.dims, first, y, 0, w);
+    dim_t plane = p->in.dims.n[0] * p->in.dims.n[1];
+    in += OFFSET(p->in.strides, x, y, 0, w);
+    out += packed_offset(p->in.dims, x, y, 0, w);
+    T a = in[0], b = in[p->in.strides.n[2]], c = in[2 * p->in.strides.n[2]];
     if (p->conversion == COLOUR_TO_HSV) {
-        EACH_LANE (k, count) {
-            T red = a[k], green = b[k], blue = c[k];
-            T value = NAME(greater)(NAME(greater)(red, green), blue);
-            T chroma = value - NAME(lesser)(NAME(lesser)(red, green), blue);
-            T sixths = (green - blue) + (green < blue ? 6 * chroma : 0);
-            T if_green = (blue - red) + 2 * chroma, if_blue = (red - green) + 4 * chroma;
-            sixths = value == green ? if_green : sixths;
-            sixths = value == blue ? if_blue : sixths;
-            T hue = sixths / (6 * chroma), saturation = chroma / value;
-            out[k] = chroma != 0 ? hue : 0;
-            out[plane + k] = value != 0 ? saturation : 0;
-            out[2 * plane + k] = value;
-        }
+        NAME(to_hsv)(out, plane, a, b, c);
         return;
     }
-    for (int channel = 0; channel < 3; channel++, out += plane) {
-        if (p->conversion == COLOUR_FROM_HSV) {
-            // A channel is full within a sixth of the circle from its own hue, and gone from two.
-            T own_hue = (T)channel / 3;
-            EACH_LANE (k, count) {
-                T turn = a[k] - own_hue, sixths = 6 * MATH(fabs)(turn - MATH(rint)(turn));
-                out[k] = c[k] - c[k] * (NAME(lesser)(NAME(greater)(sixths - 1, 0), 1) * b[k]);
-            }
-            continue;
-        }
-        T before[3], weights[3], after = NAME(parameter)(p->after[channel]);
-        for (int j = 0; j < 3; j++) {
-            before[j] = NAME(parameter)(p->before[j]);
-            weights[j] = NAME(parameter)(p->weights[channel][j]);
-        }
-        EACH_LANE (k, count) {
-            out[k] = (a[k] + before[0]) * weights[0] + (b[k] + before[1]) * weights[1] +
-                     (c[k] + before[2]) * weights[2] + after;
-        }
+    for (int channel = 0; channel < 3; channel++) {
+        out[channel * plane] = p->conversion == COLOUR_FROM_HSV ? NAME(from_hsv)(channel, a, b, c)
+                                                                : NAME(affine)(p, channel, a, b, c);
     }
 }
 

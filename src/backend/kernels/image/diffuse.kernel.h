@@ -1,7 +1,7 @@
 // One explicit step of anisotropic diffusion: Perona and Malik's, or Whitaker and Xue's modified
 // curvature equation. Nothing flows across the image's border.
 // Types: f32 f64
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/image/frame.h"
 
 #ifndef TYPE
 
@@ -17,64 +17,46 @@ KERNEL(diffuse);
 
 #else
 
-#include "backend/kernels/support/falloff.h"
+#include "backend/kernels/image/exp_minus.h"
 
 #define PARAMETERS DiffuseParameters
 // `contrast` is one number: the squared gradient at which the conductance falls off.
 #define BUFFERS(X) X(T, out) X(const T, in) X(const T, contrast)
 
-// The fluxes through `count` faces between pixels, given the differences across and along each.
-OUT_OF_LINE void NAME(fluxes)(T *flux, const T *across, const T *along, int count, T scale,
-                              int flow) {
-    EACH_LANE (k, count) flux[k] = across[k] * across[k] + along[k] * along[k] * (T)0.0625F;
-    // NOLINTNEXTLINE(bugprone-branch-clone): it does not look inside the loops
-    if (flow == FLOW_QUADRATIC) {
-        EACH_LANE (k, count) flux[k] = across[k] / (1 + flux[k] * scale);
-    } else if (flow == FLOW_EXPONENTIAL) {
-        EACH_LANE (k, count) flux[k] = across[k] * NAME(exp_minus)(flux[k] * scale);
-    } else {
-        EACH_LANE (k, count)
-            flux[k] =
-                across[k] / MATH(sqrt)(flux[k] + (T)1e-10F) * NAME(exp_minus)(flux[k] * scale);
-    }
+// The flux through a face between pixels, given the difference across it and four times that along.
+INLINE T NAME(flux)(T across, T along, T scale, int flow) {
+    T square = across * across + along * along * (T)0.0625F;
+    if (flow == FLOW_QUADRATIC) return across / (1 + square * scale);
+    if (flow == FLOW_CURVATURE) across /= MATH(sqrt)(square + (T)1e-10F);
+    return across * NAME(exp_minus)(square * scale);
 }
 
-// The square of the part of a slope that lies upwind.
-INLINE T NAME(upwind)(T slope) { return slope > 0 ? slope * slope : 0; }
+INLINE T NAME(positive_square)(T slope) { return slope > 0 ? slope * slope : 0; }
+
+// The magnitude of the gradient at middle[1], by the upwind scheme of Osher and Sethian (1988).
+INLINE T NAME(upwind_gradient)(T change, const T *left, const T *middle, const T *right) {
+    T sign = change > 0 ? 1 : -1, here = middle[1];
+    return MATH(sqrt)(NAME(positive_square)(sign * (middle[0] - here)) +
+                      NAME(positive_square)(sign * (middle[2] - here)) +
+                      NAME(positive_square)(sign * (left[1] - here)) +
+                      NAME(positive_square)(sign * (right[1] - here)));
+}
 
 ELEMENT {
-    enum { STRIP = STRIP_OF(LONG_STRIP) };
-    dim_t first = x * STRIP;
-    int count = strip_count(STRIP, first, p->in.dims.n[0]);
-    READ_NEIGHBOURS(in + OFFSET(p->in.strides, 0, 0, z, w), &p->in, OUTSIDE_EDGE, first, y, count);
-    T scale = *contrast > 0 ? 1 / *contrast : 0;
-    T across[STRIP + 1], along[STRIP + 1], down[STRIP + 1], sides[2][STRIP];
-    EACH_LANE (k, count + 1) {
-        across[k] = middle[k + 1] - middle[k];
-        along[k] = (right[k] - left[k]) + (right[k + 1] - left[k + 1]);
+    T square[9], down[2], sides[2], scale = *contrast > 0 ? 1 / *contrast : 0;
+    NAME(read_square)
+    (square, 3, in + OFFSET(p->in.strides, 0, 0, z, w), &p->in, OUTSIDE_EDGE, x, y);
+    const T *left = square, *middle = square + 3, *right = square + 6;
+    for (int k = 0; k < 2; k++) {
+        const T *from = square + 3 * k, *to = from + 3;
+        down[k] = NAME(flux)(middle[k + 1] - middle[k],
+                             (right[k] - left[k]) + (right[k + 1] - left[k + 1]), scale, p->flow);
+        sides[k] =
+            NAME(flux)(to[1] - from[1], (from[2] - from[0]) + (to[2] - to[0]), scale, p->flow);
     }
-    NAME(fluxes)(down, across, along, count + 1, scale, p->flow);
-    for (int side = 0; side < 2; side++) {
-        const T *from = side ? middle : left, *to = side ? right : middle;
-        EACH_LANE (k, count) {
-            across[k] = to[k + 1] - from[k + 1];
-            along[k] = (from[k + 2] - from[k]) + (to[k + 2] - to[k]);
-        }
-        NAME(fluxes)(sides[side], across, along, count, scale, p->flow);
-    }
-    T *change = across, timestep = p->timestep;
-    EACH_LANE (k, count) change[k] = (down[k + 1] - down[k]) + (sides[1][k] - sides[0][k]);
-    if (p->flow == FLOW_CURVATURE) {
-        EACH_LANE (k, count) {
-            T sign = change[k] > 0 ? 1 : -1, here = middle[k + 1];
-            change[k] *= MATH(sqrt)(NAME(upwind)(sign * (middle[k] - here)) +
-                                    NAME(upwind)(sign * (middle[k + 2] - here)) +
-                                    NAME(upwind)(sign * (left[k + 1] - here)) +
-                                    NAME(upwind)(sign * (right[k + 1] - here)));
-        }
-    }
-    out += packed_offset(p->in.dims, first, y, z, w);
-    EACH_LANE (k, count) out[k] = middle[k + 1] + timestep * change[k];
+    T change = (down[1] - down[0]) + (sides[1] - sides[0]);
+    if (p->flow == FLOW_CURVATURE) change *= NAME(upwind_gradient)(change, left, middle, right);
+    out[i] = middle[1] + p->timestep * change;
 }
 
 #endif

@@ -1,7 +1,7 @@
-// The distances from one query to a strip of samples. Integers wrap. The samples are stored strip
-// by strip, with one feature of the whole strip together; a query's features are together.
+// The distance from sample x to query y. Integers wrap. The samples are stored block by block, with
+// one feature of the whole block together; a query's features are together.
 // Types: f32 f64 s32 u32 s64 u64
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/support/element.h"
 
 #ifndef TYPE
 
@@ -9,7 +9,7 @@ typedef enum { DISTANCE_ABSOLUTE, DISTANCE_SQUARED, DISTANCE_HAMMING } Distance;
 
 typedef struct {
     dim_t samples, features;
-    dim_t strip_step, feature_step; // in the samples
+    dim_t block; // samples; the last block is padded
     int32_t distance;
 } DistanceParameters;
 
@@ -36,31 +36,25 @@ INLINE uint32_t NAME(bits_set)(uint32_t word) {
     return ((word + (word >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
 }
 
-#define EACH_FEATURE(term)                                                                         \
-    for (dim_t feature = 0; feature < p->features; feature++, samples += p->feature_step) {        \
-        T query = queries[feature];                                                                \
-        EACH_LANE (k, STRIP) total[k] += (term);                                                   \
-    }
-
-// On the CPU the queries come first in the range, so that a strip stays in the cache for them all.
-ELEMENT {
-    enum { STRIP = STRIP_OF(SHORT_STRIP) };
-    dim_t strip = STRIP == 1 ? x : y, which = STRIP == 1 ? y : x;
-    samples += strip * p->strip_step;
-    queries += which * p->features;
-    TOTAL total[STRIP] = {0};
-    if (p->distance == DISTANCE_ABSOLUTE) {
-        EACH_FEATURE(NAME(gap)(samples[k], query))
-    } else if (p->distance == DISTANCE_SQUARED) {
-        EACH_FEATURE(((TOTAL)samples[k] - (TOTAL)query) * ((TOTAL)samples[k] - (TOTAL)query))
-    } else {
+// The Hamming distance is for u32 alone.
+INLINE TOTAL NAME(term)(T sample, T query, int measure) {
+    TOTAL difference = (TOTAL)sample - (TOTAL)query;
+    if (measure == DISTANCE_SQUARED) return difference * difference;
 #if IS_UNSIGNED
-        if (sizeof(T) == 4) EACH_FEATURE(NAME(bits_set)((uint32_t)(samples[k] ^ query)))
+    if (measure == DISTANCE_HAMMING && sizeof(T) == 4)
+        return NAME(bits_set)((uint32_t)(sample ^ query));
 #endif
-    }
-    int count = strip_count(STRIP, strip * STRIP, p->samples);
-    out += strip * STRIP + which * p->samples;
-    for (int k = 0; k < count; k++) out[k] = (T)total[k];
+    return NAME(gap)(sample, query);
+}
+
+ELEMENT {
+    dim_t first = x < p->block ? 0 : x / p->block * p->block;
+    samples += first * p->features + (x - first);
+    queries += y * p->features;
+    TOTAL total = 0;
+    for (dim_t feature = 0; feature < p->features; feature++)
+        total += NAME(term)(samples[feature * p->block], queries[feature], p->distance);
+    out[i] = (T)total;
 }
 
 #endif

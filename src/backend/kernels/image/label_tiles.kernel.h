@@ -20,7 +20,7 @@ ELEMENT {
         dim_t first = top + (left + column) * p->rows;
         uint32_t carry = 0, run = 0;
         for (dim_t at = first; at < first + rows; at += WORD) {
-            uint32_t set = mask_bits(mask + at, strip_count(WORD, at, first + rows), 1);
+            uint32_t set = mask_bits(mask + at, word_count(at, first + rows), 1);
             uint32_t continuing = set << 1 | carry;
             carry = set >> (WORD - 1);
             for (uint32_t rest = set; rest;) {
@@ -34,7 +34,7 @@ ELEMENT {
     for (dim_t column = 0; column < columns; column++) {
         dim_t first = top + (left + column) * p->rows;
         for (dim_t at = first; at < first + rows; at += WORD) {
-            uint32_t set = mask_bits(mask + at, strip_count(WORD, at, first + rows), 1);
+            uint32_t set = mask_bits(mask + at, word_count(at, first + rows), 1);
             while (set) {
                 GLOBAL uint32_t *parent = parents + at + take_bit(&set);
                 *parent = parents[*parent];

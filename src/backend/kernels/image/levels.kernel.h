@@ -1,6 +1,6 @@
 // Replaces each pixel by its entry in a table of all that the type can hold.
 // Types: u8 u16
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/support/element.h"
 
 #ifndef TYPE
 
@@ -15,10 +15,6 @@ KERNEL(levels);
 #define PARAMETERS LevelsParameters
 #define BUFFERS(X) X(T, out) X(const T, in) X(const T, table)
 
-ELEMENT {
-    dim_t first = x * STRIP_OF(LONG_STRIP);
-    int count = strip_count(STRIP_OF(LONG_STRIP), first, p->pixels);
-    FETCH(T, 1, out + first, table, in[first + k], count);
-}
+ELEMENT { out[i] = table[in[i]]; }
 
 #endif

@@ -1,11 +1,11 @@
-// Moves a pixel to the mean place and colour of the similar pixels around it until it settles, and
-// gives the colour that it arrives at.
+// Mean shift filtering (Comaniciu and Meer, 2002): moves a pixel to the mean place and colour of
+// the similar pixels around it until it converges, and gives the colour that it arrives at.
 // Types: f32 f64
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/image/frame.h"
 
 #ifndef TYPE
 
-#define MEAN_SHIFT_LANES 8     // the rows that the CPU reads at once, which may pass a column's end
+#define MEAN_SHIFT_PADDING 8   // rows after each column, so that an override may read whole vectors
 #define MEAN_SHIFT_REACH 32768 // the greatest radius, so that sums of columns fit 32 bits
 
 typedef struct {
@@ -22,80 +22,61 @@ KERNEL(mean_shift);
 #define PARAMETERS MeanShiftParameters
 #define BUFFERS(X) X(T, out) X(const T, in)
 
-// The value or 0, by its bits: the compiler would turn several choices into one branch.
-INLINE T NAME(kept)(T value, int32_t keep) {
-    union {
-        T value;
-        WRAPPING bits;
-    } both = {value};
-    both.bits &= -(WRAPPING)keep;
-    return both.value;
+// Sums over the similar pixels in a window. `drift` is of their colours' differences from its own.
+typedef struct {
+    dim_t similar, rows, columns;
+    T drift[3];
+} NAME(Sums);
+
+// Gives whether to go on.
+INLINE bool NAME(move_to_mean)(T *colour, dim_t *x, dim_t *y, const NAME(Sums) * sums, int channels,
+                               int whole) {
+    if (!sums->similar) return false;
+    dim_t down = sums->rows / sums->similar - *x, across = sums->columns / sums->similar - *y;
+    *x += down;
+    *y += across;
+    T moved = MATH(fabs)((T)down) + MATH(fabs)((T)across); // Oclgrind has no integer abs
+    for (int c = 0; c < channels; c++) {
+        T mean = colour[c] + sums->drift[c] / (T)sums->similar;
+        if (whole) mean = MATH(trunc)(mean);
+        moved += (mean - colour[c]) * (mean - colour[c]);
+        colour[c] = mean;
+    }
+    return (down || across) && !(moved <= 1);
 }
 
-// `channels` is a constant wherever this is inlined.
-INLINE void NAME(settle)(T *colour, GLOBAL const T *in, const PARAMETERS *p, dim_t x, dim_t y,
-                         int channels) {
-    enum { LANES = STRIP_OF(MEAN_SHIFT_LANES * sizeof(T)) };
-    Shape strides = p->in.strides;
+INLINE NAME(Sums)
+    NAME(window_sums)(const T *colour, GLOBAL const T *in, const PARAMETERS *p, dim_t x, dim_t y) {
+    NAME(Sums) sums = {0, 0, 0, {0, 0, 0}};
     dim_t last_row = p->in.dims.n[0] - 1, last_column = p->in.dims.n[1] - 1;
-    T reach = NAME(parameter)(p->reach);
-    for (int c = 0; c < channels; c++) colour[c] = in[OFFSET(strides, x, y, c, 0)];
-    for (dim_t iteration = 0; iteration < p->iterations; iteration++) {
-        dim_t top = within(x - p->radius, 0, last_row), bottom = within(x + p->radius, 0, last_row);
-        dim_t right = within(y + p->radius, 0, last_column);
-        int32_t counts[LANES];
-        uint32_t column_sums[LANES];
-        T drifts[3][LANES] = {{0}}, drift[3] = {0, 0, 0};
-        dim_t left = within(y - p->radius, 0, last_column), similar = 0, rows = 0, columns = 0;
-        for (dim_t row = top; row <= bottom; row += LANES) {
-            int32_t wanted = (int32_t)within(bottom + 1 - row, 0, LANES);
-            GLOBAL const T *pixels = in + row + left * strides.n[1];
-            EACH_LANE (k, LANES) counts[k] = 0, column_sums[k] = 0;
-            for (int32_t column = 0; column <= right - left; column++, pixels += strides.n[1]) {
-                EACH_LANE (k, LANES) {
-                    T first = pixels[k] - colour[0];
-                    T second = channels > 1 ? pixels[k + strides.n[2]] - colour[1] : 0;
-                    T third = channels > 1 ? pixels[k + 2 * strides.n[2]] - colour[2] : 0;
-                    T distance = first * first;
-                    if (channels > 1) distance = distance + second * second + third * third;
-                    int32_t near = (distance <= reach) & (k < wanted);
-                    drifts[0][k] += NAME(kept)(first, near);
-                    if (channels > 1) drifts[1][k] += NAME(kept)(second, near);
-                    if (channels > 1) drifts[2][k] += NAME(kept)(third, near);
-                    counts[k] += near;
-                    column_sums[k] += column & -near;
-                }
+    dim_t bottom = within(x + p->radius, 0, last_row),
+          right = within(y + p->radius, 0, last_column);
+    for (dim_t row = within(x - p->radius, 0, last_row); row <= bottom; row++) {
+        for (dim_t column = within(y - p->radius, 0, last_column); column <= right; column++) {
+            T gaps[3], squares = 0;
+            for (int c = 0; c < 3; c++) {
+                gaps[c] =
+                    c < p->channels ? in[OFFSET(p->in.strides, row, column, c, 0)] - colour[c] : 0;
+                squares += gaps[c] * gaps[c];
             }
-            for (int k = 0; k < wanted; k++) {
-                similar += counts[k];
-                rows += counts[k] * (row + k);
-                columns += column_sums[k];
-            }
+            if (!(squares <= NAME(parameter)(p->reach))) continue;
+            sums.similar++, sums.rows += row, sums.columns += column;
+            for (int c = 0; c < 3; c++) sums.drift[c] += gaps[c];
         }
-        columns += similar * left;
-        for (int c = 0; c < channels; c++)
-            for (int k = 0; k < LANES; k++) drift[c] += drifts[c][k];
-        if (!similar) return;
-        dim_t down = rows / similar - x, across = columns / similar - y;
-        x += down;
-        y += across;
-        T moved = MATH(fabs)((T)down) + MATH(fabs)((T)across); // Oclgrind has no integer abs
-        for (int c = 0; c < channels; c++) {
-            T mean = colour[c] + drift[c] / (T)similar;
-            if (p->whole) mean = MATH(trunc)(mean);
-            moved += (mean - colour[c]) * (mean - colour[c]);
-            colour[c] = mean;
-        }
-        if ((!down && !across) || moved <= 1) return;
     }
+    return sums;
 }
 
 ELEMENT {
-    T colour[3];
     in += OFFSET(p->in.strides, 0, 0, z, w);
-    if (p->channels == 3) NAME(settle)(colour, in, p, x, y, 3);
-    else NAME(settle)(colour, in, p, x, y, 1);
-    for (int c = 0; c < p->channels; c++)
+    T colour[3];
+    for (int c = 0; c < 3; c++)
+        colour[c] = c < p->channels ? in[OFFSET(p->in.strides, x, y, c, 0)] : 0;
+    for (dim_t iteration = 0, row = x, column = y; iteration < p->iterations; iteration++) {
+        NAME(Sums) sums = NAME(window_sums)(colour, in, p, row, column);
+        if (!NAME(move_to_mean)(colour, &row, &column, &sums, p->channels, p->whole)) break;
+    }
+    for (int c = 0; c < 3 && c < p->channels; c++)
         out[packed_offset(p->in.dims, x, y, z + c, w)] = colour[c];
 }
 

@@ -1,5 +1,5 @@
 // What the median kernels share. They order pixels by integer keys, in which NaN is the greatest.
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/image/frame.h"
 
 #ifndef KERNELS_MEDIAN_H
 #define KERNELS_MEDIAN_H
@@ -53,8 +53,20 @@ INLINE KEY NAME(key)(T value) { return value; }
 INLINE T NAME(value)(KEY key) { return key; }
 #endif
 
+// The key at a row and column of the window around (x, y).
+INLINE KEY NAME(key_at)(GLOBAL const T *image, const MedianParameters *p, dim_t x, dim_t y,
+                        dim_t row, dim_t column) {
+    return NAME(key)(NAME(pixel_at)(image, &p->in, p->outside, x + row - p->rows / 2,
+                                    y + column - p->columns / 2));
+}
+
 INLINE KEY NAME(lower)(KEY a, KEY b) { return a < b ? a : b; }
 INLINE KEY NAME(higher)(KEY a, KEY b) { return a < b ? b : a; }
+INLINE void NAME(exchange)(KEY *low, KEY *high) {
+    KEY a = *low, b = *high;
+    *low = NAME(lower)(a, b);
+    *high = NAME(higher)(a, b);
+}
 INLINE KEY NAME(lowest)(KEY a, KEY b, KEY c) { return NAME(lower)(NAME(lower)(a, b), c); }
 INLINE KEY NAME(highest)(KEY a, KEY b, KEY c) { return NAME(higher)(NAME(higher)(a, b), c); }
 INLINE KEY NAME(between)(KEY a, KEY b, KEY c) {

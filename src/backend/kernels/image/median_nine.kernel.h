@@ -1,4 +1,4 @@
-// The median of a 3x3 window. Each row of three is sorted once, for the three windows that hold it.
+// The median of a 3x3 window, by the network of Paeth (1990).
 // Types: u8 s16 u16 s32 f32 f64
 #include "backend/kernels/image/median.h"
 
@@ -11,24 +11,24 @@ KERNEL(median_nine);
 #define PARAMETERS MedianParameters
 #define BUFFERS(X) X(T, out) X(const T, in)
 
+// Given the least, middle and greatest key of each of the three rows.
+INLINE T NAME(median_of_rows)(const KEY *low, const KEY *mid, const KEY *high) {
+    return NAME(value)(NAME(between)(NAME(highest)(low[0], low[1], low[2]),
+                                     NAME(between)(mid[0], mid[1], mid[2]),
+                                     NAME(lowest)(high[0], high[1], high[2])));
+}
+
 ELEMENT {
-    dim_t first = x * STRIP_OF(LONG_STRIP);
-    int count = strip_count(STRIP_OF(LONG_STRIP), first, p->in.dims.n[0]);
-    READ_NEIGHBOURS(in + OFFSET(p->in.strides, 0, 0, z, w), &p->in, p->outside, first, y, count);
-    KEY low[STRIP_OF(LONG_STRIP) + 2], mid[STRIP_OF(LONG_STRIP) + 2],
-        high[STRIP_OF(LONG_STRIP) + 2];
-    for (int k = 0; k < count + 2; k++) {
-        KEY a = NAME(key)(left[k]), b = NAME(key)(middle[k]), c = NAME(key)(right[k]);
+    T square[9];
+    NAME(read_square)(square, 3, in + OFFSET(p->in.strides, 0, 0, z, w), &p->in, p->outside, x, y);
+    KEY low[3], mid[3], high[3];
+    for (int k = 0; k < 3; k++) {
+        KEY a = NAME(key)(square[k]), b = NAME(key)(square[3 + k]), c = NAME(key)(square[6 + k]);
         low[k] = NAME(lowest)(a, b, c);
         mid[k] = NAME(between)(a, b, c);
         high[k] = NAME(highest)(a, b, c);
     }
-    out += packed_offset(p->in.dims, first, y, z, w);
-    for (int k = 0; k < count; k++) {
-        out[k] = NAME(value)(NAME(between)(NAME(highest)(low[k], low[k + 1], low[k + 2]),
-                                           NAME(between)(mid[k], mid[k + 1], mid[k + 2]),
-                                           NAME(lowest)(high[k], high[k + 1], high[k + 2])));
-    }
+    out[i] = NAME(median_of_rows)(low, mid, high);
 }
 
 #endif

@@ -1,4 +1,5 @@
-// The pixel of some rank in a window of any size, found bit by bit by counting those below a guess.
+// The pixel of some rank in a window of any size, by radix selection: each bit is found by counting
+// the keys below a guess.
 // Types: u8 s16 u16 s32 f32 f64 s64 u64
 #include "backend/kernels/image/median.h"
 
@@ -12,34 +13,17 @@ KERNEL(median_search);
 #define BUFFERS(X) X(T, out) X(const T, in)
 
 ELEMENT {
-    enum { STRIP = STRIP_OF(SHORT_STRIP), ROWS = 32 }; // the window is read ROWS rows at a time
-    dim_t first = x * STRIP;
     in += OFFSET(p->in.strides, 0, 0, z, w);
-    int count = strip_count(STRIP, first, p->in.dims.n[0]);
-    T spare[STRIP + ROWS];
-    LINED_UP KEY found[STRIP], keys[STRIP + ROWS] = {0};
-    EACH_LANE (k, STRIP) found[k] = TRAIT(PICK_LEAST, KEY_TYPE);
+    KEY found = TRAIT(PICK_LEAST, KEY_TYPE);
     for (int place = 8 * sizeof(KEY) - 1; place >= 0; place--) {
-        KEY bit = (KEY)((uint64_t)1 << place);
-        uint32_t below[STRIP] = {0};
-        for (dim_t column = 0; column < p->columns; column++) {
-            for (dim_t top = 0; top < p->rows; top += ROWS) {
-                int rows = strip_count(ROWS, top, p->rows), length = count + rows - 1;
-                const T *pixels =
-                    NAME(read_strip)(spare, in, &p->in, p->outside, first + top - p->rows / 2,
-                                     y + column - p->columns / 2, length);
-                for (int k = 0; k < length; k++) keys[k] = NAME(key)(pixels[k]);
-                KEY part[STRIP] = {0};
-                for (int row = 0; row < rows; row++) {
-                    EACH_LANE (k, STRIP) part[k] += keys[row + k] < (KEY)(found[k] ^ bit);
-                }
-                EACH_LANE (k, STRIP) below[k] += (uint32_t)part[k];
-            }
-        }
-        EACH_LANE (k, STRIP) found[k] ^= below[k] <= (uint32_t)p->rank ? bit : 0;
+        KEY guess = (KEY)(found ^ (KEY)((uint64_t)1 << place));
+        dim_t below = 0;
+        for (dim_t column = 0; column < p->columns; column++)
+            for (dim_t row = 0; row < p->rows; row++)
+                below += NAME(key_at)(in, p, x, y, row, column) < guess;
+        if (below <= p->rank) found = guess;
     }
-    out += packed_offset(p->in.dims, first, y, z, w);
-    for (int k = 0; k < count; k++) out[k] = NAME(value)(found[k]);
+    out[i] = NAME(value)(found);
 }
 
 #endif

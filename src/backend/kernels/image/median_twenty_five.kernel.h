@@ -1,5 +1,5 @@
 // The median of a 5x5 window. Once its rows and then its columns are sorted, the median is among
-// the three middle diagonals. Each row is sorted once, for the five windows that hold it.
+// the three middle diagonals.
 // Types: u8 s16 u16 s32 f32 f64
 #include "backend/kernels/image/median.h"
 
@@ -16,14 +16,12 @@ typedef struct {
     KEY a, b, c, d, e;
 } NAME(Five);
 
-#define EXCHANGE(low, high)                                                                        \
-    lower = NAME(lower)(low, high), (high) = NAME(higher)(low, high), (low) = lower
-
 // The compiler drops the exchanges whose results are not used.
 INLINE NAME(Five) NAME(sorted)(KEY a, KEY b, KEY c, KEY d, KEY e) {
-    KEY lower;
-    EXCHANGE(a, d), EXCHANGE(b, e), EXCHANGE(a, c), EXCHANGE(b, d), EXCHANGE(a, b);
-    EXCHANGE(c, e), EXCHANGE(b, c), EXCHANGE(d, e), EXCHANGE(c, d);
+    NAME(exchange)
+    (&a, &d), NAME(exchange)(&b, &e), NAME(exchange)(&a, &c), NAME(exchange)(&b, &d),
+        NAME(exchange)(&a, &b);
+    NAME(exchange)(&c, &e), NAME(exchange)(&b, &c), NAME(exchange)(&d, &e), NAME(exchange)(&c, &d);
     NAME(Five) five = {a, b, c, d, e};
     return five;
 }
@@ -32,32 +30,30 @@ INLINE NAME(Five) NAME(sorted_run)(const KEY *keys) {
     return NAME(sorted)(keys[0], keys[1], keys[2], keys[3], keys[4]);
 }
 
+// Sorts a row of keys whose columns are `pitch` apart.
+INLINE void NAME(sort_row)(KEY *keys, int pitch) {
+    NAME(Five)
+    row = NAME(sorted)(keys[0], keys[pitch], keys[2 * pitch], keys[3 * pitch], keys[4 * pitch]);
+    keys[0] = row.a, keys[pitch] = row.b, keys[2 * pitch] = row.c;
+    keys[3 * pitch] = row.d, keys[4 * pitch] = row.e;
+}
+
+INLINE T NAME(median_of_rows)(const KEY *keys, int pitch) {
+    NAME(Five) a = NAME(sorted_run)(keys), b = NAME(sorted_run)(keys + pitch);
+    NAME(Five) c = NAME(sorted_run)(keys + 2 * pitch), d = NAME(sorted_run)(keys + 3 * pitch);
+    NAME(Five) e = NAME(sorted_run)(keys + 4 * pitch);
+    KEY below = NAME(higher)(NAME(higher)(a.d, b.c), NAME(higher)(c.b, d.a));
+    KEY above = NAME(lower)(NAME(lower)(b.e, c.d), NAME(lower)(d.c, e.b));
+    return NAME(value)(NAME(between)(below, NAME(sorted)(a.e, b.d, c.c, d.b, e.a).c, above));
+}
+
 ELEMENT {
-    enum { STRIP = STRIP_OF(LONG_STRIP) };
-    dim_t first = x * STRIP;
-    int count = strip_count(STRIP, first, p->in.dims.n[0]);
-    in += OFFSET(p->in.strides, 0, 0, z, w);
-    T spare[STRIP + 4];
-    KEY keys[5][STRIP + 4];
-    for (int column = 0; column < 5; column++) {
-        const T *pixels =
-            NAME(read_strip)(spare, in, &p->in, p->outside, first - 2, y + column - 2, count + 4);
-        EACH_LANE (k, count + 4) keys[column][k] = NAME(key)(pixels[k]);
-    }
-    for (int k = 0; k < count + 4; k++) {
-        NAME(Five) row = NAME(sorted)(keys[0][k], keys[1][k], keys[2][k], keys[3][k], keys[4][k]);
-        keys[0][k] = row.a, keys[1][k] = row.b, keys[2][k] = row.c;
-        keys[3][k] = row.d, keys[4][k] = row.e;
-    }
-    out += packed_offset(p->in.dims, first, y, z, w);
-    for (int k = 0; k < count; k++) {
-        NAME(Five) a = NAME(sorted_run)(keys[0] + k), b = NAME(sorted_run)(keys[1] + k);
-        NAME(Five) c = NAME(sorted_run)(keys[2] + k), d = NAME(sorted_run)(keys[3] + k);
-        NAME(Five) e = NAME(sorted_run)(keys[4] + k);
-        KEY below = NAME(higher)(NAME(higher)(a.d, b.c), NAME(higher)(c.b, d.a));
-        KEY above = NAME(lower)(NAME(lower)(b.e, c.d), NAME(lower)(d.c, e.b));
-        out[k] = NAME(value)(NAME(between)(below, NAME(sorted)(a.e, b.d, c.c, d.b, e.a).c, above));
-    }
+    T square[25];
+    NAME(read_square)(square, 5, in + OFFSET(p->in.strides, 0, 0, z, w), &p->in, p->outside, x, y);
+    KEY keys[25];
+    for (int k = 0; k < 25; k++) keys[k] = NAME(key)(square[k]);
+    for (int k = 0; k < 5; k++) NAME(sort_row)(keys + k, 5);
+    out[i] = NAME(median_of_rows)(keys, 5);
 }
 
 #endif

@@ -9,31 +9,23 @@ KERNEL(root_values);
 
 #else
 
-#ifdef DEVICE_CODE
-#define SET_FLAG(flag) (*(flag) = 1)
-#else
-#define SET_FLAG(flag) __atomic_store_n(flag, 1, __ATOMIC_RELAXED)
-#endif
-
 #define PARAMETERS UnionFindParameters
 #define BUFFERS(X) X(T, out) X(T, values) X(const uint32_t, parents) X(const uint8_t, mask)
 
+// The buffers start at the pixel's image.
+INLINE void NAME(visit)(GLOBAL T *out, GLOBAL T *values, GLOBAL const uint32_t *parents,
+                        dim_t pixel) {
+    uint32_t root = parents[parents[pixel]];
+    while (parents[root] != root) root = parents[root];
+    if (out) out[pixel] = values[root];
+    else SET_FLAG(values + root);
+}
+
+// x is the pixel, and y the image.
 ELEMENT {
-    dim_t pixels = p->rows * p->columns, first = y * pixels + x * STRIP_OF(LONG_STRIP);
-    int count = strip_count(STRIP_OF(LONG_STRIP), first, (y + 1) * pixels);
-    GLOBAL const uint32_t *image = parents + y * pixels;
-    values += y * pixels;
-    if (out)
-        EACH_LANE (k, count) out[first + k] = 0;
-    for (dim_t at = first; at < first + count; at += WORD) {
-        for (uint32_t set = mask_bits(mask + at, strip_count(WORD, at, first + count), 1); set;) {
-            dim_t pixel = at + take_bit(&set);
-            uint32_t root = image[parents[pixel]];
-            while (image[root] != root) root = image[root];
-            if (out) out[pixel] = values[root];
-            else SET_FLAG(values + root);
-        }
-    }
+    dim_t image = i - x;
+    if (mask[i]) NAME(visit)(out ? out + image : out, values + image, parents + image, x);
+    else if (out) out[i] = 0;
 }
 
 #endif

@@ -3,11 +3,8 @@
 #ifndef KERNELS_UNION_FIND_H
 #define KERNELS_UNION_FIND_H
 
-#include "backend/kernels/support/strip.h"
-
-#if !defined(DEVICE_CODE) && defined(__SSE2__)
-#include <emmintrin.h>
-#endif
+#include "backend/kernels/support/bits.h"
+#include "backend/kernels/support/element.h"
 
 typedef struct {
     dim_t rows, columns;           // of a contiguous image
@@ -16,35 +13,10 @@ typedef struct {
     int32_t diagonal;              // whether corners connect
 } UnionFindParameters;
 
-// A mask is read a word at a time, so that only its set pixels cost a branch.
-#define WORD 32
-
-// A bit for each of `count` pixels, up to WORD, that are `step` apart.
-INLINE uint32_t mask_bits(GLOBAL const uint8_t *mask, int count, dim_t step) {
-    uint32_t bits = 0;
-#if !defined(DEVICE_CODE) && defined(__SSE2__)
-    if (step == 1 && count == WORD) {
-        for (int k = 0; k < WORD; k += 16) {
-            __m128i bytes = _mm_loadu_si128((const __m128i *)(mask + k));
-            bits |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128())) << k;
-        }
-        return ~bits;
-    }
-#endif
-    for (int k = 0; k < count; k++) bits |= (uint32_t)(mask[k * step] != 0) << k;
-    return bits;
-}
-
-// Clears the lowest set bit, and gives its place.
-INLINE int take_bit(uint32_t *bits) {
-#ifdef DEVICE_CODE
-    int place = 0;
-    while (!(*bits >> place & 1)) place++;
-#else
-    int place = __builtin_ctz(*bits);
-#endif
-    *bits &= *bits - 1;
-    return place;
+// A mask is read a word at a time, so that only its set pixels cost a branch. This is the number of
+// pixels in the word that starts at `first`.
+INLINE int word_count(dim_t first, dim_t end) {
+    return end - first >= WORD ? WORD : (int)(end - first);
 }
 
 // Halves the path on its way.
@@ -66,7 +38,7 @@ INLINE dim_t union_across_seam(GLOBAL uint32_t *parents, GLOBAL const uint8_t *m
     dim_t total = 0;
     uint32_t near_carry = 0, far_carry = 0;
     for (dim_t done = 0; done < length; done += WORD, first += WORD * step) {
-        int count = strip_count(WORD, done, length);
+        int count = word_count(done, length);
         uint32_t near = mask_bits(mask + first, count, step);
         uint32_t far = mask_bits(mask + first - gap, count, step);
         uint32_t near_before = near << 1 | near_carry, far_before = far << 1 | far_carry;

@@ -15,29 +15,14 @@ KERNEL(warp_nearest);
 #define BUFFERS(X) X(T, out) X(const T, in) X(const float, matrices)
 
 ELEMENT {
-    enum { STRIP = STRIP_OF(WARP_PIXELS * sizeof(T)) };
-    dim_t first = x * STRIP;
-    int count = strip_count(STRIP, first, p->out_dims.n[0]);
-    LINED_UP float xs[STRIP], ys[STRIP], rounding = p->method == SAMPLE_NEAREST ? 0.5F : 0;
-    LINED_UP int32_t inside[STRIP];
-    LINED_UP dim_t offsets[STRIP];
-    int32_t height = (int32_t)p->in.dims.n[0], width = (int32_t)p->in.dims.n[1], all = 1;
-    int32_t stride = (int32_t)p->in.strides.n[1];
-    warp_positions(xs, ys, inside, matrices + z * p->matrix_steps[0] + w * p->matrix_steps[1], p,
-                   first, y, count);
-    for (int k = 0; k < count; k++) {
-        int32_t row = (int32_t)(xs[k] + rounding), column = (int32_t)(ys[k] + rounding);
-        all &= inside[k] &= (row < height) & (column < width);
-        offsets[k] = (row & -inside[k]) + (dim_t)(column & -inside[k]) * stride;
+    T pixel = {0};
+    float down, across, rounding = p->method == SAMPLE_NEAREST ? 0.5F : 0;
+    if (warp_position(&down, &across, warp_matrix(matrices, p, z, w), p, x, y)) {
+        dim_t row = (int32_t)(down + rounding), column = (int32_t)(across + rounding);
+        if (row < p->in.dims.n[0] && column < p->in.dims.n[1])
+            pixel = in[OFFSET(p->in.strides, 0, column, z, w) + row];
     }
-    in += OFFSET(p->in.strides, 0, 0, z, w);
-    out += packed_offset(p->out_dims, first, y, z, w);
-    FETCH(T, 1, out, in, offsets[k], count);
-    const T zero = {0};
-    for (int k = 0; !all && k < count; k++) {
-        T pixel = out[k];
-        out[k] = inside[k] ? pixel : zero;
-    }
+    out[i] = pixel;
 }
 
 #endif

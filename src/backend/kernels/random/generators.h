@@ -3,16 +3,12 @@
 #ifndef KERNELS_GENERATORS_H
 #define KERNELS_GENERATORS_H
 
-#include "backend/kernels/support/prelude.h"
+#include "backend/kernels/support/element.h"
 
 // ArrayFire's GPU kernels write the values from one draw of 128 bits this far apart, and its CPU
 // backend imitates that for uniform Philox numbers alone. The streams here follow suit.
 #define GPU_LANES 256
-#ifdef DEVICE_CODE
-#define NATIVE_LANES GPU_LANES
-#else
-#define NATIVE_LANES 1
-#endif
+#define NATIVE_LANES (IS_DEVICE ? GPU_LANES : 1)
 
 #define PHILOX_ROUNDS 10
 #define PHILOX_FACTOR_0 0xD2511F53U
@@ -56,11 +52,7 @@ INLINE void threefry(uint32_t *words, uint64_t counter, uint64_t seed) {
     for (int round = 1; round <= 16; round++) {
         int turn = turns[(round - 1) % 8];
         a += b;
-#ifdef __OPENCL_VERSION__ // Oclgrind cannot run what the compiler makes of the shifts
-        b = rotate(b, (uint32_t)turn) ^ a;
-#else
-        b = (b << turn | b >> (32 - turn)) ^ a;
-#endif
+        b = ROTATE_LEFT(b, turn) ^ a;
         if (round % 4) continue;
         a += keys[round / 4 % 3];
         b += keys[(round / 4 + 1) % 3] + (uint32_t)(round / 4);

@@ -34,15 +34,13 @@ INLINE T NAME(uniform_value)(const uint32_t *words, int k, uint64_t mask) {
 #endif
 }
 
-// Writes the values of one draw, `lanes` apart. A CPU's buffer has room for whole draws, since the
-// check would keep its loop from being vectorised.
+// Writes the values of one draw, `lanes` apart. With one lane the buffer has room for whole draws,
+// since the check would keep the loop from being vectorised.
 INLINE void NAME(write_draw)(GLOBAL T *out, const UniformParameters *p, const uint32_t *words,
                              dim_t first, int lanes) {
     for (int k = 0; k < DRAWN; k++) {
         dim_t position = first + (dim_t)k * lanes;
-#ifdef DEVICE_CODE
-        if (position >= p->length) break;
-#endif
+        if (lanes > 1 && position >= p->length) break;
         out[position] = NAME(uniform_value)(words, k, p->mask);
     }
 }

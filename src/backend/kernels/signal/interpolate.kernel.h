@@ -1,8 +1,17 @@
 // Samples a grid at the positions in one array, or two.
 // Types: f32 f64 c32 c64
-#include "backend/kernels/signal/interpolation.h"
+#include "backend/kernels/support/element.h"
 
 #ifndef TYPE
+
+typedef struct {
+    Shape batch_strides;       // of the grid; 0 along the dimensions that are sampled
+    Shape position_strides[2]; // 0 along a batch that shares them
+    Shape dims;                // of the result
+    dim_t lengths[2], strides[2];
+    int32_t rank, method;
+    float off_grid;
+} InterpolateParameters;
 
 KERNEL(interpolate);
 

@@ -137,10 +137,15 @@ INLINE SAMPLE NAME(sample_line)(GLOBAL const T *line, dim_t length, dim_t stride
 INLINE SAMPLE NAME(sample_plane)(GLOBAL const T *plane, dim_t x_length, dim_t y_length,
                                  dim_t x_stride, dim_t y_stride, POSITION x, POSITION y, int method,
                                  bool clamp) {
-#define SAMPLE_BY(points)                                                                          \
-    NAME(sample_plane_by)                                                                          \
-    (plane, x_length, y_length, x_stride, y_stride, x, y, method, clamp, points)
-    int points = sample_points(method);
-    return points == 1 ? SAMPLE_BY(1) : points == 2 ? SAMPLE_BY(2) : SAMPLE_BY(4);
-#undef SAMPLE_BY
+    switch (sample_points(method)) {
+    case 1:
+        return NAME(sample_plane_by)(plane, x_length, y_length, x_stride, y_stride, x, y, method,
+                                     clamp, 1);
+    case 2:
+        return NAME(sample_plane_by)(plane, x_length, y_length, x_stride, y_stride, x, y, method,
+                                     clamp, 2);
+    default:
+        return NAME(sample_plane_by)(plane, x_length, y_length, x_stride, y_stride, x, y, method,
+                                     clamp, 4);
+    }
 }

@@ -1,5 +1,5 @@
-// Copies the sliding windows of images. A point's x and y count either the taps or the windows
-// along the two dimensions, z counts the others along both, and w is the image.
+// im2col: copies the sliding windows of images. A point's x and y count either the taps or the
+// windows along the two dimensions, z counts the others along both, and w is the image.
 // Types: u8 u16 u32 u64 c64
 #include "backend/kernels/support/element.h"
 

@@ -1,4 +1,4 @@
-// A run of pixels along dimension 0, each the sum of the taps that lie on it among sliding windows.
+// col2im: a pixel is the sum of the taps that lie on it among sliding windows.
 // Types: f32 f64 c32 c64 u32 u64
 #include "backend/kernels/support/element.h"
 
@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     WrapAxis along[2];
     dim_t image_step;
-    dim_t rows, columns, run; // of an image, and the pixels in a run
+    dim_t rows, columns; // of an image
 } WrapParameters;
 
 KERNEL(wrap);
@@ -32,6 +32,12 @@ INLINE void wrap_span(const WrapAxis *axis, dim_t low, dim_t high, dim_t *first,
     *end = wrap_first_from(high, axis->stride, axis->count);
 }
 
+// The tap of a window that lies on a pixel within its reach, or -1.
+INLINE dim_t wrap_tap(const WrapAxis *axis, dim_t window, dim_t pixel) {
+    dim_t inside = pixel - window * axis->stride, tap = wrap_quotient(inside, axis->dilation);
+    return tap * axis->dilation == inside ? tap : -1;
+}
+
 #else
 
 #include "backend/kernels/support/operations.h"
@@ -39,44 +45,23 @@ INLINE void wrap_span(const WrapAxis *axis, dim_t low, dim_t high, dim_t *first,
 #define PARAMETERS WrapParameters
 #define BUFFERS(X) X(T, images) X(const T, windows)
 
-// Where windows lie side by side, so that each tap reads a run of them.
-INLINE void NAME(add_by_taps)(GLOBAL T *sums, GLOBAL const T *line, const WrapAxis *down, dim_t low,
-                              dim_t count) {
-    for (dim_t k = 0; k < down->taps; k++, line += down->tap_step) {
-        dim_t start = k * down->dilation - low;
-        dim_t end = wrap_first_from(count - start, down->stride, down->count);
-        for (dim_t a = wrap_first_from(-start, down->stride, down->count); a < end; a++)
-            sums[start + a * down->stride] = NAME(ADD)(sums[start + a * down->stride], line[a]);
-    }
-}
-
 ELEMENT {
     const WrapAxis *down = &p->along[0], *across = &p->along[1];
-    dim_t row = x * p->run, count = p->rows - row < p->run ? p->rows - row : p->run;
-    GLOBAL T *sums = images + (z * p->columns + y) * p->rows + row;
-    T zero = {0};
-    for (dim_t k = 0; k < count; k++) sums[k] = zero;
-    dim_t low = row + down->padding, column = y + across->padding, first[2], end[2];
-    wrap_span(down, low, low + count, &first[0], &end[0]);
+    dim_t row = x + down->padding, column = y + across->padding, first[2], end[2];
+    wrap_span(down, row, row + 1, &first[0], &end[0]);
     wrap_span(across, column, column + 1, &first[1], &end[1]);
+    T sum = {0};
     for (dim_t b = first[1]; b < end[1]; b++) {
-        dim_t inside = column - b * across->stride, tap = wrap_quotient(inside, across->dilation);
-        if (tap * across->dilation != inside) continue;
+        dim_t tap = wrap_tap(across, b, column);
+        if (tap < 0) continue;
         GLOBAL const T *line =
             windows + z * p->image_step + tap * across->tap_step + b * across->window_step;
-        if (down->window_step == 1 && end[0] - first[0] > down->taps) {
-            NAME(add_by_taps)(sums, line, down, low, count);
-            continue;
-        }
         for (dim_t a = first[0]; a < end[0]; a++) {
-            dim_t start = a * down->stride - low;
-            for (dim_t k = wrap_first_from(-start, down->dilation, down->taps);
-                 k < down->taps && start + k * down->dilation < count; k++) {
-                GLOBAL T *sum = sums + start + k * down->dilation;
-                *sum = NAME(ADD)(*sum, line[k * down->tap_step + a * down->window_step]);
-            }
+            dim_t k = wrap_tap(down, a, row);
+            if (k >= 0) sum = NAME(ADD)(sum, line[k * down->tap_step + a * down->window_step]);
         }
     }
+    images[i] = sum;
 }
 
 #endif

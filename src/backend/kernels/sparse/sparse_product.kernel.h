@@ -13,9 +13,7 @@ KERNEL(sparse_product);
 #else
 
 // GCC's vectors only add spills to loops that are this short and this scattered.
-#if defined(__GNUC__) && !defined(__clang__) && !defined(DEVICE_CODE)
-#pragma GCC optimize("no-tree-vectorize")
-#endif
+SCALAR_LOOPS
 
 #include "backend/kernels/support/field.h"
 
@@ -24,21 +22,27 @@ KERNEL(sparse_product);
     X(T, result)                                                                                   \
     X(const T, values) X(const int32_t, offsets) X(const int32_t, columns) X(const T, dense)
 
+INLINE T NAME(term)(GLOBAL const T *values, GLOBAL const int32_t *columns, GLOBAL const T *b,
+                    dim_t k) {
+    return NAME(MULTIPLY)(values[k], b[columns[k]]);
+}
+
 // Short rows are bound by their branches, so terms go four at a time.
 INLINE T NAME(run_sum)(GLOBAL const T *values, GLOBAL const int32_t *columns, GLOBAL const T *b,
                        dim_t k, dim_t end) {
-#define TERM(k) NAME(MULTIPLY)(values[k], b[columns[k]])
     T sum = NAME(from_real)(0);
     for (; k + 4 <= end; k += 4) {
-        sum = NAME(ADD)(
-            sum, NAME(ADD)(NAME(ADD)(TERM(k), TERM(k + 1)), NAME(ADD)(TERM(k + 2), TERM(k + 3))));
+        T early =
+            NAME(ADD)(NAME(term)(values, columns, b, k), NAME(term)(values, columns, b, k + 1));
+        T late =
+            NAME(ADD)(NAME(term)(values, columns, b, k + 2), NAME(term)(values, columns, b, k + 3));
+        sum = NAME(ADD)(sum, NAME(ADD)(early, late));
     }
     if (k >= end) return sum;
-    sum = NAME(ADD)(sum, TERM(k));
+    sum = NAME(ADD)(sum, NAME(term)(values, columns, b, k));
     if (k + 1 >= end) return sum;
-    sum = NAME(ADD)(sum, TERM(k + 1));
-    return k + 2 >= end ? sum : NAME(ADD)(sum, TERM(k + 2));
-#undef TERM
+    sum = NAME(ADD)(sum, NAME(term)(values, columns, b, k + 1));
+    return k + 2 >= end ? sum : NAME(ADD)(sum, NAME(term)(values, columns, b, k + 2));
 }
 
 ELEMENT {

@@ -1,5 +1,5 @@
-// Groups all the entries of a COO matrix by column, keeping their order: a counting sort, which on
-// a processor is many times faster than comparing. `offsets` starts as zeros.
+// Groups all the entries of a COO matrix by column, keeping their order: the counting sort of
+// Gustavson (1978), which is many times faster than comparing.
 // Types: f32 f64 c32 c64
 #include "backend/kernels/support/element.h"
 
@@ -7,21 +7,22 @@
 
 typedef struct {
     dim_t entries, columns;
-} SparseRegroupParameters;
+} SparseCountingSortParameters;
 
-KERNEL(sparse_regroup);
+KERNEL(sparse_counting_sort);
 
 #else
 
-#define PARAMETERS SparseRegroupParameters
+#define PARAMETERS SparseCountingSortParameters
 #define BUFFERS(X)                                                                                 \
     X(T, new_values)                                                                               \
     X(int32_t, new_rows)                                                                           \
     X(int32_t, offsets) X(const T, values) X(const int32_t, rows) X(const int32_t, columns)
 
 ELEMENT {
+    for (dim_t column = 0; column <= p->columns; column++) offsets[column] = 0;
     // Each column's cursor starts at its beginning, and so finishes as the next one's offset.
-    GLOBAL int32_t *cursors = offsets + 1;
+    int32_t *cursors = offsets + 1;
     for (dim_t k = 0; k < p->entries; k++) cursors[columns[k]]++;
     int32_t before = 0;
     for (dim_t column = 0; column < p->columns; column++) {

@@ -5,10 +5,10 @@
 // line, in which a few results at the end of each column are thrown away.
 #include <string.h>
 
+#include "backend/cpu/kernels/overrides.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/taps.h"
-#include "backend/interface/convolution.h"
 #include "base/type.h"
 
 enum { BAND_BYTES = 192 << 10, MOST_BAND_LENGTH = 1024, TASKS_PER_THREAD = 4, FREE_REACH = 16 };
@@ -131,7 +131,7 @@ static void list_offsets(const Job *job) {
     }
 }
 
-bool backend_convolve_layer(Call *call, const Layer *layer) {
+bool convolve_layer_in_bands(Call *call, const Layer *layer) {
     dim_t size = type_size(layer->type), height = layer->along[1].count;
     Job job = {layer,
                ISA_CHOSEN(TapLoops, tap_loops),

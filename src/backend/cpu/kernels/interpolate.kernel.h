@@ -1,27 +1,35 @@
-// The interpolate kernel between two points, in a form that a processor vectorises but for fetching
-// them. Positions lie side by side along dimension 0, which is sampled, and so do grid points along
-// the first axis. The grid has two points each way at least, and spans under 2^30 elements.
+// Interpolation between two points, in a form that vectorises but for fetching them. Positions must
+// lie side by side along dimension 0, which is sampled, and so must grid points along the first
+// axis.
 // Types: f32 f64
-#include "backend/kernels/signal/interpolation.h"
-#include "backend/kernels/support/strip.h"
+#include "backend/cpu/kernels/strip.h"
+#include "backend/kernels/image/frame.h"
 
 #ifndef TYPE
 
 enum { INTERPOLATION_STRIP = 256 };
 
-KERNEL(interpolate_linear);
+OVERRIDE_LAUNCH {
+    const InterpolateParameters *p = launch->parameters;
+    bool suits = p->method == AF_INTERP_LINEAR || p->method == AF_INTERP_BILINEAR ||
+                 p->method == AF_INTERP_LINEAR_COSINE || p->method == AF_INTERP_BILINEAR_COSINE;
+    suits &= p->strides[0] == 1 && !p->batch_strides.n[0];
+    dim_t span = 0;
+    for (int k = 0; k < p->rank; k++) {
+        suits &= p->position_strides[k].n[0] == 1 && p->lengths[k] > 1 && p->strides[k] > 0;
+        span += p->lengths[k] * p->strides[k];
+    }
+    launch->cost /= 4;
+    in_runs(launch, 0, INTERPOLATION_STRIP);
+    return suits && span < 1 << 30;
+}
 
 #else
 
-#include "backend/kernels/signal/sample.h"
-
-#define PARAMETERS InterpolateParameters
-#define BUFFERS(X) X(T, out) X(const T, grid) X(const T, firsts) X(const T, seconds)
-
 // Adds to `offsets` the grid point below each position, and gives the share of the one above. The
 // last point belongs to the cell before it. An offset that is negative is off the grid.
-INLINE void NAME(locate)(int32_t *offsets, T *shares, GLOBAL const T *positions,
-                         const PARAMETERS *p, int axis, int count) {
+INLINE void NAME(locate)(int32_t *offsets, T *shares, const T *positions, const PARAMETERS *p,
+                         int axis, int count) {
     int32_t length = (int32_t)p->lengths[axis], stride = (int32_t)p->strides[axis];
     EACH_LANE (k, count) {
         int32_t inside = (positions[k] >= 0) & (positions[k] + 1 <= (T)length);
@@ -38,8 +46,8 @@ INLINE T NAME(between)(T lower, T upper, T share) {
     return share < 1 ? (1 - share) * lower + share * upper : upper;
 }
 
-ELEMENT {
-    enum { STRIP = STRIP_OF(INTERPOLATION_STRIP * sizeof(T)) };
+OVERRIDE_ELEMENT {
+    enum { STRIP = INTERPOLATION_STRIP };
     dim_t first = x * STRIP;
     int count = strip_count(STRIP, first, p->dims.n[0]);
     grid += OFFSET(p->batch_strides, 0, y, z, w);
@@ -51,7 +59,7 @@ ELEMENT {
     (offsets, down, firsts + OFFSET(p->position_strides[0], first, y, z, w), p, 0, count);
     if (p->rank == 1) {
         for (int k = 0; k < count; k++)
-            COPY_PAIR(before[k], grid + (offsets[k] < 0 ? 0 : offsets[k]));
+            memcpy(before[k], grid + (offsets[k] < 0 ? 0 : offsets[k]), 2 * sizeof(T));
         EACH_LANE (k, count) {
             T value = NAME(between)(before[k][0], before[k][1], down[k]);
             out[k] = offsets[k] < 0 ? off_grid : value;
@@ -62,11 +70,11 @@ ELEMENT {
     (offsets, across, seconds + OFFSET(p->position_strides[1], first, y, z, w), p, 1, count);
     // The results that come next mostly lie a little further along the second axis.
     for (int k = 0; k < count; k += 8)
-        PREFETCH(grid + (offsets[k] < 0 ? 0 : offsets[k]) + 3 * p->strides[1]);
+        __builtin_prefetch(grid + (offsets[k] < 0 ? 0 : offsets[k]) + 3 * p->strides[1]);
     for (int k = 0; k < count; k++) {
-        GLOBAL const T *cell = grid + (offsets[k] < 0 ? 0 : offsets[k]);
-        COPY_PAIR(before[k], cell);
-        COPY_PAIR(after[k], cell + p->strides[1]);
+        const T *cell = grid + (offsets[k] < 0 ? 0 : offsets[k]);
+        memcpy(before[k], cell, 2 * sizeof(T));
+        memcpy(after[k], cell + p->strides[1], 2 * sizeof(T));
     }
     EACH_LANE (k, count) {
         T value = NAME(between)(NAME(between)(before[k][0], before[k][1], down[k]),

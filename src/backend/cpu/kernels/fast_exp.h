@@ -1,10 +1,8 @@
-// Template, for f32 and f64: the exponential function for weights that fall off.
-// Included with TYPE, after strip.h.
+// Template: kernels/image/exp_minus.h's function, for loops over strips.
 
-// e to the power -x, for x of 0 or more. It is 0 from 60, which keeps its products from underflow.
-#if IS_SINGLE && !defined(DEVICE_CODE)
+#if IS_SINGLE
 // In line, since a call would spill the vectors of the loop around it. The error is below 1e-6.
-INLINE T NAME(exp_minus)(T x) {
+INLINE T NAME(fast_exp_minus)(T x) {
     const T rounder = 0x1.8p23F;
     const T to_power = -1.44269504F;
     union {
@@ -19,8 +17,5 @@ INLINE T NAME(exp_minus)(T x) {
     return result.value;
 }
 #else
-INLINE T NAME(exp_minus)(T x) {
-    T weight = MATH(exp)(x < 60 ? -x : -60);
-    return x < 60 ? weight : 0;
-}
+INLINE T NAME(fast_exp_minus)(T x) { return NAME(exp_minus)(x); }
 #endif

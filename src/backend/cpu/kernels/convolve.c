@@ -2,9 +2,9 @@
 // zeros, to memory that stays in the cache, so the inner loop has no edges to deal with.
 #include <string.h>
 
+#include "backend/cpu/kernels/overrides.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/taps.h"
-#include "backend/interface/convolution.h"
 #include "base/type.h"
 
 enum { TILE_BYTES = 1 << 16, TILE_HEIGHT = 32, LINE_BYTES = 1 << 13 };
@@ -75,7 +75,7 @@ static void convolve_tile(const void *context, dim_t item, void *scratch) {
     job->loop(&tile, address(&c->out, at, c->out.strides, job->size), in, filter);
 }
 
-bool backend_convolve(Call *call, const Convolution *c) {
+bool convolve_in_tiles(Call *call, const Convolution *c) {
     if (!type_is(c->type, KIND_FLOATING)) return false;
     TileLoop *loop = ISA_CHOSEN(TapLoops, tap_loops)->tile[c->type];
     const dim_t *taps = c->geometry.taps.n, size = type_size(c->type);

@@ -1,8 +1,8 @@
-// Adds the product of one part of a COO or CSC matrix and a strip of a dense matrix to that part's
-// own result. On a processor, this is faster than first sorting the entries into rows. The dense
-// matrix and the results are held transposed.
+// The product of one part of a COO or CSC matrix and a strip of a dense matrix, by scattering each
+// entry's terms. This is faster than first sorting the entries into rows. The dense matrix and the
+// results are held transposed.
 // Types: f64 c64
-#include "backend/kernels/support/strip.h"
+#include "backend/cpu/kernels/strip.h"
 
 #ifndef TYPE
 
@@ -10,29 +10,32 @@ typedef struct {
     dim_t rows, width, entries;
     dim_t lines, part; // in all, and in each part; a line is a column of CSC or an entry of COO
     int32_t compressed;
-} SparseSpreadParameters;
+} SparseScatterParameters;
 
-KERNEL(sparse_spread);
+KERNEL(sparse_scatter);
 
 #else
 
 #include "backend/kernels/support/field.h"
 
-#define PARAMETERS SparseSpreadParameters
+#define PARAMETERS SparseScatterParameters
 #define BUFFERS(X)                                                                                 \
     X(T, results)                                                                                  \
     X(const T, values) X(const int32_t, rows) X(const int32_t, columns) X(const T, dense)
 
-INLINE void NAME(spread)(BUFFERS(BUFFER_PARAMETER) const PARAMETERS *p, dim_t part, dim_t width,
-                         int count) {
+INLINE void NAME(scatter)(BUFFERS(BUFFER_PARAMETER) const PARAMETERS *p, dim_t part, dim_t width,
+                          int count) {
+    for (dim_t row = 0; row < p->rows; row++)
+        for (int j = 0; j < count; j++) results[row * width + j] = NAME(from_real)(0);
     dim_t last = within((part + 1) * p->part, 0, p->lines);
     for (dim_t line = part * p->part; line < last; line++) {
-        GLOBAL const T *b = dense + (p->compressed ? line : columns[line]) * width;
+        const T *b = dense + (p->compressed ? line : columns[line]) * width;
         dim_t end = p->compressed ? columns[line + 1] : line + 1;
         for (dim_t k = p->compressed ? columns[line] : line; k < end; k++) {
-            GLOBAL T *c = results + rows[k] * width;
-            GLOBAL T *later = results + rows[k + 16 < p->entries ? k + 16 : k] * width;
-            for (int j = 0; j < count && width > 1; j += 64 / (int)sizeof(T)) PREFETCH(later + j);
+            T *c = results + rows[k] * width;
+            T *later = results + rows[k + 16 < p->entries ? k + 16 : k] * width;
+            for (int j = 0; j < count && width > 1; j += 64 / (int)sizeof(T))
+                __builtin_prefetch(later + j);
             T value = values[k];
             EACH_LANE (j, count) c[j] = NAME(plus_product)(c[j], value, b[j]);
         }
@@ -45,8 +48,8 @@ ELEMENT {
     results += y * p->rows * p->width + x * STRIP;
     dense += x * STRIP;
     int count = strip_count(STRIP, x * STRIP, p->width);
-    if (p->width == 1) NAME(spread)(BUFFERS(BUFFER_ARGUMENT) p, y, 1, 1);
-    else NAME(spread)(BUFFERS(BUFFER_ARGUMENT) p, y, p->width, count);
+    if (p->width == 1) NAME(scatter)(BUFFERS(BUFFER_ARGUMENT) p, y, 1, 1);
+    else NAME(scatter)(BUFFERS(BUFFER_ARGUMENT) p, y, p->width, count);
 }
 
 #endif

@@ -1,23 +1,10 @@
-// Launching the kernels that work on strips of pixels: see kernels/support/strip.h.
+// The types and parameters with which the image kernels are launched.
 #pragma once
 
-#include "backend/kernels/support/strip.h"
+#include "backend/kernels/image/frame.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/launch.h"
 #include "ops/core/layout.h"
-
-// `bytes` is what the kernel gives to STRIP_OF.
-static inline dim_t strip_length(af_dtype type, int bytes) {
-    return backend_id == AF_BACKEND_CPU ? bytes / type_size(type) : 1;
-}
-
-// A point for each strip of `dims`. `cost` is that of one pixel.
-static inline Launch launch_strips(const Kernel *kernel, af_dtype type, Shape dims, int bytes,
-                                   dim_t cost) {
-    dim_t strip = strip_length(type, bytes);
-    return launch_of(kernel, type, shape_with(dims, 0, DIVIDE_UP(dims.n[0], strip)),
-                     cost * MINIMUM(strip, dims.n[0]));
-}
 
 // The array must come from with_unit_stride or contiguous.
 static inline Frame frame_of(const Array *a) { return (Frame){a->dims, a->layout.strides}; }

@@ -1,7 +1,8 @@
 // A band of columns of a summed-area table of integers, which wrap, from each row's total before
 // the band. Without `out`, finds each row's total over the band instead.
 // Types: u8 u16 u32
-#include "backend/kernels/support/strip.h"
+#include "backend/cpu/kernels/strip.h"
+#include "backend/kernels/image/frame.h"
 
 #ifndef TYPE
 
@@ -27,10 +28,10 @@ ELEMENT {
         uint32_t above = 0;
         for (dim_t first = 0; first < rows; first += STRIP) {
             int count = strip_count(STRIP, first, rows);
-            GLOBAL const T *pixels = in + OFFSET(p->in.strides, first, column, z, w);
+            const T *pixels = in + OFFSET(p->in.strides, first, column, z, w);
             EACH_LANE (k, count) totals[first + k] += pixels[k];
             if (!out) continue;
-            GLOBAL uint32_t *to = out + packed_offset(p->in.dims, first, column, z, w);
+            uint32_t *to = out + packed_offset(p->in.dims, first, column, z, w);
 #pragma GCC unroll 8
             for (int k = 0; k < count; k++) to[k] = above += totals[first + k];
         }

@@ -13,10 +13,10 @@ KERNEL(median_sliding);
 
 #define PARAMETERS MedianParameters
 // `sorted` has room for a window for each point.
-#define BUFFERS(X) X(T, out) X(KEY, sorted) X(const T, in)
+#define BUFFERS(X) X(T, out) X(const T, in) X(KEY, sorted)
 
 // Exchanges a key that is in the window for another. The searches do not branch on the keys.
-INLINE void NAME(replace)(GLOBAL KEY *sorted, dim_t size, KEY old, KEY fresh) {
+INLINE void NAME(replace)(KEY *sorted, dim_t size, KEY old, KEY fresh) {
     dim_t from = 0, to = 0;
     for (; size > 1; size -= size / 2) {
         from += size / 2 & -(dim_t)(sorted[from + size / 2] <= old);
@@ -42,7 +42,7 @@ ELEMENT {
         for (dim_t k = 0; k < p->columns; k++) {
             dim_t column = inside_position(y + k - p->columns / 2, p->in.dims.n[1], p->outside);
             if (column < 0) continue;
-            GLOBAL const T *pixels = in + column * p->in.strides.n[1];
+            const T *pixels = in + column * p->in.strides.n[1];
             NAME(replace)
             (sorted, size, going < 0 ? 0 : NAME(key)(pixels[going]),
              coming < 0 ? 0 : NAME(key)(pixels[coming]));

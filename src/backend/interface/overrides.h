@@ -1,0 +1,49 @@
+// What a backend may do faster than the plain kernels, and than the operations composed of them.
+//
+// An override gives true once it has done the work or failed the call. It gives false, having
+// changed nothing, to decline; a null one declines every case. Results are contiguous, and may
+// differ from the plain ones by rounding alone.
+#pragma once
+
+#include "backend/interface/convolution.h"
+#include "backend/interface/sparse.h"
+
+typedef struct {
+    // Any launch of a kernel from backend/kernels.
+    bool (*launch)(Call *call, const Launch *launch);
+
+    bool (*convolve)(Call *call, const Convolution *convolution);
+    bool (*convolve_layer)(Call *call, const Layer *layer);
+
+    // `count` elements of each column's sorted order, from the one of rank `first`. `in` is
+    // contiguous, and u8 or s8.
+    bool (*sort_bytes)(Call *call, Array **out, Array *in, dim_t first, dim_t count,
+                       bool ascending);
+
+    // Turns a COO matrix into CSC, with each column's entries in the order that they had.
+    bool (*group_by_columns)(Call *call, Sparse *matrix);
+
+    // The product of a COO or CSC matrix and a dense one, in f64 or c64, as the columns of *parts
+    // whose sum it is. The dense matrix and each part are contiguous, and held row by row; the
+    // dense one's rows are counted by dimension 3.
+    bool (*scatter_product)(Call *call, Array **parts, Sparse matrix, Array *dense);
+
+    // The summed-area tables of unsigned integers of up to 32 bits, or of s32. `in` has a stride of
+    // 1 along dimension 0.
+    bool (*summed_areas)(Call *call, Array **out, Array *in);
+
+    // The canny_blur and non_maximum_suppression kernels, one after the other. The greatest of each
+    // column of *peaks is that of an image of *out.
+    bool (*thin_edges)(Call *call, Array **out, Array **peaks, Array *in, bool fast);
+} Overrides;
+
+extern const Overrides backend_overrides;
+
+// Set from AF_NO_OVERRIDES when the backend starts.
+extern bool overrides_are_off;
+
+// Whether the override of that name has taken the work. The arguments are evaluated only if there
+// is one to ask, so preparing them costs another backend nothing. That may fail the call.
+#define OVERRIDDEN(call, name, ...)                                                                \
+    (backend_overrides.name && !overrides_are_off && !(call)->error &&                             \
+     backend_overrides.name(call, __VA_ARGS__))
