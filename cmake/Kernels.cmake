@@ -66,7 +66,7 @@ function(af_instantiate_kernels sources)
                 "ISA_DECLARE(KernelLoops, ${name}_fast_loops);\n")
             set(override "&(const Kernel){\"${name}\", {ISA_VARIANTS(${name}_fast_loops)}, .adapt = adapt}")
         endif()
-        string(APPEND text "#ifdef IS_BASELINE\nISA_DECLARE(KernelLoops, ${name}_loops);\n"
+        string(APPEND text "#ifdef IS_FIRST_ISA\nISA_DECLARE(KernelLoops, ${name}_loops);\n"
             "const Kernel kernel_${name} = {\"${name}\", {ISA_VARIANTS(${name}_loops)}, ${override}};\n#endif\n")
         file(CONFIGURE OUTPUT ${output} CONTENT "${text}" @ONLY)
     endforeach()

@@ -24,6 +24,6 @@ foreach(isa ${AF_ISAS})
 endforeach()
 # One variant also defines the tables that list them all.
 list(GET AF_ISAS 0 first)
-target_compile_definitions(af_cpu_${first} PRIVATE IS_BASELINE)
+target_compile_definitions(af_cpu_${first} PRIVATE IS_FIRST_ISA)
 
 af_include_parts()
