@@ -2,8 +2,10 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -139,6 +141,16 @@ Test(cache, stops_asking_once_executable_memory_is_refused, .init = cr_redirect_
     cr_assert(!native_may_pay(100, 1 << 30));
     cr_assert_eq(protections, 3);
     cr_assert_stderr_eq_str("");
+}
+
+Test(cache, does_without_code_where_the_system_forbids_it) {
+    enum { SET_MDWE = 65, REFUSE_EXEC_GAIN = 1 }; // from Linux 6.3
+    start_native(ISA_COUNT, NATIVE_ALWAYS);
+    if (prctl(SET_MDWE, (long)REFUSE_EXEC_GAIN, 0L, 0L, 0L) != 0)
+        cr_skip_test("the kernel cannot forbid it");
+    size_t before = code_bytes();
+    cr_assert(!has_code(numbered(0), BLOCK) && !native_may_pay(100, 1 << 30));
+    cr_assert_eq(code_bytes(), before);
 }
 
 Test(cache, is_traced_on_request, .init = cr_redirect_stderr) {

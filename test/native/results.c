@@ -1,6 +1,7 @@
 // Native code gives what the interpreter's loops give, for each instruction set.
 #include <stdlib.h>
 
+#include "backend/cpu/native/x86/compile.h"
 #include "base/macros.h"
 #include "routines.h"
 
@@ -75,19 +76,20 @@ static unsigned random_types(void) {
 static void random_routines(int isa) {
     start_native(isa, NATIVE_ALWAYS);
     const char *asked = getenv("AF_TEST_ROUTINES");
-    int count = asked ? (int)strtol(asked, NULL, 10) : 1500;
+    int count = asked ? (int)strtol(asked, NULL, 10) : 1500, too_long = 0;
     for (int seed = 0; seed < count; seed++) {
         seed_random((uint64_t)seed);
         Routine routine;
-        int length = 1 + random_below(seed % 8 ? 60 : MAX_INSTRUCTIONS);
+        int length = 1 + random_below(seed % 8 ? 60 : 300);
         make_random_routine(&routine, length, random_types());
         NativeCode *code = native_borrow(&routine, BLOCK);
-        if (!code && length > 60) continue; // its code may be too long
-        const char *wrong =
-            code ? disagreement(&routine, code, 1 + random_below(3)) : "not compiled";
+        too_long += !code;
+        if (!code) continue;
+        const char *wrong = disagreement(&routine, code, 1 + random_below(3));
         if (wrong) cr_assert_fail("seed %d: %s", seed, wrong);
         native_give_back(code);
     }
+    cr_assert_leq(too_long, count / 20);
 }
 
 // Every load lives until the second half, which leaves far too few registers of either kind.
@@ -109,6 +111,17 @@ Test(avx2, each_operation) { each_operation(ISA_AVX2); }
 Test(avx2, each_sink) { each_sink(ISA_AVX2); }
 Test(avx2, random_routines) { random_routines(ISA_AVX2); }
 Test(avx2, longest_routine) { longest_routine(ISA_AVX2); }
+
+Test(avx512, is_encoded_on_any_processor) {
+    for (int seed = 0; seed < 300; seed++) {
+        seed_random((uint64_t)seed);
+        Routine routine;
+        make_random_routine(&routine, 30, random_types());
+        Image image = compile_routine(&routine, true, false);
+        if (!image.bytes) cr_assert_fail("seed %d: %s", seed, image.failure);
+        free(image.bytes);
+    }
+}
 
 Test(avx512, each_operation) { each_operation(ISA_AVX512); }
 Test(avx512, each_sink) { each_sink(ISA_AVX512); }

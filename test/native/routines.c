@@ -96,6 +96,8 @@ void make_random_routine(Routine *routine, int length, unsigned types) {
         Operation op = OP_ADD + random_below(OP_COUNT - OP_ADD);
         if (type == b8 || !(types >> type & 1) || !native_supports(op, type)) continue;
         if (!(types >> result_type(op, type) & 1)) continue;
+        // A long routine has room for only a few maths functions.
+        if (op > OP_SQRT && op < OP_COMPLEX && random_below(1 + length / 32)) continue;
         int a = pick_value(routine, type), b = arity_of(op) > 1 ? pick_value(routine, type) : 0;
         // The sign of a NaN that was computed is not defined.
         if (op == OP_COPY_SIGN && routine->code[b].op != OP_LOAD) continue;

@@ -63,13 +63,10 @@ static void write_constants(Compiler *compiler) {
             memcpy(compiler->code + compiler->uses[i].constant * bytes + 8 * lane, &bits, 8);
         }
     }
-    if (ir->function_count) {
-        Calls calls = {patch_lanes};
-        memcpy(calls.functions, ir->functions, sizeof calls.functions);
-        memcpy(compiler->code + size, &calls, sizeof calls);
-        size += (int)sizeof calls;
-    }
-    compiler->assembler.size = size;
+    Calls calls = {patch_lanes};
+    memcpy(calls.functions, ir->functions, sizeof calls.functions);
+    memcpy(compiler->code + size, &calls, sizeof calls);
+    compiler->assembler.size = size + (int)sizeof calls;
     assemble_alignment(&compiler->assembler, ALIGNMENT);
 }
 

@@ -3,7 +3,7 @@
 
 #include "backend/cpu/native/native.h"
 
-// Code that can run at any address that is a multiple of 64.
+// Code that can run at any multiple of 64 in this process.
 typedef struct {
     void *bytes; // from malloc
     int size, entry;

@@ -79,34 +79,53 @@ static void store(const Lowering *lowering, const Sink *sink, af_dtype type, Low
     write_part(ir, sink, type_real(type), 1, BINARY(ZIP_HIGH, real, imag));
 }
 
+// Combines floats with their totals, which have the type.
+static void update_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a) {
+    static const uint16_t mnemonics[][2] = {[SINK_SUM] = {X86(VADDPS), X86(VADDPD)},
+                                            [SINK_MIN] = {X86(VMINPS), X86(VMINPD)},
+                                            [SINK_MAX] = {X86(VMAXPS), X86(VMAXPD)}};
+    int bytes = ir_bytes(ir, a);
+    ir->element_bytes[sink->slot] = type_size(type);
+    write_part(ir, sink, type, part,
+               ir_add(ir, (Node){.form = FORM_LOAD,
+                                 .mnemonic = mnemonics[sink->kind][type == f64],
+                                 .sources = {a},
+                                 .arity = 1,
+                                 .number = sink->slot,
+                                 .immediate = part * bytes,
+                                 .bytes = bytes,
+                                 .source_bytes = bytes}));
+}
+
 static void sum_singles(Ir *ir, const Sink *sink, Ref a) {
-    ir->element_bytes[sink->slot] = sizeof(double);
     int bytes = ir_register_bytes(ir), parts = 2 * ir_bytes(ir, a) / bytes;
     for (int part = 0; part < parts; part++) {
-        Ref wide = ir_convert(ir, X86(VCVTPS2PD), parts == 1 ? a : ir_half(ir, a, part), bytes,
-                              NO_IMMEDIATE);
-        Ref total = read_part(ir, sink->slot, f64, part, false);
-        write_part(ir, sink, f64, part, ir_combine(ir, X86(VADDPD), wide, total));
+        Node widening = {.form = FORM_PLAIN,
+                         .mnemonic = X86(VCVTPS2PD),
+                         .sources = {part ? ir_half(ir, a, 1) : a},
+                         .arity = 1,
+                         .immediate = NO_IMMEDIATE,
+                         .bytes = bytes,
+                         .source_bytes = bytes / 2};
+        update_part(ir, sink, f64, part, ir_add(ir, widening));
     }
 }
 
 // Totals stay in memory: a block of them would fill the registers.
 static void feed(const Lowering *lowering, const Sink *sink, af_dtype type, Lowered a) {
+    static const Operation operations[] = {
+        [SINK_SUM] = OP_ADD, [SINK_MIN] = OP_LESSER, [SINK_MAX] = OP_GREATER};
     Ir *ir = lowering->ir;
-    if (sink->kind == SINK_SUM && type == f32) {
+    if (sink->kind < SINK_SUM) {
+        store(lowering, sink, type, a);
+    } else if (sink->kind == SINK_SUM && type == f32) {
         sum_singles(ir, sink, a.real);
-        return;
+    } else if (type_is(type, KIND_FLOAT)) {
+        update_part(ir, sink, type, 0, a.real);
+    } else {
+        Lowered operands[MAX_OPERANDS] = {load(lowering, sink->slot, type, false), a};
+        store(lowering, sink, type, lower_operation(ir, operations[sink->kind], type, operands));
     }
-    if (sink->kind >= SINK_SUM) {
-        Lowered total = load(lowering, sink->slot, type, false);
-        Operation op = sink->kind == SINK_SUM   ? OP_ADD
-                       : sink->kind == SINK_MIN ? OP_LESSER
-                                                : OP_GREATER;
-        if (op != OP_ADD && type_is(type, KIND_FLOAT))
-            a.real = ir_binary(ir, op == OP_LESSER ? LANE_MIN : LANE_MAX, a.real, total.real);
-        else a = lower_operation(ir, op, type, (Lowered[]){total, a});
-    }
-    store(lowering, sink, type, a);
 }
 
 bool native_supports_sink(SinkKind kind, af_dtype type) {

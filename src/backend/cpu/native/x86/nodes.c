@@ -43,9 +43,13 @@ static Argument element_address(const Step *step) {
 }
 
 static int load(const Step *step) {
+    Argument arguments[3];
+    int count = 1;
+    if (step->node->arity) arguments[count++] = fetched(step, 0);
+    arguments[count++] = element_address(step);
     int result = result_register(step);
-    ASSEMBLE(step->assembler, step->node->mnemonic, vector(result, step->node->bytes),
-             element_address(step));
+    arguments[0] = vector(result, step->node->bytes);
+    assemble(step->assembler, step->node->mnemonic, arguments, count);
     return result;
 }
 
@@ -80,7 +84,6 @@ static int plain(const Step *step) {
     Argument value = vector(result, node->bytes), mask = named(REGISTER(K1));
     bool gives_bits = node->form == FORM_COMPARE && step->assembler->avx512;
     arguments[0] = gives_bits ? mask : value;
-    // The processor would wait for a move from a register to itself.
     if (node->mnemonic == X86(VMOVAPS) && step->sources[0].place->reg == result) return result;
     assemble(step->assembler, node->mnemonic, arguments, count);
     if (gives_bits) {
