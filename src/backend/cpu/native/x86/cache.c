@@ -1,5 +1,4 @@
 // Decides when a routine is worth compiling, and keeps the code of those that were.
-#include <cpuid.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,10 +56,8 @@ static size_t cached_bytes;
 static Heat heats[HEAT_SETS][HEAT_WAYS]; // each set from its latest to its earliest
 
 void native_start(NativeMode wanted) {
-    unsigned a, b, c, d;
-    bool able = cpu_isa != ISA_BASELINE && __get_cpuid(1, &a, &b, &c, &d) && c & bit_F16C;
     is_traced = environment_traces("kernel") || environment_traces("jit");
-    mode = able ? wanted : NATIVE_OFF;
+    mode = cpu_isa == ISA_BASELINE ? NATIVE_OFF : wanted;
 }
 
 bool native_may_pay(int length, dim_t elements) {

@@ -27,7 +27,7 @@ typedef struct {
 // Where a value is. It may be in both places.
 typedef struct {
     int16_t spill; // in vectors from the top of the stack
-    int8_t reg;
+    int16_t reg;
 } Place;
 
 // A value in one strand.

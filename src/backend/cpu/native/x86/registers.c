@@ -40,7 +40,7 @@ static void pin_invariants(Compiler *compiler) {
                 best = i;
         }
         if (!best) return;
-        compiler->places[best][0].reg = (int8_t)reg;
+        compiler->places[best][0].reg = (int16_t)reg;
         compiler->pinned_registers |= 1U << reg;
     }
 }
@@ -94,7 +94,7 @@ static void vacate(Compiler *compiler, Place *place) {
 static void occupy(Compiler *compiler, int reg, const Source *value) {
     compiler->free_registers &= ~(1U << reg);
     compiler->holders[reg] = *value;
-    value->place->reg = (int8_t)reg;
+    value->place->reg = (int16_t)reg;
 }
 
 static int free_register(Compiler *compiler) {
