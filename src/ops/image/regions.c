@@ -1,5 +1,5 @@
-// Connected regions, by union-find: label parts of the image apart, then join them in pairs until
-// one is left. No two points of a pass touch the same part, so none needs a lock.
+// Connected regions, by union-find: label tiles of the image apart, then join them in pairs until
+// one is left. No two points of a pass touch the same tile, so none needs a lock.
 #include "backend/kernels/image/label_tiles.kernel.h"
 #include "backend/kernels/image/mark_roots.kernel.h"
 #include "backend/kernels/image/merge_tiles.kernel.h"

@@ -11,7 +11,7 @@ static Array *filter_recursively(Call *call, Array *b, Array *a, Array *x) {
     Array *leading = slice(call, a, 0, 0, 1, 1);
     b = divide(call, b, leading);
     a = evaluate(call, divide(call, a, leading));
-    // Feedback would magnify the errors of a spectrum, which are relative to the largest element.
+    // The recursion would magnify a spectrum's errors, which are relative to the largest element.
     dim_t order = a->dims.n[0] - 1;
     Array *y = convolve(call, x, b, 1, CONVOLVE_CAUSAL, order ? AF_CONV_SPATIAL : AF_CONV_AUTO);
     if (call->error || !order) return y;

@@ -1,4 +1,4 @@
-// A convolutional layer as matrix products with the unwrapped signal.
+// A convolutional layer as matrix products with the unwrapped signal (im2col).
 #include "ops/signal/layer.h"
 
 #include "backend/interface/overrides.h"

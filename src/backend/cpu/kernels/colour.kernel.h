@@ -20,7 +20,7 @@ OVERRIDE_ELEMENT {
     }
     for (int channel = 0; channel < 3; channel++, out += plane) {
         if (p->conversion == COLOUR_FROM_HSV) {
-            EACH_LANE (k, count) out[k] = NAME(from_hsv)(channel, a[k], b[k], c[k]);
+            EACH_LANE (k, count) out[k] = c[k] - c[k] * (NAME(loss)(channel, a[k]) * b[k]);
             continue;
         }
         EACH_LANE (k, count) out[k] = NAME(affine)(p, channel, a[k], b[k], c[k]);

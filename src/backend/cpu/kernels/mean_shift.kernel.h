@@ -59,8 +59,8 @@ INLINE void NAME(converge)(T *colour, const T *in, const PARAMETERS *p, dim_t x,
             }
         }
         NAME(Sums) sums = {similar, rows, columns + similar * left};
-        for (int c = 0; c < channels; c++)
-            for (int k = 0; k < LANES; k++) sums.drift[c] += drifts[c][k];
+        for (int k = 0; k < LANES; k++)
+            for (int c = 0; c < channels; c++) sums.drift[c] += drifts[c][k];
         if (!NAME(move_to_mean)(colour, &x, &y, &sums, channels, p->whole)) return;
     }
 }

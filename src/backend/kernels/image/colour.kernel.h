@@ -36,10 +36,11 @@ INLINE void NAME(to_hsv)(GLOBAL T *out, dim_t plane, T red, T green, T blue) {
     out[2 * plane] = value;
 }
 
-// A channel is full within a sixth of the circle from its own hue, and gone from two.
-INLINE T NAME(from_hsv)(int channel, T hue, T saturation, T value) {
+// How much of a channel is gone at full saturation: none within a sixth of the circle from its own
+// hue, and all from two.
+INLINE T NAME(loss)(int channel, T hue) {
     T turn = hue - (T)channel / 3, sixths = 6 * MATH(fabs)(turn - MATH(rint)(turn));
-    return value - value * (NAME(lesser)(NAME(greater)(sixths - 1, 0), 1) * saturation);
+    return NAME(lesser)(NAME(greater)(sixths - 1, 0), 1);
 }
 
 INLINE T NAME(affine)(const PARAMETERS *p, int channel, T a, T b, T c) {
@@ -60,8 +61,9 @@ ELEMENT {
         return;
     }
     for (int channel = 0; channel < 3; channel++) {
-        out[channel * plane] = p->conversion == COLOUR_FROM_HSV ? NAME(from_hsv)(channel, a, b, c)
-                                                                : NAME(affine)(p, channel, a, b, c);
+        out[channel * plane] = p->conversion == COLOUR_FROM_HSV
+                                   ? c - c * (NAME(loss)(channel, a) * b)
+                                   : NAME(affine)(p, channel, a, b, c);
     }
 }
 

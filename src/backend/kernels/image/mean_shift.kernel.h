@@ -42,7 +42,8 @@ INLINE bool NAME(move_to_mean)(T *colour, dim_t *x, dim_t *y, const NAME(Sums) *
         moved += (mean - colour[c]) * (mean - colour[c]);
         colour[c] = mean;
     }
-    return (down || across) && !(moved <= 1);
+    if ((!down && !across) || moved <= 1) return false;
+    return true;
 }
 
 INLINE NAME(Sums)
