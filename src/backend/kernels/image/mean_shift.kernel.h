@@ -46,9 +46,9 @@ INLINE bool NAME(move_to_mean)(T *colour, dim_t *x, dim_t *y, const NAME(Sums) *
     return true;
 }
 
-INLINE NAME(Sums)
-    NAME(window_sums)(const T *colour, GLOBAL const T *in, const PARAMETERS *p, dim_t x, dim_t y) {
-    NAME(Sums) sums = {0, 0, 0, {0, 0, 0}};
+// Oclgrind cannot run a function that returns the struct.
+INLINE void NAME(add_window)(NAME(Sums) * sums, const T *colour, GLOBAL const T *in,
+                             const PARAMETERS *p, dim_t x, dim_t y) {
     dim_t last_row = p->in.dims.n[0] - 1, last_column = p->in.dims.n[1] - 1;
     dim_t bottom = within(x + p->radius, 0, last_row),
           right = within(y + p->radius, 0, last_column);
@@ -61,11 +61,10 @@ INLINE NAME(Sums)
                 squares += gaps[c] * gaps[c];
             }
             if (!(squares <= NAME(parameter)(p->reach))) continue;
-            sums.similar++, sums.rows += row, sums.columns += column;
-            for (int c = 0; c < 3; c++) sums.drift[c] += gaps[c];
+            sums->similar++, sums->rows += row, sums->columns += column;
+            for (int c = 0; c < 3; c++) sums->drift[c] += gaps[c];
         }
     }
-    return sums;
 }
 
 ELEMENT {
@@ -74,7 +73,8 @@ ELEMENT {
     for (int c = 0; c < 3; c++)
         colour[c] = c < p->channels ? in[OFFSET(p->in.strides, x, y, c, 0)] : 0;
     for (dim_t iteration = 0, row = x, column = y; iteration < p->iterations; iteration++) {
-        NAME(Sums) sums = NAME(window_sums)(colour, in, p, row, column);
+        NAME(Sums) sums = {0, 0, 0, {0, 0, 0}};
+        NAME(add_window)(&sums, colour, in, p, row, column);
         if (!NAME(move_to_mean)(colour, &row, &column, &sums, p->channels, p->whole)) break;
     }
     for (int c = 0; c < 3 && c < p->channels; c++)
