@@ -1,4 +1,4 @@
-# Native code from inside, against the interpreter's loops.
+# Native code: from inside, against the interpreter's loops, and as a user meets it.
 if(NOT TARGET af_cpu_native)
     return()
 endif()
@@ -6,7 +6,7 @@ endif()
 set(objects $<TARGET_OBJECTS:af_cpu_native>
     "$<FILTER:$<TARGET_OBJECTS:af_base>,INCLUDE,/(environment|lock|message|pointer_map|text|type)\\.c>")
 foreach(isa ${AF_ISAS})
-    list(APPEND objects "$<FILTER:$<TARGET_OBJECTS:af_cpu_${isa}>,INCLUDE,/simd/(loops|maths)\\.c>")
+    list(APPEND objects "$<FILTER:$<TARGET_OBJECTS:af_cpu_${isa}>,INCLUDE,/simd/loops\\.c>")
 endforeach()
 
 find_package(zydis CONFIG)
@@ -16,3 +16,12 @@ target_compile_options(native_code PRIVATE -O1)
 target_link_libraries(native_code PRIVATE
     PkgConfig::CRITERION Zydis::Zydis Threads::Threads m $<$<BOOL:${HAVE_LIBMVEC}>:mvec>)
 af_test(native.code COMMAND native_code)
+
+add_executable(native_setting setting.c)
+target_link_libraries(native_setting PRIVATE ArrayFire::af PkgConfig::CRITERION)
+af_test(native.setting COMMAND native_setting ENVIRONMENT AF_BACKEND=cpu)
+
+foreach(mode always off)
+    af_test(native.suite.${mode} COMMAND suite --filter "@(elementwise|expressions|fusion|random_programs)/*"
+        ENVIRONMENT AF_BACKEND=cpu AF_CPU_NATIVE=${mode})
+endforeach()
