@@ -9,7 +9,7 @@
 #include "backend/cpu/native/x86/lower.h"
 
 // The first keeps compiling within a millisecond.
-enum { MAX_ASSEMBLED = 1600, ALIGNMENT = 64, PAGE = 4096 };
+enum { MAX_ASSEMBLED = 1400, ALIGNMENT = 64, PAGE = 4096 };
 
 #define POSITION REGISTER(RCX) // in elements
 #define END REGISTER(RSI)
