@@ -152,19 +152,11 @@ static IndexMap map_through(const IndexMap *outer, const Array *remap) {
     return map;
 }
 
-// Kept out of the recursion, for the stack's sake.
-__attribute__((noinline)) static bool shares_parts(Array *root) {
-    Survey survey;
-    survey_start(&survey);
-    survey_add(&survey, root, false);
-    return survey.shared;
-}
-
 // A map is pushed down to the loads only through what nothing else needs, or what is free. So no
 // other array is computed under two maps, and one note serves it.
 static int compile_remap(Compiler *compiler, Array *array, const IndexMap *outer) {
     Array *input = array->inputs[0];
-    if (!is_free(input) && shares_parts(array)) {
+    if (!is_free(input) && survey_finds_shared(array)) {
         while (input->op == OP_REMAP) input = input->inputs[0];
         return need(compiler, input);
     }

@@ -50,31 +50,13 @@ void deferred_sweep(void) {
     }
 }
 
-enum { SHARES = 1, WAITS = 2 };
-
-// Whether the array shares something large with the graphs that the walk has visited, and whether
-// it needs a reduction first. That is its note.
-static int relate(Array *array, bool is_first) {
-    if (array->visit == graph_walk) return array->note;
-    int relation = 0;
-    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++)
-        relation |= relate(array->inputs[i], is_first);
-    if (is_first) relation = array->op == OP_CONSTANT ? 0 : SHARES;
-    else if (array->op == OP_REDUCE) relation = WAITS;
-    array->visit = graph_walk;
-    return array->note = relation;
-}
-
 int deferred_siblings(Call *call, Array **group, int count, int most) {
     if (deferred_count < 2) return count;
     lock_acquire(&graph_lock);
-    graph_walk++;
-    for (int i = 0; i < count; i++) relate(group[i], true);
-    for (int i = 0; i < count; i++) group[i]->note = WAITS;
+    walk_mark_shared(group, count, 0);
     for (int i = 0; i < deferred_count && count < most; i++) {
         Array *other = list[i].array;
-        if (other->visit != graph_walk && atomic_load(&other->references) > 1 &&
-            array_shares_pass(group[0], other) && relate(other->inputs[0], false) == SHARES) {
+        if (atomic_load(&other->references) > 1 && array_shares_pass(group[0], other) && walk_is_peer(other)) {
             other = array_hold(call, other);
             if (!call->error) group[count++] = other;
         }

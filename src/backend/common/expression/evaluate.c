@@ -1,9 +1,13 @@
 // Evaluating pending arrays.
 #include <string.h>
 
+#include "backend/common/array/handles.h"
 #include "backend/common/expression/compile.h"
 #include "backend/common/expression/deferred.h"
 #include "backend/common/expression/expression.h"
+#include "backend/common/expression/graph.h"
+#include "backend/common/memory/budget.h"
+#include "backend/common/runtime/session.h"
 
 static void store_all(Call *call, Pass *pass, Array *const *arrays, int count);
 
@@ -120,7 +124,26 @@ void evaluate_together(Call *call, Array *const *arrays, int count) {
     store_all(call, &pass, arrays, count);
 }
 
+// A step's other results will be needed next, and would redo the work that they share with this.
+static bool may_have_peers(Array *array) {
+    enum { FEWEST_ELEMENTS = 1 << 13, LEAST_DEPTH = 4 };
+    return array_depth(array) >= LEAST_DEPTH && array_elements(array) >= FEWEST_ELEMENTS &&
+           !thread_session.manual_evaluation && graph_is_shared(array) &&
+           !memory_is_tight(array->device);
+}
+
 Array *evaluate(Call *call, Array *array) {
+    if (UNLIKELY(may_have_peers(array))) {
+        int mark = call_mark(call);
+        Array **held;
+        int count = arrays_near(call, array, &held);
+        if ((count = graph_find_peers(array, held, count))) {
+            held[count] = held[0];
+            held[0] = array;
+            evaluate_together(call, held, count + 1);
+        }
+        call_unwind(call, mark);
+    }
     if (!array_is_stored(array)) evaluate_together(call, &array, 1);
     return call->error ? array_failed() : array;
 }
@@ -139,7 +162,7 @@ static bool compile_consumed(Call *call, Pass *pass, Purpose purpose, Array *arr
 
 // Copies stored data with the transpose primitive, if the layouts call for it.
 static bool copy_transposed(Call *call, Layout to, Shape dims, const Array *source) {
-    enum { SHORTEST_SIDE = 4 };
+    enum { SHORTEST_SIDE = 2 };
     if (!array_is_stored(source) || !shape_equal(source->dims, dims)) return false;
     Layout from = source->layout;
     if (to.strides.n[0] != 1 || from.strides.n[0] == 1 || dims.n[0] < SHORTEST_SIDE) return false;

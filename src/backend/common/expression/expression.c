@@ -14,6 +14,8 @@ enum {
     MAX_NODES = 2 * MAX_INSTRUCTIONS,
     // A reduction of fewer elements is done at once.
     FEWEST_DEFERRED = 1 << 15,
+    // A loop's state is looked for only among arrays of so many elements.
+    FEWEST_CARRIED = 1 << 10,
     // A graph may keep alive this many times the size of its widest array, or HOARD_FLOOR bytes.
     // Where memory is tight, it may keep one such array, but not two.
     HOARD_FACTOR = 3,
@@ -40,21 +42,6 @@ Array *expression_position(Call *call, Shape dims, Shape factors) {
     return array;
 }
 
-// Where a loop carries several arrays that depend on each other, storing one would leave the others
-// to redo their history. Gives those that are best stored together, held by the call.
-static int find_state(Call *call, Array *array, Array ***state) {
-    enum { ELEMENTS_PER_HANDLE = 64, FEWEST_ELEMENTS = 4096 }; // so that the search pays
-    dim_t elements = array_elements(array);
-    if (elements < FEWEST_ELEMENTS) return 0;
-    size_t count;
-    const Binding *newest =
-        handle_newest(call, &array_handles, (size_t)elements / ELEMENTS_PER_HANDLE, &count);
-    *state = call_scratch(call, count * sizeof(Array *));
-    if (call->error) return 0;
-    for (size_t i = 0; i < count; i++) (*state)[i] = newest[i].object;
-    return graph_find_state(array, MAXIMUM(array->depth / 2, 2), *state, (int)count);
-}
-
 // The bounds add up the inputs' own, so they count shared parts twice, and parts that have been
 // stored since. Only when one of them passes its limit is the graph measured. It may keep `spare`
 // more arrays of its own size alive.
@@ -74,14 +61,17 @@ static bool has_outgrown(const Call *call, Array *array, int spare) {
            (automatic && size.hoarded_bytes > allowance);
 }
 
-// Evaluates as much as keeps a new array's graph within bounds.
+// Evaluates as much as keeps a new array's graph within bounds. Where a loop carries several
+// arrays that depend on each other, storing one would leave the others to redo their history, so
+// they are stored together.
 static Array *bounded(Call *call, Array *array) {
     if (!thread_session.manual_evaluation && memory_under_pressure(array->input_bytes))
         return evaluate(call, array);
     if (!has_outgrown(call, array, 0)) return array;
     int mark = call_mark(call);
     Array **state = NULL;
-    int count = find_state(call, array, &state);
+    int count = array_elements(array) < FEWEST_CARRIED ? 0 : arrays_near(call, array, &state);
+    if (count) count = graph_find_state(array, MAXIMUM(array->depth / 2, 2), state, count);
     bool cuts = count < 2 || has_outgrown(call, array, count - 1);
     if (cuts && count > 1) {
         evaluate_together(call, state, count);

@@ -30,6 +30,13 @@ void survey_add(Survey *survey, Array *root, bool strictly) {
     }
 }
 
+bool survey_finds_shared(Array *root) {
+    Survey survey;
+    survey_start(&survey);
+    survey_add(&survey, root, false);
+    return survey.shared;
+}
+
 size_t bytes_held_only_by(Array *const *stored, int count) {
     size_t bytes = 0;
     for (int i = 0; i < count; i++) {
@@ -141,6 +148,58 @@ int graph_find_state(Array *root, int depth, Array **held, int count) {
     for (int i = 0; i < candidates; i++) {
         mark_state(held[i], depth);
         if (held[i]->note == IS_STATE) held[found++] = held[i];
+    }
+    lock_release(&graph_lock);
+    return found;
+}
+
+enum { SHARES = 1, WAITS = 2 }; // an array's note, by bit
+
+static void mark_shared(Array *array, int depth) {
+    if (array->visit == graph_walk) return;
+    array->visit = graph_walk;
+    array->note = array->op != OP_CONSTANT && array_depth(array) >= depth ? SHARES : 0;
+    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) mark_shared(array->inputs[i], depth);
+}
+
+void walk_mark_shared(Array *const *roots, int count, int depth) {
+    graph_walk++;
+    for (int i = 0; i < count; i++) mark_shared(roots[i], depth);
+    for (int i = 0; i < count; i++) roots[i]->note = WAITS;
+}
+
+// Gives what the array's inputs have to do with the roots.
+static int relate(Array *array) {
+    int relation = 0;
+    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) {
+        Array *input = array->inputs[i];
+        if (input->visit != graph_walk) relate(input);
+        relation |= input->note;
+    }
+    array->visit = graph_walk;
+    array->note = array->op == OP_REDUCE ? WAITS : relation;
+    return relation;
+}
+
+bool walk_is_peer(Array *array) { return array->visit != graph_walk && relate(array) == SHARES; }
+
+bool graph_is_shared(Array *root) {
+    lock_acquire(&graph_lock);
+    bool shared = survey_finds_shared(root);
+    lock_release(&graph_lock);
+    return shared;
+}
+
+int graph_find_peers(Array *root, Array **held, int count) {
+    enum { REAL_WORK = 3 };
+    int found = 0;
+    lock_acquire(&graph_lock);
+    walk_mark_shared(&root, 1, REAL_WORK);
+    for (int i = 0; i < count; i++) {
+        if (atomic_load(&held[i]->references) == 2 && array_shares_pass(root, held[i]) &&
+            walk_is_peer(held[i])) {
+            held[found++] = held[i];
+        }
     }
     lock_release(&graph_lock);
     return found;

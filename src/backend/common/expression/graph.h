@@ -21,3 +21,10 @@ void graph_replace_input(Array *root, Array *input, Array *equal);
 // earliest that have the root's shape and lie at least `depth` operations above stored arrays and
 // each other. Moves them to the front of `held`, and gives their number.
 int graph_find_state(Array *root, int depth, Array **held, int count);
+
+// Whether others hold a pending part of the root's graph.
+bool graph_is_shared(Array *root);
+
+// Of the arrays that the user and the call alone hold, those that share real work with the root and
+// can share its pass. Moves them to the front of `held`, and gives their number.
+int graph_find_peers(Array *root, Array **held, int count);

@@ -30,8 +30,16 @@ void survey_start(Survey *survey);
 // else can need it again. The list of deferred reductions counts as a holder only if `strictly`.
 void survey_add(Survey *survey, Array *root, bool strictly);
 
+// A whole survey of one root.
+bool survey_finds_shared(Array *root);
+
 // The bytes of the buffers that nothing but these distinct stored arrays keeps alive.
 size_t bytes_held_only_by(Array *const *stored, int count);
 
 // The edge by which a pending root will read the buffer, or null. The caller has the lock.
 Array **walk_to_buffer(Array *root, const Buffer *buffer);
+
+// Starts a walk that looks for peers of the roots: arrays outside their graphs that share a part of
+// those at least `depth` deep, and need neither a root nor another reduction first.
+void walk_mark_shared(Array *const *roots, int count, int depth);
+bool walk_is_peer(Array *array);

@@ -36,16 +36,15 @@ static Value fold_lines(const Machine *machine, const Step *step, const char *in
     char *home = machine->arena + step->home;
     bool moves = step->motion == MOVING;
     dim_t line = machine->plan->program->dims.n[0], lines = moves ? machine->length / line : 1;
-    dim_t size = step->size, width = moves ? line : BLOCK;
+    dim_t size = step->size;
     for (dim_t y = 0; y < lines; y += MOST_LINES) {
         dim_t count = MINIMUM(MOST_LINES, lines - y);
         step->fold->start((Totals){totals}, count);
         fold_rows(step->fold, step->size, (Totals){totals}, in + y * line * size, line, count, line,
                   0);
         step->fold->finish(results, NULL, (Totals){totals}, count);
-        mover_for(step->size)
-            ->copy(home + y * line * size, (const dim_t[]){1, line}, results, (const dim_t[]){0, 1},
-                   width, count);
+        if (!moves) fill(home, results, step->size, BLOCK);
+        else mover_for(step->size)->copy(home + y * line * size, (const dim_t[]){1, line}, results, (const dim_t[]){0, 1}, line, count);
     }
     return (Value){home, moves ? BLOCK : 0};
 }
@@ -60,7 +59,7 @@ static void run_step(Machine *machine, int i, bool direct) {
         if (direct && step->output >= 0) home = tile_output(machine, step->output, step->size);
         // An operand that the operation does not take names the first value, which is not read.
         step->loop(home, &values[operands[0]], &values[operands[1]], &values[operands[2]],
-                   moves ? (int)DIVIDE_UP(machine->length, BLOCK) : 1, machine->ahead);
+                   moves ? (int)(machine->padded / BLOCK) : 1, machine->ahead);
         values[i] = (Value){home, moves ? BLOCK : 0};
     } else if (step->kind == STEP_FOLD) {
         values[i] = fold_lines(machine, step, values[operands[0]].data);
@@ -76,15 +75,20 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
     const Plan *plan = machine->plan;
     const SlotUse *uses = &plan->slots[segment->first_slot];
     void *slots[MAX_SLOTS], *ends[MAX_OUTPUTS];
-    af_cdouble ignored[MAX_SIBLINGS][BLOCK / 2];
     dim_t rest = machine->length % BLOCK, whole = machine->length - rest;
     for (int s = 0; s < segment->slot_count; s++) {
         Value *value = &machine->values[uses[s].value];
         const Step *step = &plan->steps[uses[s].value];
-        if (uses[s].kind != SLOT_OPERAND) *value = (Value){machine->arena + step->home, BLOCK};
-        slots[s] = (void *)value->data;
-        if (uses[s].kind == SLOT_TOTALS) slots[s] = destination.totals[uses[s].result];
-        if (uses[s].kind != SLOT_OUTPUT) continue;
+        if (uses[s].kind == SLOT_OPERAND) {
+            slots[s] = (void *)value->data;
+            continue;
+        }
+        if (uses[s].kind == SLOT_TOTALS) {
+            slots[s] = destination.totals[uses[s].result];
+            continue;
+        }
+        *value = (Value){slots[s] = machine->arena + step->home, BLOCK};
+        if (uses[s].kind == SLOT_HOME) continue;
         slots[s] = tile_output(machine, uses[s].result, step->size);
         ends[uses[s].result] = (char *)slots[s] + whole * step->size;
         destination.streaming &= (uintptr_t)slots[s] % CACHE_LINE == 0;
@@ -92,10 +96,9 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
     if (whole) segment->loop(slots, whole / BLOCK, destination.streaming);
     if (!rest) return;
     for (int s = 0; s < segment->slot_count; s++) {
-        Value value = machine->values[uses[s].value];
-        if (value.step) slots[s] = (char *)value.data + whole * plan->steps[uses[s].value].size;
-        if (uses[s].kind == SLOT_TOTALS)
-            slots[s] = memset(ignored[uses[s].result], 0, sizeof *ignored);
+        const Value *value = &machine->values[uses[s].value];
+        if (uses[s].kind == SLOT_TOTALS) slots[s] = machine->ignored;
+        else if (value->step) slots[s] = (char *)value->data + whole * plan->steps[uses[s].value].size;
     }
     segment->loop(slots, 1, false);
     for (int s = 0; s < segment->slot_count; s++) {
@@ -106,10 +109,13 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
 
 static void run(Machine *machine, Destination destination) {
     const Plan *plan = machine->plan;
+    machine->padded = (machine->length + BLOCK - 1) & -BLOCK;
     for (int n = 0; n < plan->order_count; n++) {
         int entry = plan->order[n];
-        if (entry < FIRST_SEGMENT) run_step(machine, entry, destination.direct);
-        else run_segment(machine, &plan->segments[entry - FIRST_SEGMENT], destination);
+        if (entry >= FIRST_SEGMENT)
+            run_segment(machine, &plan->segments[entry - FIRST_SEGMENT], destination);
+        else if (!plan->steps[entry].in_place || !tile_reads_in_place(machine, entry, &machine->values[entry]))
+            run_step(machine, entry, destination.direct);
     }
 }
 
@@ -120,6 +126,7 @@ void machine_start(Machine *machine, const Plan *plan, char *arena) {
     machine->length = plan->tile;
     machine->at = (Shape){{0}};
     machine->panel.n[0] = -1;
+    if (plan->mode != PLAN_STORE) memset(machine->ignored, 0, sizeof machine->ignored);
     machine->values[0] = (Value){arena, 0};
     for (int i = 0; i < plan->program->length; i++) {
         const Step *step = &plan->steps[i];

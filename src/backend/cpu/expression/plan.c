@@ -4,6 +4,16 @@
 // Rows shorter than these cost less to gather than to take one at a time, or in pieces.
 enum { SHORT_ROW = 3 * BLOCK, SHORT_LINE = 6 * BLOCK, SHORT_SEAMED_ROW = 10 * BLOCK };
 
+// A row that repeats so often is worth laying out once, if it is no longer than this.
+enum { FEWEST_PERIODS = 64, LONGEST_PERIOD = 16 * BLOCK };
+
+static bool rows_differ(const Program *program, const Layout *layout) {
+    for (int d = 1; d < program->rank; d++) {
+        if (layout->strides.n[d]) return true;
+    }
+    return false;
+}
+
 static bool wraps_rows(const Wrap *wrap) { return wrap && wrap->periods.n[0]; }
 
 static void add_seam(Plan *plan, const Wrap *wrap) {
@@ -13,6 +23,21 @@ static void add_seam(Plan *plan, const Wrap *wrap) {
         if (plan->seams[i].start == seam.start && plan->seams[i].period == seam.period) return;
     }
     plan->seams[plan->seam_count++] = seam;
+}
+
+// Whether each layout is contiguous or the same in every row, so that no tile need be gathered.
+static bool is_flat(const Plan *plan) {
+    const Program *program = plan->program;
+    if (program->wrapped_inputs || program->wrapped_outputs || plan->mode != PLAN_STORE) return false;
+    for (int i = 0; i < program->input_count; i++) {
+        const Layout *input = &program->inputs[i];
+        if (rows_differ(program, input) && !shape_is_contiguous(program->dims, input->strides))
+            return false;
+    }
+    for (int r = 0; r < program->result_count; r++) {
+        if (!shape_is_contiguous(program->dims, program->outputs[r].strides)) return false;
+    }
+    return shape_above(program->dims, 0) >= FEWEST_PERIODS;
 }
 
 static void choose_rows(Plan *plan) {
@@ -27,7 +52,7 @@ static void choose_rows(Plan *plan) {
     int shortest = program->folds_lines ? SHORT_LINE
                    : plan->seam_count   ? SHORT_SEAMED_ROW
                                         : SHORT_ROW;
-    plan->spans_rows = program->rank > 1 && program->dims.n[0] < shortest;
+    plan->spans_rows = program->rank > 1 && (program->dims.n[0] < shortest || (program->dims.n[0] < LONGEST_PERIOD && !program->folds_lines && is_flat(plan)));
     if (plan->spans_rows || program->folds_lines) plan->seam_count = 0;
 }
 
@@ -38,21 +63,20 @@ static bool is_in_a_row(const Plan *plan, const Layout *layout, const Wrap *wrap
 }
 
 static void choose_input(const Plan *plan, Step *step, const Instruction *instruction) {
-    enum { FEWEST_TURNED_ROWS = 8, FEWEST_PERIODS = 64 };
+    enum { FEWEST_TURNED_ROWS = 8 };
     const Program *program = plan->program;
     const Layout *input = &program->inputs[instruction->operands[0]];
     const Wrap *wrap = program_input_wrap(program, instruction->operands[0]);
     const dim_t *strides = input->strides.n;
-    bool rows_differ = false;
-    for (int d = 1; d < program->rank; d++) rows_differ = rows_differ || strides[d];
-    if (strides[0] || (rows_differ && plan->spans_rows)) step->motion = MOVING;
-    else step->motion = rows_differ ? UNIFORM_IN_TILE : INVARIANT;
+    bool differ = rows_differ(program, input);
+    if (strides[0] || (differ && plan->spans_rows)) step->motion = MOVING;
+    else step->motion = differ ? UNIFORM_IN_TILE : INVARIANT;
 
     step->kind = instruction->op == OP_LOAD ? STEP_LOAD : STEP_POSITION;
     if (step->kind != STEP_LOAD || step->motion != MOVING) return;
     step->in_place = is_in_a_row(plan, input, wrap);
     if (plan->spans_rows) {
-        if (!rows_differ && shape_above(program->dims, 0) >= FEWEST_PERIODS)
+        if (!differ && shape_above(program->dims, 0) >= FEWEST_PERIODS)
             step->kind = STEP_PERIODIC;
     } else if (plan->mode == PLAN_STORE && !program->folds_lines && !step->in_place && !wrap &&
                program->rank > 1 && strides[1] == 1 && program->dims.n[1] >= FEWEST_TURNED_ROWS) {

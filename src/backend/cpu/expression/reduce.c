@@ -76,13 +76,8 @@ static void fold_along(const Job *job, Machine *machine, const Totals *totals, d
     for (int r = 0; r < job->count; r++)
         job->folds[r]->start((Totals){lanes[r] = blocks[r]}, BLOCK);
     while (position < end) position += machine_fold(machine, position, end, lanes);
-    for (int r = 0; r < job->count; r++) {
-        const Fold *fold = job->folds[r];
-        Totals these = {lanes[r]};
-        for (int half = BLOCK / 2; half; half /= 2)
-            fold->merge(these, totals_at(fold, these, half), half);
-        fold->merge(totals_at(fold, totals[r], index), these, 1);
-    }
+    for (int r = 0; r < job->count; r++)
+        job->folds[r]->merge_block(totals_at(job->folds[r], totals[r], index).values, lanes[r]);
 }
 
 // Folds a run of elements into as many totals, from `index` on.

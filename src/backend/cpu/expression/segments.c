@@ -31,7 +31,7 @@ static int assign_stages(Cutter *cutter) {
         for (int k = 0; k < instruction->arity; k++)
             stage = MAXIMUM(stage,
                             cutter->stages[operands[k]] + (!native && cutter->native[operands[k]]));
-        cutter->native[i] = native = native && stage < MAX_SEGMENTS;
+        cutter->native[i] = native = native && stage < MAX_SEGMENTS - 1;
         cutter->stages[i] = (uint16_t)stage;
         cutter->escapes[i] = false;
         for (int k = 0; k < instruction->arity; k++)
@@ -60,21 +60,23 @@ static bool add_sink(Cutter *cutter, SlotKind slot_kind, SinkKind kind, int valu
     return true;
 }
 
-static bool add_instruction(Cutter *cutter, int i) {
-    const Program *program = cutter->plan->program;
+// Has the routine load a value from outside it, unless it has the value already.
+static bool add_operand(Cutter *cutter, int value) {
+    if (cutter->places[value] >= 0) return true;
     Routine *routine = &cutter->routine;
-    Instruction instruction = program->code[i];
+    int slot = add_slot(cutter, SLOT_OPERAND, value, 0, cutter->plan->steps[value].motion != MOVING);
+    cutter->places[value] = (int16_t)routine->length;
+    routine->code[routine->length++] =
+        (Instruction){OP_LOAD, cutter->plan->program->code[value].type, 0, {(uint16_t)slot}};
+    return slot >= 0;
+}
+
+static bool add_instruction(Cutter *cutter, int i) {
+    Routine *routine = &cutter->routine;
+    Instruction instruction = cutter->plan->program->code[i];
     for (int k = 0; k < instruction.arity; k++) {
-        int operand = instruction.operands[k];
-        if (cutter->places[operand] < 0) {
-            bool fixed = cutter->plan->steps[operand].motion != MOVING;
-            int slot = add_slot(cutter, SLOT_OPERAND, operand, 0, fixed);
-            if (slot < 0) return false;
-            cutter->places[operand] = (int16_t)routine->length;
-            routine->code[routine->length++] =
-                (Instruction){OP_LOAD, program->code[operand].type, 0, {(uint16_t)slot}};
-        }
-        instruction.operands[k] = (uint16_t)cutter->places[operand];
+        if (!add_operand(cutter, instruction.operands[k])) return false;
+        instruction.operands[k] = (uint16_t)cutter->places[instruction.operands[k]];
     }
     cutter->places[i] = (int16_t)routine->length;
     routine->code[routine->length++] = instruction;
@@ -91,17 +93,19 @@ static SinkKind folding_sink(const Plan *plan, int result) {
     return !type_is(type, KIND_COMPLEX) && native_supports_sink(kind, type) ? kind : SINK_STORE;
 }
 
-// Only the last stage may write over what the others read.
+// Only the last stage may write over what the others read. It also folds the interpreted results.
 static bool add_results(Cutter *cutter, int stage, bool is_last) {
     Plan *plan = cutter->plan;
     for (int r = 0; r < plan->program->result_count; r++) {
         int i = plan->program->results[r];
-        if (!cutter->native[i] || cutter->stages[i] != stage) continue;
-        bool stores = plan->outputs_in_a_row >> r & 1 && (is_last || !plan->overwrites);
+        bool native = cutter->native[i];
+        if (native ? cutter->stages[i] != stage : !is_last || plan->steps[i].motion != MOVING) continue;
+        bool stores = native && plan->outputs_in_a_row >> r & 1 && (is_last || !plan->overwrites);
         SinkKind kind = stores ? SINK_STREAM : folding_sink(plan, r);
-        cutter->escapes[i] |= !stores;
+        cutter->escapes[i] |= !stores; // a last block that is not whole is folded from there
         if (kind == SINK_STORE) continue;
-        if (!add_sink(cutter, stores ? SLOT_OUTPUT : SLOT_TOTALS, kind, i, r)) return false;
+        if (!add_operand(cutter, i) || !add_sink(cutter, stores ? SLOT_OUTPUT : SLOT_TOTALS, kind, i, r))
+            return false;
         plan->sunk |= 1U << r;
     }
     return true;
@@ -120,8 +124,8 @@ static bool add_stage(Cutter *cutter, int stage, bool is_last) {
         if (!cutter->native[i]) plan->order[plan->order_count++] = (uint16_t)i;
         else if (!add_instruction(cutter, i)) return false;
     }
-    if (!routine->length) return true;
     if (!add_results(cutter, stage, is_last)) return false;
+    if (!routine->length) return true;
     for (int i = 0; i < program->length; i++) {
         if (cutter->native[i] && cutter->stages[i] == stage && cutter->escapes[i] &&
             !add_sink(cutter, SLOT_HOME, SINK_STORE, i, 0)) {

@@ -31,8 +31,8 @@ static inline bool pieces_next(Pieces *p) {
         p->left -= p->part.width * p->part.rows;
         p->y = 0;
     }
-    Shape at = p->part.at;
-    p->piece.at = wrapped(p->wrap, shape_of(at.n[0] + p->x, at.n[1] + p->y, at.n[2], at.n[3]));
+    for (int d = 0; d < AF_MAX_DIMS; d++)
+        p->piece.at.n[d] = wrapped(p->wrap, d, p->part.at.n[d] + (d == 0 ? p->x : d == 1 ? p->y : 0));
     p->piece.width = before_seam(p, 0, p->part.width - p->x);
     p->piece.rows = before_seam(p, 1, p->part.rows - p->y);
     return true;
@@ -83,19 +83,12 @@ Value tile_load(Machine *machine, int i) {
     }
     const Layout *layout = &program->inputs[operand];
     const Wrap *wrap = program_input_wrap(program, operand);
-    int64_t offset = layout_offset(layout, wrapped(wrap, machine->at));
-    const char *first =
-        layout->buffer ? (char *)layout->buffer->memory + offset * size : (char *)&offset;
     if (step->motion != MOVING) {
-        fill(home, first, size, BLOCK);
+        int64_t offset = tile_offset(machine, layout, wrap);
+        fill(home, layout->buffer ? (char *)layout->buffer->memory + offset * size : (char *)&offset, size, BLOCK);
         return (Value){home, 0};
     }
-    // The last block of a load in place may run past the tile, but not past the buffer.
-    dim_t length = machine->length, padded = ROUND_UP(length, BLOCK);
-    if (step->in_place && (size_t)((offset + padded) * size) <= layout->buffer->bytes) {
-        machine->ahead = first + length * size;
-        return (Value){first, BLOCK};
-    }
+    dim_t length = machine->length, padded = machine->padded;
     Value value = {home, BLOCK};
     if (layout->buffer) move(pieces_of(machine, wrap, length), layout, value, size, false);
     else number(pieces_of(machine, wrap, length), layout, (int64_t *)home);

@@ -6,7 +6,7 @@
 #include "backend/cpu/walk.h"
 
 static inline void fill(void *to, const void *element, int size, dim_t count) {
-    mover_for(size)->copy(to, (const dim_t[]){1, 0}, element, (const dim_t[]){0, 0}, count, 1);
+    mover_for(size)->fill(to, element, count);
 }
 
 static inline dim_t wrap_coordinate(dim_t x, dim_t start, dim_t period) {
@@ -14,22 +14,39 @@ static inline dim_t wrap_coordinate(dim_t x, dim_t start, dim_t period) {
     return x < period ? x : x - period < period ? x - period : x % period;
 }
 
-// The coordinates at which a layout is addressed. The wrap may be null.
-static inline Shape wrapped(const Wrap *wrap, Shape at) {
-    for (int d = 0; wrap && d < AF_MAX_DIMS; d++) {
-        if (wrap->periods.n[d])
-            at.n[d] = wrap_coordinate(at.n[d], wrap->starts.n[d], wrap->periods.n[d]);
-    }
-    return at;
+// The coordinate at which a layout is addressed. The wrap may be null.
+static inline dim_t wrapped(const Wrap *wrap, int d, dim_t x) {
+    return wrap && wrap->periods.n[d] ? wrap_coordinate(x, wrap->starts.n[d], wrap->periods.n[d]) : x;
+}
+
+// Where the tile starts in a layout.
+static inline dim_t tile_offset(const Machine *machine, const Layout *layout, const Wrap *wrap) {
+    const dim_t *at = machine->at.n, *strides = layout->strides.n;
+    dim_t offset = layout->offset + wrapped(wrap, 0, at[0]) * strides[0];
+    for (int d = 1; d < machine->plan->program->rank; d++) offset += wrapped(wrap, d, at[d]) * strides[d];
+    return offset;
 }
 
 static inline char *tile_output(const Machine *machine, int result, int size) {
     const Program *program = machine->plan->program;
-    return layout_address(&program->outputs[result],
-                          wrapped(program_output_wrap(program, result), machine->at), size);
+    const Layout *output = &program->outputs[result];
+    return (char *)output->buffer->memory +
+           tile_offset(machine, output, program_output_wrap(program, result)) * size;
 }
 
-// The value of instruction `i`, which has no operands.
+// Whether a load can read the tile where it lies, as *value then does. Its last block may run past
+// the tile, but not past the buffer.
+static inline bool tile_reads_in_place(Machine *machine, int i, Value *value) {
+    const Program *program = machine->plan->program;
+    int operand = program->code[i].operands[0], size = machine->plan->steps[i].size;
+    const Layout *layout = &program->inputs[operand];
+    dim_t offset = tile_offset(machine, layout, program_input_wrap(program, operand));
+    *value = (Value){(char *)layout->buffer->memory + offset * size, BLOCK};
+    machine->ahead = (const char *)value->data + machine->length * size;
+    return (size_t)((offset + machine->padded) * size) <= layout->buffer->bytes;
+}
+
+// The value of instruction `i`, which has no operands and is not read in place.
 Value tile_load(Machine *machine, int i);
 
 // Fills in a STEP_PERIODIC, and the panel of each STEP_TURNED that the tile lies in.

@@ -1,6 +1,8 @@
 // The loops behind reductions.
 #include "backend/cpu/simd/folds.h"
 
+#include <string.h>
+
 #include "backend/kernels/support/reducers.h"
 
 #define TEMPLATE "backend/kernels/support/operations.h"

@@ -1,7 +1,7 @@
 // The loops behind reductions.
 #pragma once
 
-#include "backend/cpu/isa.h"
+#include "backend/cpu/simd/loops.h"
 #include "backend/interface/backend.h"
 #include "base/type.h"
 
@@ -22,6 +22,7 @@ typedef struct {
     FoldLoop *along;  // each row into a total of its own
     FoldLoop *across; // every row into the same `width` totals
     void (*merge)(Totals totals, Totals others, dim_t count);
+    void (*merge_block)(void *total, const void *block); // a BLOCK of totals; not with positions
     void (*finish)(void *values, uint32_t *positions, Totals totals, dim_t count);
 } Fold;
 

@@ -77,11 +77,11 @@ static void fence(void) {
 }
 
 const Moves ISA_NAME(moves) = {
-    {{copy_u8, transpose_u8},
-     {copy_u16, transpose_u16},
-     {copy_u32, transpose_u32},
-     {copy_u64, transpose_u64},
-     {copy_c64, transpose_c64}},
+    {{copy_u8, transpose_u8, fill_u8},
+     {copy_u16, transpose_u16, fill_u16},
+     {copy_u32, transpose_u32, fill_u32},
+     {copy_u64, transpose_u64, fill_u64},
+     {copy_c64, transpose_c64, fill_c64}},
     stream,
     fence,
 };

@@ -12,6 +12,7 @@ typedef struct {
     // to[x + y * to_stride] = from[y + x * from_stride]
     void (*transpose)(void *to, dim_t to_stride, const void *from, dim_t from_stride, dim_t width,
                       dim_t rows);
+    void (*fill)(void *to, const void *element, dim_t count);
 } Mover;
 
 typedef struct {
