@@ -21,7 +21,11 @@ add_executable(native_setting setting.c)
 target_link_libraries(native_setting PRIVATE ArrayFire::af PkgConfig::CRITERION)
 af_test(native.setting COMMAND native_setting ENVIRONMENT AF_BACKEND=cpu)
 
+add_executable(native_bits bits.c)
+target_link_libraries(native_bits PRIVATE test_support)
+af_test(native.bits COMMAND native_bits ENVIRONMENT AF_BACKEND=cpu)
+
 foreach(mode always off)
-    af_test(native.suite.${mode} COMMAND suite --filter "@(elementwise|expressions|fusion|random_programs)/*"
+    af_test(native.suite.${mode} COMMAND suite --filter "@(elementwise|expressions|fusion|random_*)/*"
         ENVIRONMENT AF_BACKEND=cpu AF_CPU_NATIVE=${mode})
 endforeach()

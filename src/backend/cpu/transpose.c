@@ -51,7 +51,8 @@ void backend_transpose(Call *call, af_dtype type, Shape dims, Layout to, Layout 
     job.width = BLOCK_ROW_BYTES / job.size;
     job.rows = BLOCK_BYTES / BLOCK_ROW_BYTES;
     // A block of a narrow array is long instead.
-    if (dims.n[0] < job.width / 2) job.rows = MAXIMUM(job.rows, BLOCK_ROW_BYTES * 4 / job.size / dims.n[0]);
+    if (dims.n[0] < job.width / 2)
+        job.rows = MAXIMUM(job.rows, BLOCK_ROW_BYTES * 4 / job.size / dims.n[0]);
     job.streaming = shape_elements(dims) * job.size >= STREAM_BYTES && dims.n[0] >= job.width / 2;
     job.blocks = shape_of(DIVIDE_UP(dims.n[0], job.width), DIVIDE_UP(dims.n[1], job.rows),
                           dims.n[2], dims.n[3]);

@@ -56,7 +56,8 @@ int deferred_siblings(Call *call, Array **group, int count, int most) {
     walk_mark_shared(group, count, 0);
     for (int i = 0; i < deferred_count && count < most; i++) {
         Array *other = list[i].array;
-        if (atomic_load(&other->references) > 1 && array_shares_pass(group[0], other) && walk_is_peer(other)) {
+        if (atomic_load(&other->references) > 1 && array_shares_pass(group[0], other) &&
+            walk_is_peer(other)) {
             other = array_hold(call, other);
             if (!call->error) group[count++] = other;
         }

@@ -44,7 +44,10 @@ static Value fold_lines(const Machine *machine, const Step *step, const char *in
                   0);
         step->fold->finish(results, NULL, (Totals){totals}, count);
         if (!moves) fill(home, results, step->size, BLOCK);
-        else mover_for(step->size)->copy(home + y * line * size, (const dim_t[]){1, line}, results, (const dim_t[]){0, 1}, line, count);
+        else
+            mover_for(step->size)
+                ->copy(home + y * line * size, (const dim_t[]){1, line}, results,
+                       (const dim_t[]){0, 1}, line, count);
     }
     return (Value){home, moves ? BLOCK : 0};
 }
@@ -98,7 +101,8 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
     for (int s = 0; s < segment->slot_count; s++) {
         const Value *value = &machine->values[uses[s].value];
         if (uses[s].kind == SLOT_TOTALS) slots[s] = machine->ignored;
-        else if (value->step) slots[s] = (char *)value->data + whole * plan->steps[uses[s].value].size;
+        else if (value->step)
+            slots[s] = (char *)value->data + whole * plan->steps[uses[s].value].size;
     }
     segment->loop(slots, 1, false);
     for (int s = 0; s < segment->slot_count; s++) {
@@ -114,7 +118,8 @@ static void run(Machine *machine, Destination destination) {
         int entry = plan->order[n];
         if (entry >= FIRST_SEGMENT)
             run_segment(machine, &plan->segments[entry - FIRST_SEGMENT], destination);
-        else if (!plan->steps[entry].in_place || !tile_reads_in_place(machine, entry, &machine->values[entry]))
+        else if (!plan->steps[entry].in_place ||
+                 !tile_reads_in_place(machine, entry, &machine->values[entry]))
             run_step(machine, entry, destination.direct);
     }
 }

@@ -28,7 +28,8 @@ static void add_seam(Plan *plan, const Wrap *wrap) {
 // Whether each layout is contiguous or the same in every row, so that no tile need be gathered.
 static bool is_flat(const Plan *plan) {
     const Program *program = plan->program;
-    if (program->wrapped_inputs || program->wrapped_outputs || plan->mode != PLAN_STORE) return false;
+    if (program->wrapped_inputs || program->wrapped_outputs || plan->mode != PLAN_STORE)
+        return false;
     for (int i = 0; i < program->input_count; i++) {
         const Layout *input = &program->inputs[i];
         if (rows_differ(program, input) && !shape_is_contiguous(program->dims, input->strides))
@@ -52,7 +53,9 @@ static void choose_rows(Plan *plan) {
     int shortest = program->folds_lines ? SHORT_LINE
                    : plan->seam_count   ? SHORT_SEAMED_ROW
                                         : SHORT_ROW;
-    plan->spans_rows = program->rank > 1 && (program->dims.n[0] < shortest || (program->dims.n[0] < LONGEST_PERIOD && !program->folds_lines && is_flat(plan)));
+    plan->spans_rows = program->rank > 1 &&
+                       (program->dims.n[0] < shortest || (program->dims.n[0] < LONGEST_PERIOD &&
+                                                          !program->folds_lines && is_flat(plan)));
     if (plan->spans_rows || program->folds_lines) plan->seam_count = 0;
 }
 
@@ -76,8 +79,7 @@ static void choose_input(const Plan *plan, Step *step, const Instruction *instru
     if (step->kind != STEP_LOAD || step->motion != MOVING) return;
     step->in_place = is_in_a_row(plan, input, wrap);
     if (plan->spans_rows) {
-        if (!differ && shape_above(program->dims, 0) >= FEWEST_PERIODS)
-            step->kind = STEP_PERIODIC;
+        if (!differ && shape_above(program->dims, 0) >= FEWEST_PERIODS) step->kind = STEP_PERIODIC;
     } else if (plan->mode == PLAN_STORE && !program->folds_lines && !step->in_place && !wrap &&
                program->rank > 1 && strides[1] == 1 && program->dims.n[1] >= FEWEST_TURNED_ROWS) {
         step->kind = STEP_TURNED;
@@ -136,7 +138,9 @@ void plan_make(Plan *plan, const Program *program, PlanMode mode, const Reduced 
     choose_rows(plan);
     for (int i = 0; i < program->length; i++) choose_step(plan, i);
     choose_results(plan);
-    if (!native_may_pay(program->length, shape_elements(program->dims)) || !plan_segments(plan)) {
+    if (native_may_pay(program->length, shape_elements(program->dims))) {
+        plan_segments(plan);
+    } else {
         for (int i = 0; i < program->length; i++) {
             if (plan->steps[i].motion != INVARIANT) plan->order[plan->order_count++] = (uint16_t)i;
         }

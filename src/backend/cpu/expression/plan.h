@@ -79,7 +79,7 @@ typedef struct {
     int seam_count, order_count, segment_count;
     Step steps[MAX_INSTRUCTIONS];
     // What a tile runs: instructions, and segments from FIRST_SEGMENT up.
-    uint16_t order[MAX_INSTRUCTIONS];
+    uint16_t order[MAX_INSTRUCTIONS + 1];
     Seam seams[MAX_INPUTS + MAX_OUTPUTS];
     Segment segments[MAX_SEGMENTS];
     SlotUse slots[MAX_PLAN_SLOTS];
@@ -106,8 +106,8 @@ static inline int plan_panel_pitch(const Plan *plan) { return plan->tile + BLOCK
 
 // The parts of plan_make.
 
-// Gathers loops into segments and sets the order, or gives false and leaves the plan as it was.
-bool plan_segments(Plan *plan);
+// Sets the order, with loops gathered into segments wherever those have code.
+void plan_segments(Plan *plan);
 
 // Gives each value its home, and chooses the tile.
 void plan_registers(Plan *plan);

@@ -69,7 +69,8 @@ static void take_for(Allocator *allocator, int entry) {
     const Segment *segment = &plan->segments[entry - FIRST_SEGMENT];
     for (int s = segment->first_slot; s < segment->first_slot + segment->slot_count; s++) {
         SlotUse use = plan->slots[s];
-        if (use.kind == SLOT_HOME || use.kind == SLOT_OUTPUT) take(allocator, use.value, use.kind == SLOT_HOME);
+        if (use.kind == SLOT_HOME || use.kind == SLOT_OUTPUT)
+            take(allocator, use.value, use.kind == SLOT_HOME);
     }
 }
 
@@ -118,7 +119,8 @@ static void choose_tile(Plan *plan, const Allocator *allocator, Needs needs) {
         tile = TILE_BYTES / needs.widest;
         while (tile * needs.all > ARENA_BYTES) tile /= 2;
     } else {
-        while (tile > BLOCK && tile * (allocator->busy_bytes + needs.periodic) > WORKING_BYTES) tile /= 2;
+        while (tile > BLOCK && tile * (allocator->busy_bytes + needs.periodic) > WORKING_BYTES)
+            tile /= 2;
     }
     if (needs.turned) tile = MINIMUM(tile, PANEL_ROW_BYTES / needs.widest);
     while (tile > BLOCK && tile * allocator->bytes + needs.blocks * BLOCK > ARENA_BYTES) tile /= 2;

@@ -64,7 +64,8 @@ static bool add_sink(Cutter *cutter, SlotKind slot_kind, SinkKind kind, int valu
 static bool add_operand(Cutter *cutter, int value) {
     if (cutter->places[value] >= 0) return true;
     Routine *routine = &cutter->routine;
-    int slot = add_slot(cutter, SLOT_OPERAND, value, 0, cutter->plan->steps[value].motion != MOVING);
+    int slot =
+        add_slot(cutter, SLOT_OPERAND, value, 0, cutter->plan->steps[value].motion != MOVING);
     cutter->places[value] = (int16_t)routine->length;
     routine->code[routine->length++] =
         (Instruction){OP_LOAD, cutter->plan->program->code[value].type, 0, {(uint16_t)slot}};
@@ -99,63 +100,67 @@ static bool add_results(Cutter *cutter, int stage, bool is_last) {
     for (int r = 0; r < plan->program->result_count; r++) {
         int i = plan->program->results[r];
         bool native = cutter->native[i];
-        if (native ? cutter->stages[i] != stage : !is_last || plan->steps[i].motion != MOVING) continue;
+        if (native ? cutter->stages[i] != stage : !is_last || plan->steps[i].motion != MOVING)
+            continue;
         bool stores = native && plan->outputs_in_a_row >> r & 1 && (is_last || !plan->overwrites);
         SinkKind kind = stores ? SINK_STREAM : folding_sink(plan, r);
         cutter->escapes[i] |= !stores; // a last block that is not whole is folded from there
         if (kind == SINK_STORE) continue;
-        if (!add_operand(cutter, i) || !add_sink(cutter, stores ? SLOT_OUTPUT : SLOT_TOTALS, kind, i, r))
+        if (!add_operand(cutter, i) ||
+            !add_sink(cutter, stores ? SLOT_OUTPUT : SLOT_TOTALS, kind, i, r))
             return false;
         plan->sunk |= 1U << r;
     }
     return true;
 }
 
-// Adds the stage to the order. Gives false if its code cannot be had, now or at all.
-static bool add_stage(Cutter *cutter, int stage, bool is_last) {
-    Plan *plan = cutter->plan;
-    const Program *program = plan->program;
+static bool is_in_segment(const Cutter *cutter, int i, int stage) {
+    return cutter->native[i] && cutter->stages[i] == stage;
+}
+
+// Null if there is nothing to do, or if the code cannot be had, now or at all.
+static NativeCode *borrow_code(Cutter *cutter, int stage, bool is_last) {
+    const Program *program = cutter->plan->program;
     Routine *routine = &cutter->routine;
     routine->length = routine->slot_count = routine->sink_count = 0;
     memset(cutter->places, -1, (size_t)program->length * sizeof *cutter->places);
-    int first_slot = cutter->slot_count;
     for (int i = 0; i < program->length; i++) {
-        if (cutter->stages[i] != stage || plan->steps[i].motion == INVARIANT) continue;
-        if (!cutter->native[i]) plan->order[plan->order_count++] = (uint16_t)i;
-        else if (!add_instruction(cutter, i)) return false;
+        if (is_in_segment(cutter, i, stage) && !add_instruction(cutter, i)) return NULL;
     }
-    if (!add_results(cutter, stage, is_last)) return false;
-    if (!routine->length) return true;
+    if (!add_results(cutter, stage, is_last) || !routine->length) return NULL;
     for (int i = 0; i < program->length; i++) {
-        if (cutter->native[i] && cutter->stages[i] == stage && cutter->escapes[i] &&
+        if (is_in_segment(cutter, i, stage) && cutter->escapes[i] &&
             !add_sink(cutter, SLOT_HOME, SINK_STORE, i, 0)) {
-            return false;
+            return NULL;
         }
     }
-    NativeCode *code = native_borrow(routine, shape_elements(program->dims));
-    if (!code) return false;
-    plan->order[plan->order_count++] = (uint16_t)(FIRST_SEGMENT + plan->segment_count);
-    plan->segments[plan->segment_count++] =
-        (Segment){code, native_loop(code), first_slot, routine->slot_count};
-    return true;
+    return native_borrow(routine, shape_elements(program->dims));
 }
 
-bool plan_segments(Plan *plan) {
+static void add_stage(Cutter *cutter, int stage, bool is_last) {
+    Plan *plan = cutter->plan;
+    int first_slot = cutter->slot_count;
+    uint32_t sunk = plan->sunk;
+    NativeCode *code = borrow_code(cutter, stage, is_last);
+    for (int i = 0; i < plan->program->length; i++) {
+        if (cutter->stages[i] != stage || plan->steps[i].motion == INVARIANT) continue;
+        if ((cutter->native[i] = cutter->native[i] && code)) plan->steps[i].kind = STEP_NATIVE;
+        else plan->order[plan->order_count++] = (uint16_t)i;
+    }
+    if (!code) {
+        cutter->slot_count = first_slot;
+        plan->sunk = sunk;
+        return;
+    }
+    plan->order[plan->order_count++] = (uint16_t)(FIRST_SEGMENT + plan->segment_count);
+    plan->segments[plan->segment_count++] =
+        (Segment){code, native_loop(code), first_slot, cutter->routine.slot_count};
+}
+
+void plan_segments(Plan *plan) {
     Cutter cutter;
     cutter.plan = plan;
     cutter.slot_count = 0;
-    bool whole = true;
-    // Each routine is asked for even after one has failed, so that all of them warm up together.
     for (int stage = 0, last = assign_stages(&cutter); stage <= last; stage++)
-        whole &= add_stage(&cutter, stage, stage == last);
-    if (!whole) {
-        plan_end(plan);
-        plan->order_count = 0;
-        plan->sunk = 0;
-        return false;
-    }
-    for (int i = 0; i < plan->program->length; i++) {
-        if (cutter.native[i]) plan->steps[i].kind = STEP_NATIVE;
-    }
-    return true;
+        add_stage(&cutter, stage, stage == last);
 }

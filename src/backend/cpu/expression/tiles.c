@@ -32,7 +32,10 @@ static inline bool pieces_next(Pieces *p) {
         p->y = 0;
     }
     for (int d = 0; d < AF_MAX_DIMS; d++)
-        p->piece.at.n[d] = wrapped(p->wrap, d, p->part.at.n[d] + (d == 0 ? p->x : d == 1 ? p->y : 0));
+        p->piece.at.n[d] = wrapped(p->wrap, d,
+                                   p->part.at.n[d] + (d == 0   ? p->x
+                                                      : d == 1 ? p->y
+                                                               : 0));
     p->piece.width = before_seam(p, 0, p->part.width - p->x);
     p->piece.rows = before_seam(p, 1, p->part.rows - p->y);
     return true;
@@ -85,7 +88,9 @@ Value tile_load(Machine *machine, int i) {
     const Wrap *wrap = program_input_wrap(program, operand);
     if (step->motion != MOVING) {
         int64_t offset = tile_offset(machine, layout, wrap);
-        fill(home, layout->buffer ? (char *)layout->buffer->memory + offset * size : (char *)&offset, size, BLOCK);
+        fill(home,
+             layout->buffer ? (char *)layout->buffer->memory + offset * size : (char *)&offset,
+             size, BLOCK);
         return (Value){home, 0};
     }
     dim_t length = machine->length, padded = machine->padded;

@@ -16,14 +16,16 @@ static inline dim_t wrap_coordinate(dim_t x, dim_t start, dim_t period) {
 
 // The coordinate at which a layout is addressed. The wrap may be null.
 static inline dim_t wrapped(const Wrap *wrap, int d, dim_t x) {
-    return wrap && wrap->periods.n[d] ? wrap_coordinate(x, wrap->starts.n[d], wrap->periods.n[d]) : x;
+    return wrap && wrap->periods.n[d] ? wrap_coordinate(x, wrap->starts.n[d], wrap->periods.n[d])
+                                      : x;
 }
 
 // Where the tile starts in a layout.
 static inline dim_t tile_offset(const Machine *machine, const Layout *layout, const Wrap *wrap) {
     const dim_t *at = machine->at.n, *strides = layout->strides.n;
     dim_t offset = layout->offset + wrapped(wrap, 0, at[0]) * strides[0];
-    for (int d = 1; d < machine->plan->program->rank; d++) offset += wrapped(wrap, d, at[d]) * strides[d];
+    for (int d = 1; d < machine->plan->program->rank; d++)
+        offset += wrapped(wrap, d, at[d]) * strides[d];
     return offset;
 }
 

@@ -175,7 +175,8 @@ static void FOLD(merge_block)(void *total, const void *block) {
     memcpy(lanes, block, sizeof lanes);
 #pragma GCC unroll 8
     for (int half = BLOCK / 2; half > 0; half /= 2) {
-        KEEP_LOOP for (int i = 0; i < half; i++) lanes[i] = COMBINE(TOTAL, lanes[i], lanes[i + half]);
+        KEEP_LOOP for (int i = 0; i < half; i++) lanes[i] =
+            COMBINE(TOTAL, lanes[i], lanes[i + half]);
     }
     *(A *)total = COMBINE(TOTAL, *(A *)total, lanes[0]);
 }
@@ -192,7 +193,11 @@ static void FOLD(finish)(void *values, uint32_t *positions, Totals totals, dim_t
 }
 
 static const Fold FOLD(fold) = {
-    sizeof(A), FOLD(start), FOLD(along), FOLD(across), FOLD(merge),
+    sizeof(A),
+    FOLD(start),
+    FOLD(along),
+    FOLD(across),
+    FOLD(merge),
 #if !REDUCER_HAS_POSITIONS
     FOLD(merge_block),
 #endif

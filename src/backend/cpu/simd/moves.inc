@@ -7,7 +7,8 @@ static void NAME(fill)(void *to, const void *element, dim_t count) {
 
 // Fills short rows that follow one another, each with one value. A row gets whole vectors, and the
 // next overwrites what was too much. Gives how many rows that leaves room for.
-static dim_t NAME(fill_rows)(T *restrict out, const T *restrict in, dim_t in_step, dim_t width, dim_t rows) {
+static dim_t NAME(fill_rows)(T *restrict out, const T *restrict in, dim_t in_step, dim_t width,
+                             dim_t rows) {
     enum { LANES = MAXIMUM(32 / sizeof(T), 1) };
     dim_t safe = MAXIMUM(rows - DIVIDE_UP(LANES, width), 0);
     for (dim_t y = 0; y < safe; y++, out += width) {
@@ -43,7 +44,8 @@ static void NAME(copy)(void *to, const dim_t *to_strides, const void *from,
 
 // Parts `count` groups of `side` neighbours into as many rows, or with `joining` does the reverse.
 // With a constant side, the compiler does this by shuffles.
-INLINE void NAME(deinterleave)(T *restrict out, const T *restrict in, dim_t pitch, dim_t count, int side, bool joining) {
+INLINE void NAME(deinterleave)(T *restrict out, const T *restrict in, dim_t pitch, dim_t count,
+                               int side, bool joining) {
     INDEPENDENT for (dim_t i = 0; i < count; i++) {
 #pragma GCC unroll 4
         for (int k = 0; k < side; k++) {
@@ -69,8 +71,12 @@ static void NAME(transpose)(void *to, dim_t to_stride, const void *from, dim_t f
         return;
     }
     if (width < SIDE || rows < SIDE) {
-        if (width < rows) NAME(copy)(out, (const dim_t[]){to_stride, 1}, in, (const dim_t[]){1, from_stride}, rows, width);
-        else NAME(copy)(out, (const dim_t[]){1, to_stride}, in, (const dim_t[]){from_stride, 1}, width, rows);
+        if (width < rows)
+            NAME(copy)
+            (out, (const dim_t[]){to_stride, 1}, in, (const dim_t[]){1, from_stride}, rows, width);
+        else
+            NAME(copy)
+            (out, (const dim_t[]){1, to_stride}, in, (const dim_t[]){from_stride, 1}, width, rows);
         return;
     }
     // The last square along each side overlaps the one before it.
