@@ -20,7 +20,7 @@ enum {
     FEW_LINES = 4,        // unless there are so many to share out
     SPLIT_LINE = 1 << 18, // from here it is better done as a matrix
     BUNDLE = 32,          // short lines along dimension 0 that are transformed together
-    ROTATION_RUN = 32,
+    TWIDDLE_RUN = 32,
     OPERATIONS_PER_POINT = 8,
 };
 
@@ -136,25 +136,29 @@ static inline __attribute__((always_inline)) void move_lines(const Pass *pass, c
 // Multiplies element k of a line by exp(i * angle * k). The factors are products of a fine and a
 // coarse step, each of which is advanced with bits to spare.
 static void apply_twiddle_factors(const Pass *pass, void *line, long double angle) {
-    double fine[2][ROTATION_RUN];
+    double fine[2][TWIDDLE_RUN];
     long double complex step = cexpl(angle * I), at = 1, coarse = 1;
-    for (int k = 0; k < ROTATION_RUN; k++, at *= step) {
+    for (int k = 0; k < TWIDDLE_RUN; k++, at *= step) {
         fine[0][k] = (double)creall(at);
         fine[1][k] = (double)cimagl(at);
     }
-    step = cexpl(angle * ROTATION_RUN * I);
-    for (dim_t first = 0; first < pass->length; first += ROTATION_RUN, coarse *= step) {
-        int count = (int)MINIMUM(pass->length - first, ROTATION_RUN);
+    step = cexpl(angle * TWIDDLE_RUN * I);
+    bool single = pass->type == c32;
+    for (dim_t first = 0; first < pass->length; first += TWIDDLE_RUN, coarse *= step) {
+        int count = (int)MINIMUM(pass->length - first, TWIDDLE_RUN);
         double real = (double)creall(coarse), imag = (double)cimagl(coarse);
-#define ROTATE(Complex, Part)                                                                      \
-    for (int k = 0; k < count; k++) {                                                              \
-        Complex *z = (Complex *)line + first + k;                                                  \
-        Part c = (Part)(real * fine[0][k] - imag * fine[1][k]);                                    \
-        Part s = (Part)(real * fine[1][k] + imag * fine[0][k]);                                    \
-        *z = (Complex){z->real * c - z->imag * s, z->real * s + z->imag * c};                      \
-    }
-        if (pass->type == c32) ROTATE(af_cfloat, float)
-        else ROTATE(af_cdouble, double)
+        for (int k = 0; k < count; k++) {
+            double c = real * fine[0][k] - imag * fine[1][k],
+                   s = real * fine[1][k] + imag * fine[0][k];
+            if (single) {
+                af_cfloat *z = (af_cfloat *)line + first + k;
+                *z = (af_cfloat){z->real * (float)c - z->imag * (float)s,
+                                 z->real * (float)s + z->imag * (float)c};
+            } else {
+                af_cdouble *z = (af_cdouble *)line + first + k;
+                *z = (af_cdouble){z->real * c - z->imag * s, z->real * s + z->imag * c};
+            }
+        }
     }
 }
 

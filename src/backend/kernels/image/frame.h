@@ -50,12 +50,14 @@ INLINE T NAME(pixel_at)(GLOBAL const T *image, const Frame *frame, int outside, 
 // The square of pixels around (x, y), column by column.
 INLINE void NAME(read_square)(T *square, int side, GLOBAL const T *image, const Frame *frame,
                               int outside, dim_t x, dim_t y) {
-    for (int column = 0; column < side; column++) {
-        for (int row = 0; row < side; row++) {
-            square[row + column * side] =
-                NAME(pixel_at)(image, frame, outside, x + row - side / 2, y + column - side / 2);
-        }
+    x -= side / 2, y -= side / 2;
+    if (x >= 0 && y >= 0 && x + side <= frame->dims.n[0] && y + side <= frame->dims.n[1]) {
+        for (int k = 0; k < side * side; k++)
+            square[k] = image[x + k % side + (y + k / side) * frame->strides.n[1]];
+        return;
     }
+    for (int k = 0; k < side * side; k++)
+        square[k] = NAME(pixel_at)(image, frame, outside, x + k % side, y + k / side);
 }
 
 #endif

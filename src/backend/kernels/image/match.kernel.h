@@ -39,21 +39,35 @@ INLINE T NAME(normalised)(T total, T energy) {
     return energy == 0 ? 0 : total / MATH(sqrt)(energy);
 }
 
-ELEMENT {
-    in += OFFSET(p->in.strides, x, y, z, w);
+INLINE T NAME(score)(GLOBAL const T *window, GLOBAL const T *pattern, const PARAMETERS *p,
+                     int measure, int adjustment) {
     T mean = 0, total = 0, energy = 0;
-    for (dim_t column = 0; column < p->columns && p->adjustment != MATCH_AS_IS; column++)
-        for (dim_t row = 0; row < p->rows; row++) mean += in[row + column * p->in.strides.n[1]];
-    mean /= (T)(p->rows * p->columns);
+    if (adjustment != MATCH_AS_IS) {
+        for (dim_t column = 0; column < p->columns; column++)
+            for (dim_t row = 0; row < p->rows; row++)
+                mean += window[row + column * p->in.strides.n[1]];
+        mean /= (T)(p->rows * p->columns);
+    }
     for (dim_t column = 0; column < p->columns; column++) {
         for (dim_t row = 0; row < p->rows; row++) {
-            T pixel = in[row + column * p->in.strides.n[1]],
+            T pixel = window[row + column * p->in.strides.n[1]],
               wanted = pattern[row + column * p->rows];
-            total = NAME(plus_term)(total, pixel, wanted, mean, p->measure, p->adjustment);
+            total = NAME(plus_term)(total, pixel, wanted, mean, measure, adjustment);
             energy = NAME(plus_square)(energy, pixel - mean);
         }
     }
-    out[i] = p->measure == MATCH_CORRELATION ? NAME(normalised)(total, energy) : total;
+    return measure == MATCH_CORRELATION ? NAME(normalised)(total, energy) : total;
+}
+
+// The commonest methods are constants, which takes the choices out of their loops.
+ELEMENT {
+    in += OFFSET(p->in.strides, x, y, z, w);
+    bool as_is = p->adjustment == MATCH_AS_IS;
+    if (as_is && p->measure == MATCH_ABSOLUTE)
+        out[i] = NAME(score)(in, pattern, p, MATCH_ABSOLUTE, MATCH_AS_IS);
+    else if (as_is && p->measure == MATCH_SQUARED)
+        out[i] = NAME(score)(in, pattern, p, MATCH_SQUARED, MATCH_AS_IS);
+    else out[i] = NAME(score)(in, pattern, p, p->measure, p->adjustment);
 }
 
 #endif

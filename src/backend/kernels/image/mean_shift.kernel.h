@@ -46,39 +46,44 @@ INLINE bool NAME(move_to_mean)(T *colour, dim_t *x, dim_t *y, const NAME(Sums) *
     return true;
 }
 
-// Oclgrind cannot run a function that returns the struct.
+// Oclgrind cannot run this if it returns the sums.
 INLINE void NAME(add_window)(NAME(Sums) * sums, const T *colour, GLOBAL const T *in,
-                             const PARAMETERS *p, dim_t x, dim_t y) {
+                             const PARAMETERS *p, dim_t x, dim_t y, int channels) {
     dim_t last_row = p->in.dims.n[0] - 1, last_column = p->in.dims.n[1] - 1;
     dim_t bottom = within(x + p->radius, 0, last_row),
           right = within(y + p->radius, 0, last_column);
     for (dim_t row = within(x - p->radius, 0, last_row); row <= bottom; row++) {
         for (dim_t column = within(y - p->radius, 0, last_column); column <= right; column++) {
             T gaps[3], squares = 0;
-            for (int c = 0; c < 3; c++) {
-                gaps[c] =
-                    c < p->channels ? in[OFFSET(p->in.strides, row, column, c, 0)] - colour[c] : 0;
+            for (int c = 0; c < channels; c++) {
+                gaps[c] = in[OFFSET(p->in.strides, row, column, c, 0)] - colour[c];
                 squares += gaps[c] * gaps[c];
             }
             if (!(squares <= NAME(parameter)(p->reach))) continue;
             sums->similar++, sums->rows += row, sums->columns += column;
-            for (int c = 0; c < 3; c++) sums->drift[c] += gaps[c];
+            for (int c = 0; c < channels; c++) sums->drift[c] += gaps[c];
         }
     }
 }
 
+// `channels` is a constant wherever this is inlined. `out` is the pixel's first channel.
+INLINE void NAME(filter)(GLOBAL T *out, GLOBAL const T *in, const PARAMETERS *p, dim_t x, dim_t y,
+                         int channels) {
+    T colour[3];
+    for (int c = 0; c < channels; c++) colour[c] = in[OFFSET(p->in.strides, x, y, c, 0)];
+    for (dim_t iteration = 0; iteration < p->iterations; iteration++) {
+        NAME(Sums) sums = {0, 0, 0, {0, 0, 0}};
+        NAME(add_window)(&sums, colour, in, p, x, y, channels);
+        if (!NAME(move_to_mean)(colour, &x, &y, &sums, channels, p->whole)) break;
+    }
+    for (int c = 0; c < channels; c++) out[packed_offset(p->in.dims, 0, 0, c, 0)] = colour[c];
+}
+
 ELEMENT {
     in += OFFSET(p->in.strides, 0, 0, z, w);
-    T colour[3];
-    for (int c = 0; c < 3; c++)
-        colour[c] = c < p->channels ? in[OFFSET(p->in.strides, x, y, c, 0)] : 0;
-    for (dim_t iteration = 0, row = x, column = y; iteration < p->iterations; iteration++) {
-        NAME(Sums) sums = {0, 0, 0, {0, 0, 0}};
-        NAME(add_window)(&sums, colour, in, p, row, column);
-        if (!NAME(move_to_mean)(colour, &row, &column, &sums, p->channels, p->whole)) break;
-    }
-    for (int c = 0; c < 3 && c < p->channels; c++)
-        out[packed_offset(p->in.dims, x, y, z + c, w)] = colour[c];
+    out += packed_offset(p->in.dims, x, y, z, w);
+    if (p->channels == 3) NAME(filter)(out, in, p, x, y, 3);
+    else NAME(filter)(out, in, p, x, y, 1);
 }
 
 #endif
