@@ -3,12 +3,29 @@
 
 SUITE(products);
 
-static Number element(const Number *values, Dims dims, af_mat_prop op, dim_t row, dim_t column,
-                      Dims batch) {
-    batch.n[0] = op ? column : row;
-    batch.n[1] = op ? row : column;
-    Number value = values[position_of(dims, batch)];
-    return op == AF_MAT_CTRANS ? conjl(value) : value;
+// A row or a column of a matrix, whose elements lie `step` apart.
+typedef struct {
+    const Number *first;
+    dim_t step;
+} Line;
+
+static Line line_of(const Number *values, Dims dims, bool is_column, dim_t which, Dims batch) {
+    batch.n[0] = is_column ? 0 : which;
+    batch.n[1] = is_column ? which : 0;
+    return (Line){values + position_of(dims, batch), is_column ? 1 : dims.n[0]};
+}
+
+static Number dot(Line a, af_mat_prop op_a, Line b, af_mat_prop op_b, dim_t terms, bool is_real) {
+    long double real = 0;
+    Number sum = 0;
+    for (dim_t k = 0; k < terms; k++) {
+        const Number *x = a.first + k * a.step, *y = b.first + k * b.step;
+        if (is_real) real += (long double)*x * (long double)*y;
+        else
+            sum +=
+                (op_a == AF_MAT_CTRANS ? conjl(*x) : *x) * (op_b == AF_MAT_CTRANS ? conjl(*y) : *y);
+    }
+    return sum + real;
 }
 
 // `left` and `right` give the batches of each side.
@@ -22,10 +39,9 @@ static void check_batches(af_dtype type, Dims result, Dims left, Dims right, dim
     Number *expected = scratch(count_of(result) * sizeof(Number));
     for (dim_t i = 0; i < count_of(result); i++) {
         Dims at = coordinates_of(result, i);
-        for (dim_t k = 0; k < terms; k++) {
-            expected[i] +=
-                element(a, left, op_a, at.n[0], k, at) * element(b, right, op_b, k, at.n[1], at);
-        }
+        expected[i] =
+            dot(line_of(a, left, op_a, at.n[0], at), op_a, line_of(b, right, !op_b, at.n[1], at),
+                op_b, terms, !is_complex_type(type));
     }
     af_array product = CALL(af_matmul, make(type, left, a), make(type, right, b), op_a, op_b);
     EXPECT_ARRAY(product, type, result, expected,

@@ -168,6 +168,44 @@ Test(scan, runs_of_equal_keys_are_reduced) {
     FAILS(AF_ERR_ARG, af_sum_by_key(&keys, &out, VECTOR(s32, 1, 2), a, 0), "as long as");
 }
 
+// Sums and maxima along dimension 1, of runs whose lengths come round in turn.
+static void check_runs(af_dtype key_type, af_dtype type, Dims dims, const int lengths[4]) {
+    dim_t inner = dims.n[0], length = dims.n[1], count = 0;
+    Number *keys = scratch(length * sizeof *keys), *run_keys = scratch(length * sizeof *keys);
+    dim_t *runs = scratch(length * sizeof *runs);
+    for (dim_t k = 0; k < length; count++) {
+        run_keys[count] = count % 3;
+        for (int i = 0; i < lengths[count % 4] && k < length; i++, k++) {
+            keys[k] = run_keys[count];
+            runs[k] = count;
+        }
+    }
+    Dims reduced = DIMS(inner, count, dims.n[2]);
+    Number *values = random_numbers(type, count_of(dims), 0, 1e5);
+    Number *sums = scratch(2 * count_of(reduced) * sizeof *sums), *most = sums + count_of(reduced);
+    for (dim_t i = 0; i < count_of(dims); i++) {
+        dim_t at = i % inner + inner * (runs[i / inner % length] + i / inner / length * count);
+        sums[at] += values[i];
+        if (creall(values[i]) > creall(most[at])) most[at] = values[i];
+    }
+    af_array k = make(key_type, DIMS(length), keys), a = make(type, dims, values), keys_out, out;
+    for (int greatest = 0; greatest < 2; greatest++) {
+        OK((greatest ? af_max_by_key : af_sum_by_key)(&keys_out, &out, k, a, 1));
+        EXPECT_ARRAY(keep(keys_out), key_type, DIMS(count), run_keys, 0);
+        EXPECT_ARRAY(keep(out), type, reduced, greatest ? most : sums, 16 * epsilon_of(type));
+    }
+}
+
+// The CPU cuts lines into chunks of 4096, and takes 256 of them side by side.
+Test(scan, runs_cross_chunks) {
+    check_runs(s32, f32, DIMS(1, 20011), (int[]){4096, 1, 9000, 70});
+    if (active_backend() != AF_BACKEND_CPU) return;
+    check_runs(u8, s32, DIMS(1, 8192, 2), (int[]){1, 1, 2, 1});
+    check_runs(s64, f64, DIMS(3, 4097, 2), (int[]){4000, 33, 5, 99});
+    check_runs(s16, u64, DIMS(9, 8200), (int[]){8195, 1, 2, 3});
+    check_runs(u32, f32, DIMS(259, 9, 2), (int[]){2, 1, 4, 9});
+}
+
 Test(scan, ragged_maximum_looks_only_within_each_length) {
     EACH_TESTED_TYPE (type, f32) {
         if (type == b8) continue;

@@ -188,6 +188,35 @@ Test(sort, values_follow_their_keys) {
     FAILS(AF_ERR_SIZE, af_sort_by_key(&sorted, &moved, keys, VECTOR(f32, 1), 0, true), "one shape");
 }
 
+// The values tell their places along `dim`.
+static void check_by_key(af_array keys, af_dtype type, int dim, bool ascending) {
+    Ranks ranks = ranks_of(keys, dim, ascending, 0, dims_of(keys).n[dim]);
+    af_array values = CALL(af_cast, CALL(af_range, 4, ranks.dims.n, dim, s32), type), sorted, moved;
+    OK(af_sort_by_key(&sorted, &moved, keys, values, dim, ascending));
+    EXPECT_ARRAY(keep(sorted), type_of(keys), ranks.dims, ranks.values, 0);
+    EXPECT_ARRAY(keep(moved), type, ranks.dims, ranks.positions, 0);
+}
+
+Test(sort, keys_in_a_narrow_range) {
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("only the CPU treats them apart");
+    check_by_key(random_array(s32, DIMS(33001), -2500, 2500), f32, 0, true);
+    check_by_key(random_array(u32, DIMS(1, 2051, 3), 0x1p31 - 9, 0x1p31 + 9), f64, 1, false);
+    check_by_key(random_array(s8, DIMS(2, 2049), -128, 127), s32, 1, true);
+    check_by_key(random_array(b8, DIMS(2049), 0, 1.9), c64, 0, false);
+    check_by_key(random_array(u64, DIMS(2049), 0, 99), s16, 0, true);
+    check_by_key(filled(s32, DIMS(2048), 7), u32, 0, true);
+    check_by_key(random_array(s64, DIMS(16385, 2), -1e6, 1e6), c32, 0, false);
+    check_sort(random_array(s64, DIMS(16387), -4e9, 4e9), 0, true);
+    check_sort(CALL(af_cast, random_array(s32, DIMS(4099), 64, 200), f32), 0, false);
+
+    Number zeros[2048] = {-0.0};
+    af_array sorted, positions;
+    OK(af_sort_index(&sorted, &positions, make(f32, DIMS(2048), zeros), 0, true));
+    keep(positions);
+    cr_expect(signbit(creall(values_of(keep(sorted))[0])) &&
+              !signbit(creall(values_of(sorted)[1])));
+}
+
 Test(sort, top_and_median_check_their_arguments) {
     af_array row = make(s32, DIMS(1, 4), NUMBERS(4, 16777217, 1, 16777218)), values, positions;
     OK(af_topk(&values, &positions, row, 1, -1, AF_TOPK_DEFAULT));

@@ -28,9 +28,8 @@ af_err af_sort_by_key(af_array *out_keys, af_array *out_values, af_array keys, a
     CHECK(&call, shape_equal(k->dims, v->dims), AF_ERR_SIZE,
           "keys is %s and values is %s; they must have one shape", shape_phrase(k->dims).text,
           shape_phrase(v->dims).text);
-    Array *positions, *sorted = sort(&call, k, along, isAscending, &positions);
-    return CALL_RETURN_TWO(&call, out_keys, sorted, out_values,
-                           take_along(&call, v, along, positions));
+    Array *moved, *sorted = sort_by_key(&call, k, v, along, isAscending, &moved);
+    return CALL_RETURN_TWO(&call, out_keys, sorted, out_values, moved);
 }
 
 // As a column.

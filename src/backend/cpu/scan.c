@@ -90,9 +90,7 @@ static void scan_chunks(void *context, dim_t begin, dim_t end) {
 }
 
 void backend_scan(Call *call, const Scan *scan) {
-    af_dtype type = scan->in->type;
-    bool wraps = scan->reducer <= REDUCE_PRODUCT && type_is(type, KIND_SIGNED);
-    Job job = {scan, &ISA_CHOSEN(Scanners, scanners)->of[wraps ? type_mover(type) : type]};
+    Job job = {scan, scanner_for(scan->reducer, scan->in->type)};
     if (scan->inner > 1 || scan->outer >= FEW_LINES || scan->length <= 4 * CHUNK) {
         dim_t strips = MAXIMUM(DIVIDE_UP(scan->inner, STRIP) * scan->outer, 1);
         strips = DIVIDE_UP(ROUND_UP(strips, pool_threads()), scan->outer);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "backend/interface/convolution.h"
+#include "backend/interface/sort.h"
 #include "backend/interface/sparse.h"
 
 typedef struct {
@@ -19,6 +20,15 @@ typedef struct {
     // contiguous, and u8 or s8.
     bool (*sort_bytes)(Call *call, Array **out, Array *in, dim_t first, dim_t count,
                        bool ascending);
+
+    // A sort that has positions. Unless `values` is null, they move with the keys instead, and
+    // sort->positions is of their type. They are contiguous, and of 4 or 8 bytes an element.
+    bool (*sort_pairs)(Call *call, const Sort *sort, Array *values);
+
+    // The total of each run of equal keys along `dim`, and a column of the runs' keys. The arrays
+    // are contiguous; `in` and the reducer are such as a Scan takes.
+    bool (*reduce_runs)(Call *call, Array **out, Array **run_keys, Reducer reducer, Array *keys,
+                        Array *in, int dim);
 
     // Turns a COO matrix into CSC, with each column's entries in the order that they had.
     bool (*group_by_columns)(Call *call, Sparse *matrix);

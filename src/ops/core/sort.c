@@ -32,14 +32,27 @@ static Array *turned(Call *call, Array *a, int dim) {
     return contiguous(call, dim ? permute(call, a, order) : a);
 }
 
+// Whether the values can move with their keys as they lie.
+static bool is_portable(const Array *values, int dim) {
+    return shape_below(values->dims, dim) == 1 &&
+           (type_size(values->type) == 4 || type_size(values->type) == 8);
+}
+
+static Sort *with_results(Call *call, Sort *sort, af_dtype type) {
+    sort->positions = array_allocate(call, type, sort->values->dims);
+    return sort;
+}
+
+// Where `carried` is not null, *positions receives its elements from those positions instead.
 static Array *ranks(Call *call, Array *a, int dim, dim_t first, dim_t count, bool ascending,
-                    Array **positions) {
+                    Array *carried, Array **positions) {
     dim_t length = a->dims.n[dim];
     CHECK(call, (!positions && !first) || length <= UINT32_MAX, AF_ERR_SIZE,
           "an array of %s has more positions than a u32 can hold", shape_phrase(a->dims).text);
     if (call->error || length == 1 || !array_elements(a)) {
         Shape dims = shape_with(a->dims, dim, count);
         if (positions) *positions = constant(call, u32, dims, 0);
+        if (carried) *positions = take_along(call, carried, dim, *positions);
         return array_elements(a) ? a : array_allocate(call, a->type, dims);
     }
     int mark = call_mark(call);
@@ -65,27 +78,41 @@ static Array *ranks(Call *call, Array *a, int dim, dim_t first, dim_t count, boo
         .count = count,
         .in = lines,
         .values = array_allocate(call, type, dims),
-        .positions = positions ? array_allocate(call, u32, dims) : NULL,
     };
-    if (!call->error) backend_sort(call, &sort);
+    int attempt = call_mark(call);
+    bool portable = carried && is_portable(carried, dim);
+    bool has_carried =
+        portable && OVERRIDDEN(call, sort_pairs, with_results(call, &sort, carried->type),
+                               contiguous(call, carried));
+    if (!has_carried) {
+        call_unwind(call, attempt);
+        sort.positions = positions ? array_allocate(call, u32, dims) : NULL;
+        bool done = positions && !portable && OVERRIDDEN(call, sort_pairs, &sort, NULL);
+        if (!done && !call->error) backend_sort(call, &sort);
+    }
     Array *results[2] = {turned(call, cast(call, sort.values, a->type), dim),
                          positions ? turned(call, sort.positions, dim) : NULL};
     array_unwind(call, mark, results, positions ? 2 : 1);
     if (positions) *positions = results[1];
+    if (carried && !has_carried) *positions = take_along(call, carried, dim, *positions);
     return results[0];
 }
 
 Array *sort(Call *call, Array *a, int dim, bool ascending, Array **positions) {
-    return ranks(call, a, dim, 0, a->dims.n[dim], ascending, positions);
+    return ranks(call, a, dim, 0, a->dims.n[dim], ascending, NULL, positions);
+}
+
+Array *sort_by_key(Call *call, Array *keys, Array *values, int dim, bool ascending, Array **moved) {
+    return ranks(call, keys, dim, 0, keys->dims.n[dim], ascending, values, moved);
 }
 
 Array *sort_first(Call *call, Array *a, int dim, dim_t count, bool ascending, Array **positions) {
-    return ranks(call, a, dim, 0, count, ascending, positions);
+    return ranks(call, a, dim, 0, count, ascending, NULL, positions);
 }
 
 Array *sort_middle(Call *call, Array *a, int dim) {
     dim_t length = a->dims.n[dim];
-    return ranks(call, a, dim, (length - 1) / 2, length ? 2 - length % 2 : 0, true, NULL);
+    return ranks(call, a, dim, (length - 1) / 2, length ? 2 - length % 2 : 0, true, NULL, NULL);
 }
 
 Array *take_along(Call *call, Array *a, int dim, Array *positions) {

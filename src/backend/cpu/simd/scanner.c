@@ -1,4 +1,4 @@
-// The loops of scans.
+// The loops of scans, and of reductions by key.
 #include "backend/cpu/simd/scanner.h"
 
 #include <string.h>
@@ -76,12 +76,12 @@ INLINE dim_t sum_floats(void *out, const void *in, dim_t length, double *total, 
 // NOLINTEND(bugprone-suspicious-include, readability-duplicate-include)
 
 const Scanners ISA_NAME(scanners) = {{
-    [f32] = {scan_f32, combine_f32},
-    [f64] = {scan_f64, combine_f64},
-    [c32] = {scan_c32, combine_c32},
-    [c64] = {scan_c64, combine_c64},
-    [s32] = {scan_s32, combine_s32},
-    [u32] = {scan_u32, combine_u32},
-    [s64] = {scan_s64, combine_s64},
-    [u64] = {scan_u64, combine_u64},
+    [f32] = {scan_f32, combine_f32, reduce_f32, join_f32},
+    [f64] = {scan_f64, combine_f64, reduce_f64, join_f64},
+    [c32] = {scan_c32, combine_c32, reduce_c32, join_c32},
+    [c64] = {scan_c64, combine_c64, reduce_c64, join_c64},
+    [s32] = {scan_s32, combine_s32, reduce_s32, join_s32},
+    [u32] = {scan_u32, combine_u32, reduce_u32, join_u32},
+    [s64] = {scan_s64, combine_s64, reduce_s64, join_s64},
+    [u64] = {scan_u64, combine_u64, reduce_u64, join_u64},
 }};

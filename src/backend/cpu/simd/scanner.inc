@@ -100,24 +100,85 @@ INLINE void NAME(scan_with)(int reducer, const Run *shared, const Scalar *before
     }
 }
 
-static void NAME(scan)(Reducer reducer, const Run *run, const Scalar *before, Scalar *after) {
+// Calls an inline function with `reducer` as a constant, where that repays a copy of its loops.
 #if IS_COMPLEX
-    if (reducer == REDUCE_SUM) NAME(scan_with)(REDUCE_SUM, run, before, after);
-    else NAME(scan_with)(reducer, run, before, after);
+#define FOR_THE_REDUCER(function, ...)                                                             \
+    (reducer == REDUCE_SUM ? function(REDUCE_SUM, __VA_ARGS__) : function(reducer, __VA_ARGS__))
+#elif IS_SIGNED
+#define FOR_THE_REDUCER(function, ...)                                                             \
+    (reducer == REDUCE_MIN ? function(REDUCE_MIN, __VA_ARGS__) : function(REDUCE_MAX, __VA_ARGS__))
 #else
-    if (reducer == REDUCE_MIN) NAME(scan_with)(REDUCE_MIN, run, before, after);
-    else if (reducer == REDUCE_MAX) NAME(scan_with)(REDUCE_MAX, run, before, after);
-#if !IS_SIGNED
-    else if (reducer == REDUCE_SUM) NAME(scan_with)(REDUCE_SUM, run, before, after);
-    else NAME(scan_with)(REDUCE_PRODUCT, run, before, after);
+#define FOR_THE_REDUCER(function, ...)                                                             \
+    (reducer == REDUCE_MIN   ? function(REDUCE_MIN, __VA_ARGS__)                                   \
+     : reducer == REDUCE_MAX ? function(REDUCE_MAX, __VA_ARGS__)                                   \
+     : reducer == REDUCE_SUM ? function(REDUCE_SUM, __VA_ARGS__)                                   \
+                             : function(REDUCE_PRODUCT, __VA_ARGS__))
 #endif
-#endif
+
+static void NAME(scan)(Reducer reducer, const Run *run, const Scalar *before, Scalar *after) {
+    FOR_THE_REDUCER(NAME(scan_with), run, before, after);
 }
 
 static void NAME(combine)(Reducer reducer, const Scalar *before, Scalar *total) {
     total->WIDE = STEP(before->WIDE, total->WIDE);
 }
 
+INLINE W NAME(run_total)(int reducer, const T *in, dim_t length, dim_t stride) {
+    // Factors stay in order, since some of them may overflow where all do not.
+    if (stride == 1 && length >= 32 && reducer != REDUCE_PRODUCT)
+        return NAME(total)(reducer, in, length, START);
+    W total = START;
+    for (dim_t k = 0; k < length; k++) total = STEP(total, NAME(widen)(in[k * stride]));
+    return total;
+}
+
+// What follows the last run goes as one more, which has only an edge.
+INLINE void NAME(reduce_lines)(int reducer, Runs runs, const uint16_t *ends, dim_t stride) {
+    for (dim_t x = 0; x < runs.width; x++) {
+        const T *in = (const T *)runs.in + x;
+        for (dim_t r = 0, begin = 0, end; r <= runs.count; r++, begin = end) {
+            end = r < runs.count ? ends[r] : runs.length;
+            W total = NAME(run_total)(reducer, in + begin * stride, end - begin, stride);
+            if (r < runs.count) ((T *)runs.out)[x + r * stride] = NAME(narrow)(total);
+            if (runs.edges && (!r || r == runs.count))
+                runs.edges[2 * x + (r == runs.count)].WIDE = total;
+        }
+    }
+}
+
+INLINE void NAME(reduce_strip)(int reducer, Runs runs, const uint16_t *ends) {
+    W totals[RUN_STRIP];
+    for (dim_t r = 0, k = 0; r <= runs.count; r++) {
+        for (dim_t x = 0; x < runs.width; x++) totals[x] = START;
+        for (; k < (r < runs.count ? ends[r] : runs.length); k++) {
+            const T *in = (const T *)runs.in + k * runs.stride;
+            for (dim_t x = 0; x < runs.width; x++) totals[x] = STEP(totals[x], NAME(widen)(in[x]));
+        }
+        for (dim_t x = 0; r < runs.count && x < runs.width; x++)
+            ((T *)runs.out)[x + r * runs.stride] = NAME(narrow)(totals[x]);
+        for (dim_t x = 0; runs.edges && (!r || r == runs.count) && x < runs.width; x++)
+            runs.edges[2 * x + (r == runs.count)].WIDE = totals[x];
+    }
+}
+
+INLINE void NAME(reduce_with)(int reducer, const Runs *runs, const uint16_t *ends) {
+    if (runs->width < NARROW) NAME(reduce_lines)(reducer, *runs, ends, runs->stride);
+    else NAME(reduce_strip)(reducer, *runs, ends);
+}
+
+static void NAME(reduce)(Reducer reducer, const Runs *runs, const uint16_t *ends) {
+    FOR_THE_REDUCER(NAME(reduce_with), runs, ends);
+}
+
+static void NAME(join)(Reducer reducer, const Runs *runs, const Scalar *before) {
+    for (dim_t x = 0; x < runs->width; x++) {
+        Scalar *edge = &runs->edges[2 * x + !runs->count];
+        NAME(combine)(reducer, &before[2 * x + 1], edge);
+        if (runs->count) ((T *)runs->out)[x] = NAME(narrow)(edge->WIDE);
+    }
+}
+
+#undef FOR_THE_REDUCER
 #undef W
 #undef START
 #undef STEP
