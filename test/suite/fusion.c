@@ -211,6 +211,12 @@ Test(fusion, tiles_flips_and_reorders_apply_to_expressions) {
     EXPECT_MODEL(with(shift(reorder(mixed, 1, 2, 0), 1, 4, -5, 0), '*', 3), 0);
 }
 
+Test(fusion, long_runs_are_tiled) {
+    EXPECT_MODEL(with(tile(pending(DIMS(260, 2)), 2, 3, 1), '+', 1), 0);
+    Model moved = shift(tile(shift(whole(f32, DIMS(257, 3)), 5, 1, 0, 0), 3, 2, 1), -300, 1, 0, 0);
+    EXPECT_MODEL(combine(moved, '*', tile(range(DIMS(257), 0), 3, 1, 1)), 0);
+}
+
 Test(fusion, a_shift_is_reduced) {
     Model a = whole(f32, DIMS(300, 221));
     for (int dim = 0; dim < 2; dim++)
@@ -348,8 +354,13 @@ Test(fusion, twenty_outputs_are_evaluated_together) {
     expect_together(results, LENGTH(results), 0);
 }
 
+// Four polynomials, since one chain of that length would be cut for its depth.
 Test(fusion, a_program_has_four_hundred_instructions) {
-    Model x = data(f32, DIMS(1001), -1, 1), y = again(x);
-    for (int i = 0; i < 133; i++) y = with(combine(y, '*', again(x)), '+', 1.0 / (i + 2));
-    EXPECT_MODEL(y, 1e-5);
+    Model x = data(f32, DIMS(1001), -1, 1), total = again(x);
+    for (int chain = 0; chain < 4; chain++) {
+        Model y = with(again(x), '+', chain);
+        for (int i = 0; i < 33; i++) y = with(combine(y, '*', again(x)), '+', 1.0 / (i + 2));
+        total = combine(total, '+', y);
+    }
+    EXPECT_MODEL(total, 1e-5);
 }
