@@ -1,14 +1,12 @@
 // Reduces runs of equal keys in one pass over the values. Lines are cut into chunks by their length
 // alone, and the runs that cross from one chunk to the next are joined afterwards.
-#include <string.h>
-
 #include "backend/cpu/kernels/overrides.h"
 #include "backend/cpu/pool.h"
 #include "backend/cpu/simd/scanner.h"
 #include "backend/cpu/walk.h"
 #include "backend/interface/scan.h"
 
-enum { CHUNK = 4096, WORDS = CHUNK / 64 };
+enum { WORDS = RUN_CHUNK / 64 };
 
 typedef struct {
     const Scan *scan;
@@ -27,39 +25,18 @@ static char *element_of(const Array *array, dim_t position) {
     return layout_address(&array->layout, (Shape){{0}}, size) + position * size;
 }
 
-#define COMPARE_NEIGHBOURS(type)                                                                   \
-    for (dim_t k = 0; k < count; k++)                                                              \
-    flags[k] = ((const type *)keys)[k] != ((const type *)keys)[k + 1]
-
-static void flag_changes(uint8_t *restrict flags, const void *keys, dim_t count, int size) {
-    if (size == 1) COMPARE_NEIGHBOURS(uint8_t);
-    else if (size == 2) COMPARE_NEIGHBOURS(uint16_t);
-    else if (size == 4) COMPARE_NEIGHBOURS(uint32_t);
-    else COMPARE_NEIGHBOURS(uint64_t);
-}
-
 static void mark_ends(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
     for (dim_t chunk = begin; chunk < end; chunk++) {
-        uint8_t flags[CHUNK];
-        dim_t left = job->scan->length - chunk * CHUNK, count = 0;
-        flag_changes(flags, job->keys + chunk * CHUNK * job->key_size, MINIMUM(CHUNK, left - 1),
-                     job->key_size);
-        if (left <= CHUNK) {
-            flags[left - 1] = 1;
-            memset(flags + left, 0, (size_t)(CHUNK - left));
-        }
-        for (dim_t word = 0; word < WORDS; word++) {
-            uint64_t eights[8], bits = 0, sums = 0;
-            memcpy(eights, flags + 64 * word, sizeof eights);
-            for (int i = 0; i < 8; i++) sums += eights[i];
-            // The products gather eight bytes of 0 or 1 as bits, and add up eight bytes.
-            for (int i = 0; sums && i < 8; i++)
-                bits |= eights[i] * 0x0102040810204080 >> 56 << 8 * i;
-            count += (dim_t)(sums * 0x0101010101010101 >> 56);
-            job->lasts[chunk * WORDS + word] = bits;
-        }
-        job->firsts[chunk + 1] = count;
+        dim_t left = job->scan->length - chunk * RUN_CHUNK;
+        uint64_t *lasts = job->lasts + chunk * WORDS;
+        job->firsts[chunk + 1] =
+            ISA_CHOSEN(Scanners, scanners)
+                ->mark_changes(lasts, job->keys + chunk * RUN_CHUNK * job->key_size,
+                               MINIMUM(RUN_CHUNK, left - 1), job->key_size);
+        if (left > RUN_CHUNK) continue;
+        lasts[(left - 1) / 64] |= 1ULL << (left - 1) % 64;
+        job->firsts[chunk + 1]++;
     }
 }
 
@@ -75,7 +52,7 @@ static void list_ends(const Job *job, dim_t chunk, uint16_t *ends) {
     for (dim_t r = 0; r < count; r++) ((type *)to)[r] = ((const type *)keys)[ends[r] - 1]
 
 static void write_keys(const Job *job, dim_t chunk, const uint16_t *ends) {
-    const void *keys = job->keys + chunk * CHUNK * job->key_size;
+    const void *keys = job->keys + chunk * RUN_CHUNK * job->key_size;
     void *to = job->run_keys + job->firsts[chunk] * job->key_size;
     dim_t count = job->firsts[chunk + 1] - job->firsts[chunk];
     if (job->key_size == 1) PICK_KEYS(uint8_t);
@@ -90,10 +67,10 @@ static Runs runs_at(const Job *job, Shape at) {
     dim_t first = job->firsts[chunk];
     return (Runs){
         .out = element_of(scan->out, x + (first + layer * job->firsts[chunks]) * scan->inner),
-        .in = element_of(scan->in, x + (chunk * CHUNK + layer * scan->length) * scan->inner),
+        .in = element_of(scan->in, x + (chunk * RUN_CHUNK + layer * scan->length) * scan->inner),
         .count = job->firsts[chunk + 1] - first,
         .width = MINIMUM(RUN_STRIP, scan->inner - x),
-        .length = MINIMUM(CHUNK, scan->length - chunk * CHUNK),
+        .length = MINIMUM(RUN_CHUNK, scan->length - chunk * RUN_CHUNK),
         .stride = scan->inner,
         .edges = job->edges ? job->edges + 2 * (x + (chunk + layer * chunks) * scan->inner) : NULL,
     };
@@ -101,7 +78,7 @@ static Runs runs_at(const Job *job, Shape at) {
 
 static void reduce_chunks(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
-    uint16_t ends[CHUNK] = {0};
+    uint16_t ends[RUN_CHUNK] = {0};
     for (dim_t i = begin; i < end; i++) {
         Shape at = walk_locate(job->tasks, i);
         bool leads = !at.n[0] && !at.n[1];
@@ -130,7 +107,7 @@ bool reduce_runs(Call *call, Array **out, Array **run_keys, Reducer reducer, Arr
     Scan scan = {
         reducer, true, shape_below(in->dims, dim), in->dims.n[dim], shape_above(in->dims, dim),
         .in = in};
-    dim_t chunks = DIVIDE_UP(scan.length, CHUNK);
+    dim_t chunks = DIVIDE_UP(scan.length, RUN_CHUNK);
     Job job = {&scan, scanner_for(reducer, in->type), element_of(keys, 0),
                .key_size = type_size(keys->type),
                .tasks = shape_of(DIVIDE_UP(scan.inner, RUN_STRIP), scan.outer, chunks, 1)};
@@ -140,7 +117,7 @@ bool reduce_runs(Call *call, Array **out, Array **run_keys, Reducer reducer, Arr
     if (chunks > 1)
         job.edges = call_scratch(call, 2 * scan.inner * scan.outer * chunks * sizeof *job.edges);
     if (call->error) return true;
-    parallel_for(chunks, grain_for(CHUNK), mark_ends, &job);
+    parallel_for(chunks, grain_for(RUN_CHUNK), mark_ends, &job);
     job.firsts[0] = 0;
     for (dim_t i = 0; i < chunks; i++) job.firsts[i + 1] += job.firsts[i];
     *out = scan.out = array_allocate(call, in->type, shape_with(in->dims, dim, job.firsts[chunks]));
@@ -148,7 +125,7 @@ bool reduce_runs(Call *call, Array **out, Array **run_keys, Reducer reducer, Arr
     if (call->error) return true;
     job.run_keys = element_of(*run_keys, 0);
     dim_t width = MINIMUM(RUN_STRIP, scan.inner);
-    parallel_for(shape_elements(job.tasks), grain_for(2 * width * MINIMUM(CHUNK, scan.length)),
+    parallel_for(shape_elements(job.tasks), grain_for(2 * width * MINIMUM(RUN_CHUNK, scan.length)),
                  reduce_chunks, &job);
     if (job.edges)
         parallel_for(shape_below(job.tasks, 2), grain_for(8 * width * chunks), join_chunks, &job);

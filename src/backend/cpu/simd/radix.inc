@@ -1,5 +1,11 @@
 // Template: a Radix for keys of the size of TYPE.
 
+// The compiler makes a shorter copy of each loop for integers.
+INLINE T NAME(quick_ordinal)(T key, const Order *order) {
+    if (order->magnitude) return NAME(ordinal)(key, order);
+    return (T)((WRAPPING)key + (WRAPPING)order->bias) ^ (T)order->reversal;
+}
+
 static void NAME(survey)(Spread *spread, const void *keys, dim_t begin, dim_t end,
                          const Order *order) {
     const T *in = keys;
@@ -8,7 +14,7 @@ static void NAME(survey)(Spread *spread, const void *keys, dim_t begin, dim_t en
     for (T tile[TILE + 1]; begin < end; begin += TILE) {
         dim_t count = MINIMUM(TILE, end - begin);
         tile[count] = NAME(ordinal)(in[begin + count - 1], order);
-        for (dim_t k = 0; k < count; k++) tile[k] = NAME(ordinal)(in[begin + k - 1], order);
+        for (dim_t k = 0; k < count; k++) tile[k] = NAME(quick_ordinal)(in[begin + k - 1], order);
         for (dim_t k = 0; k < count; k++) {
             low = MINIMUM(low, tile[k + 1]);
             high = MAXIMUM(high, tile[k + 1]);
@@ -21,8 +27,9 @@ static void NAME(survey)(Spread *spread, const void *keys, dim_t begin, dim_t en
 
 INLINE dim_t NAME(digits)(uint16_t *digits, const T *keys, dim_t most, const Digit *digit) {
     dim_t count = MINIMUM(TILE, most);
+    const Order order = digit->order;
     for (dim_t k = 0; k < count; k++) {
-        WRAPPING above = (WRAPPING)NAME(ordinal)(keys[k], &digit->order) - (WRAPPING)digit->low;
+        WRAPPING above = (WRAPPING)NAME(quick_ordinal)(keys[k], &order) - (WRAPPING)digit->low;
         digits[k] = (uint16_t)(above >> digit->shift & digit->mask);
     }
     return count;

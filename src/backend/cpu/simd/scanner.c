@@ -75,13 +75,51 @@ INLINE dim_t sum_floats(void *out, const void *in, dim_t length, double *total, 
 #include "backend/cpu/simd/scanner.inc"
 // NOLINTEND(bugprone-suspicious-include, readability-duplicate-include)
 
+// The top bits of 64 bytes.
+INLINE uint64_t top_bits(const uint8_t *flags) {
+    uint64_t bits = 0;
+#ifdef __AVX2__
+    for (int i = 0; i < 64; i += 32)
+        bits |=
+            (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)(flags + i)))
+            << i;
+#else
+    for (int i = 0; i < 64; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, flags + i, sizeof eight);
+        bits |= (eight & 0x8080808080808080) * 0x0002040810204081 >> 56 << i;
+    }
+#endif
+    return bits;
+}
+
+#define COMPARE_NEIGHBOURS(type)                                                                   \
+    for (dim_t k = 0; k < count; k++)                                                              \
+    flags[k] = ((const type *)keys)[k] == ((const type *)keys)[k + 1] ? 0xFF : 0
+
+static dim_t mark_changes(uint64_t *bits, const void *keys, dim_t count, int size) {
+    uint8_t flags[RUN_CHUNK];
+    if (size == 1) COMPARE_NEIGHBOURS(uint8_t);
+    else if (size == 2) COMPARE_NEIGHBOURS(uint16_t);
+    else if (size == 4) COMPARE_NEIGHBOURS(uint32_t);
+    else COMPARE_NEIGHBOURS(uint64_t);
+    memset(flags + count, 0xFF, (size_t)(RUN_CHUNK - count));
+    dim_t changes = 0;
+    for (dim_t word = 0; word < RUN_CHUNK / 64; word++) {
+        bits[word] = ~top_bits(flags + 64 * word);
+        changes += __builtin_popcountll(bits[word]);
+    }
+    return changes;
+}
+
 const Scanners ISA_NAME(scanners) = {{
-    [f32] = {scan_f32, combine_f32, reduce_f32, join_f32},
-    [f64] = {scan_f64, combine_f64, reduce_f64, join_f64},
-    [c32] = {scan_c32, combine_c32, reduce_c32, join_c32},
-    [c64] = {scan_c64, combine_c64, reduce_c64, join_c64},
-    [s32] = {scan_s32, combine_s32, reduce_s32, join_s32},
-    [u32] = {scan_u32, combine_u32, reduce_u32, join_u32},
-    [s64] = {scan_s64, combine_s64, reduce_s64, join_s64},
-    [u64] = {scan_u64, combine_u64, reduce_u64, join_u64},
-}};
+                                         [f32] = {scan_f32, combine_f32, reduce_f32, join_f32},
+                                         [f64] = {scan_f64, combine_f64, reduce_f64, join_f64},
+                                         [c32] = {scan_c32, combine_c32, reduce_c32, join_c32},
+                                         [c64] = {scan_c64, combine_c64, reduce_c64, join_c64},
+                                         [s32] = {scan_s32, combine_s32, reduce_s32, join_s32},
+                                         [u32] = {scan_u32, combine_u32, reduce_u32, join_u32},
+                                         [s64] = {scan_s64, combine_s64, reduce_s64, join_s64},
+                                         [u64] = {scan_u64, combine_u64, reduce_u64, join_u64},
+                                     },
+                                     mark_changes};

@@ -5,7 +5,7 @@
 #include "backend/interface/backend.h"
 #include "base/type.h"
 
-enum { STRIP = 2048, NARROW = 8, RUN_STRIP = 256 };
+enum { STRIP = 2048, NARROW = 8, RUN_STRIP = 256, RUN_CHUNK = 4096 };
 
 // Up to STRIP neighbouring lines, whose elements are `stride` apart; and that in each of `layers`,
 // which follow one another.
@@ -40,6 +40,9 @@ typedef struct {
 
 typedef struct {
     Scanner of[TYPE_COUNT];
+    // Of RUN_CHUNK bits, sets those of the first `count` keys that differ from the next, and counts
+    // them. A key has `size` bytes.
+    dim_t (*mark_changes)(uint64_t *bits, const void *keys, dim_t count, int size);
 } Scanners;
 
 ISA_DECLARE(Scanners, scanners);
