@@ -41,7 +41,7 @@ void backend_philox(Call *call, const UniformParameters *parameters, af_dtype dr
 // little longer than following one. Once a size has come twice, an array's chain is therefore
 // followed beside those of the arrays that are likely to be drawn next, noting where their segments
 // start. If one of those is then drawn, its segments are followed side by side.
-enum { SEGMENTS = 32, SHORTEST_SEGMENT = 4, MOST_CHAINS = 8 };
+enum { SEGMENTS = 64, SHORTEST_SEGMENT = 2, MOST_CHAINS = 16 };
 
 typedef struct {
     Walk walk; // of a segment

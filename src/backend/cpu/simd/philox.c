@@ -47,37 +47,64 @@ static void draw_block(uint32_t words[4][GPU_LANES], uint64_t counter, uint64_t 
     }
 }
 
-enum { CHAINS = 4 };
+// A round of one vector leaves the multipliers idle for as long as a second takes.
+enum { LANES = 4, VECTORS = 2, CHAINS = VECTORS * LANES };
 
-static void follow(const Walk *shared, Draw *links) {
-    const Walk walk = *shared;
-    __m256i words[4], keys[2], front, back;
-    for (int lane = 0; lane < CHAINS; lane++) {
-        for (int k = 0; k < 4; k++) words[k][lane] = links[lane].words[k];
+// The first lane goes last, since all may have one place.
+INLINE void store_links(Draw *to, const __m256i *words, const Walk *walk) {
+    __m256i front =
+        walk->wide ? words_joined(words[1], words[0]) : words_joined(words[0], words[1]);
+    __m256i back = walk->wide ? words_joined(words[3], words[2]) : words_joined(words[2], words[3]);
+    _mm256_storeu2_m128i((void *)(to + 3 * walk->apart), (void *)(to + walk->apart),
+                         _mm256_unpackhi_epi64(front, back));
+    front = _mm256_unpacklo_epi64(front, back);
+    _mm_storeu_si128((void *)(to + 2 * walk->apart), _mm256_extracti128_si256(front, 1));
+    _mm_storeu_si128((void *)to, _mm256_castsi256_si128(front));
+}
+
+// With `together`, the walks share their places, and so their keys.
+INLINE void follow_chains(Walk walk, Draw *links, bool together) {
+    __m256i words[VECTORS][4], keys[VECTORS][2];
+    for (int v = 0; v < VECTORS; v++) {
+        const Draw *d = links + v * LANES;
+        for (int k = 0; k < 4; k++)
+            words[v][k] =
+                _mm256_setr_epi64x(d[0].words[k], d[1].words[k], d[2].words[k], d[3].words[k]);
         for (int k = 0; k < 2; k++) {
-            keys[k][lane] = link_key(walk.seed, k, walk.place + lane * walk.apart);
+            uint64_t each[LANES];
+            for (int lane = 0; lane < LANES; lane++)
+                each[lane] = link_key(walk.seed, k, walk.place + (v * LANES + lane) * walk.apart);
+            keys[v][k] = _mm256_loadu_si256((const void *)each);
         }
     }
     for (Draw *to = walk.out + walk.place, *end = to + walk.count; to < end; to++) {
 #pragma GCC unroll 10
         for (int round = 0; round < PHILOX_ROUNDS; round++) {
-            if (round) keys[0] = settled(keys[0] + _mm256_set1_epi64x(PHILOX_STEP_0));
-            if (round) keys[1] = settled(keys[1] + _mm256_set1_epi64x(PHILOX_STEP_1));
-            philox_vectors(words, keys);
+#pragma GCC unroll 2
+            for (int v = 0; v < VECTORS; v++) {
+                if (round && !(together && v)) {
+                    keys[v][0] = settled(keys[v][0] + _mm256_set1_epi64x(PHILOX_STEP_0));
+                    keys[v][1] = settled(keys[v][1] + _mm256_set1_epi64x(PHILOX_STEP_1));
+                }
+                philox_vectors(words[v], keys[together ? 0 : v]);
+            }
         }
-        if (!walk.stored) continue;
-        front = walk.wide ? words_joined(words[1], words[0]) : words_joined(words[0], words[1]);
-        back = walk.wide ? words_joined(words[3], words[2]) : words_joined(words[2], words[3]);
-        // The first lane goes last, since all may have one place.
-        _mm256_storeu2_m128i((void *)(to + 3 * walk.apart), (void *)(to + walk.apart),
-                             _mm256_unpackhi_epi64(front, back));
-        front = _mm256_unpacklo_epi64(front, back);
-        _mm_storeu_si128((void *)(to + 2 * walk.apart), _mm256_extracti128_si256(front, 1));
-        _mm_storeu_si128((void *)to, _mm256_castsi256_si128(front));
+        if (walk.stored && !together) store_links(to + LANES * walk.apart, words[1], &walk);
+        if (walk.stored) store_links(to, words[0], &walk);
     }
-    for (int lane = 0; lane < CHAINS; lane++) {
-        for (int k = 0; k < 4; k++) links[lane].words[k] = (uint32_t)words[k][lane];
+    for (int v = 0; v < VECTORS; v++) {
+        for (int k = 0; k < 4; k++) {
+            uint64_t each[LANES];
+            _mm256_storeu_si256((void *)each, words[v][k]);
+            for (int lane = 0; lane < LANES; lane++)
+                links[v * LANES + lane].words[k] = (uint32_t)each[lane];
+        }
     }
+}
+
+static void follow(const Walk *walk, Draw *links) {
+    if (walk->apart) follow_chains(*walk, links, false);
+    else follow_chains(*walk, links, true);
 }
 #else
 static void draw_block(uint32_t words[4][GPU_LANES], uint64_t counter, uint64_t seed) {
