@@ -52,7 +52,7 @@ Array *cast(Call *call, Array *a, af_dtype type) {
         return cast(call, instruction(call, OP_TO_F32, f32, a, NULL), type);
     if (type == b8) return instruction(call, OP_UNEQUAL, b8, a, number(call, a, 0));
     // A b8 from the user may hold any byte, and stands for 0 or 1.
-    if (a->type == b8)
+    if (a->type == b8 && !gives_truth(array_operation(a)))
         return cast(call, instruction(call, OP_UNEQUAL, u8, a, number(call, a, 0)), type);
     if (type_is_storage_only(type)) a = cast(call, a, type_computed(type));
     return instruction(call, conversions[type], type, a, NULL);
@@ -93,15 +93,8 @@ Array *broadcast(Call *call, Array *a, Shape dims) {
 static af_dtype working_type(af_dtype type) { return type == b8 ? u8 : type_computed(type); }
 
 static af_dtype result_type(Operation op, af_dtype type) {
+    if (gives_truth(op)) return b8;
     switch (op) {
-    case OP_EQUAL:
-    case OP_UNEQUAL:
-    case OP_LESS:
-    case OP_LESS_EQUAL:
-    case OP_AND:
-    case OP_OR:
-    case OP_IS_NAN:
-    case OP_IS_INFINITE: return b8;
     case OP_COMPLEX: return type_complex(type);
     case OP_REAL:
     case OP_IMAGINARY: return type_real(type);

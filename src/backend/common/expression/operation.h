@@ -1,6 +1,8 @@
 // The element-wise instructions. kernels/support/operations.h defines them, for every backend.
 #pragma once
 
+#include <stdbool.h>
+
 // clang-format off
 #define OPERATIONS(X)                                                                              \
     X(ADD) X(SUBTRACT) X(MULTIPLY) X(DIVIDE) X(MODULO) X(REMAINDER) X(POWER) X(LESSER) X(GREATER)  \
@@ -33,6 +35,12 @@ typedef enum {
 } Operation;
 
 enum { MAX_OPERANDS = 3 };
+
+// Whether the result is always 0 or 1.
+static inline bool gives_truth(Operation op) {
+    return op == OP_EQUAL || op == OP_UNEQUAL || op == OP_LESS || op == OP_LESS_EQUAL ||
+           op == OP_AND || op == OP_OR || op == OP_IS_NAN || op == OP_IS_INFINITE;
+}
 
 typedef enum {
     REDUCE_SUM,

@@ -73,7 +73,8 @@ static void run_step(Machine *machine, int i, bool direct) {
         fill(home + BLOCK * step->size, home, step->size, machine->length - BLOCK);
 }
 
-// A last block that is not whole goes to the registers alone, and from there to the outputs.
+// A last block that is not whole goes to the registers alone, and from there to the outputs. It
+// is folded into totals of its own.
 static void run_segment(Machine *machine, const Segment *segment, Destination destination) {
     const Plan *plan = machine->plan;
     const SlotUse *uses = &plan->slots[segment->first_slot];
@@ -100,9 +101,11 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
     if (!rest) return;
     for (int s = 0; s < segment->slot_count; s++) {
         const Value *value = &machine->values[uses[s].value];
-        if (uses[s].kind == SLOT_TOTALS) slots[s] = machine->ignored;
-        else if (value->step)
-            slots[s] = (char *)value->data + whole * plan->steps[uses[s].value].size;
+        if (uses[s].kind == SLOT_TOTALS) {
+ slots[s] = machine->last_totals[uses[s].result];
+ plan_result_fold(plan, uses[s].result)->start((Totals){slots[s]}, BLOCK);
+ } else if (value->step) {
+            slots[s] = (char *)value->data + whole * plan->steps[uses[s].value].size; }
     }
     segment->loop(slots, 1, false);
     for (int s = 0; s < segment->slot_count; s++) {
@@ -131,7 +134,6 @@ void machine_start(Machine *machine, const Plan *plan, char *arena) {
     machine->length = plan->tile;
     machine->at = (Shape){{0}};
     machine->panel.n[0] = -1;
-    if (plan->mode != PLAN_STORE) memset(machine->ignored, 0, sizeof machine->ignored);
     machine->values[0] = (Value){arena, 0};
     for (int i = 0; i < plan->program->length; i++) {
         const Step *step = &plan->steps[i];
@@ -204,12 +206,14 @@ dim_t machine_fold(Machine *machine, dim_t position, dim_t end, void *const *tot
     bool along = plan->mode == PLAN_ALONG;
     for (int r = 0; r < plan->program->result_count; r++) {
         const Fold *fold = plan_result_fold(plan, r);
+        Totals these = {totals[r]}, last = totals_at(fold, these, along ? 0 : whole);
+        if (plan->sunk >> r & 1) {
+            if (rest) fold->merge(last, (Totals){machine->last_totals[r]}, rest);
+            continue;
+        }
         const char *in = machine_result(machine, r);
-        Totals these = {totals[r]};
-        if (!(plan->sunk >> r & 1))
-            fold->across(these, in, along ? BLOCK : whole, along ? whole / BLOCK : 1, BLOCK, 0);
-        in += whole * plan->steps[plan->program->results[r]].size;
-        if (rest) fold->across(totals_at(fold, these, along ? 0 : whole), in, rest, 1, 0, 0);
+        fold->across(these, in, along ? BLOCK : whole, along ? whole / BLOCK : 1, BLOCK, 0);
+        fold->across(last, in + whole * plan->steps[plan->program->results[r]].size, rest, 1, 0, 0);
     }
     return length;
 }

@@ -15,7 +15,7 @@ typedef struct {
     Shape at;                            // where it starts, as coordinates
     Shape panel;                         // where the panels start
     const char *ahead;                   // what follows the last load that was read in place
-    alignas(64) uint64_t ignored[BLOCK]; // totals for a block that is not whole
+    alignas(64) uint64_t last_totals[MAX_SIBLINGS][BLOCK]; // of a block that is not whole
     Value values[MAX_INSTRUCTIONS];
 } Machine;
 

@@ -190,8 +190,9 @@ static void find_rows(Job *job, const Program *program, dim_t row) {
 // The value that settles the one total of a comparison's least or greatest result, or -1.
 static int decisive_value(const Program *program, const Reduction *reduction) {
     Reducer reducer = reduction->results[0].reducer;
-    if (program->result_count > 1 || reduction->inner * reduction->outer > 1 ||
-        program->code[program->results[0]].op != OP_UNEQUAL) {
+    const Instruction *last = &program->code[program->results[0]];
+    if (last->op == OP_TO_U8) last = &program->code[last->operands[0]];
+    if (program->result_count > 1 || reduction->inner * reduction->outer > 1 || !gives_truth(last->op)) {
         return -1;
     }
     return reducer == REDUCE_MAX ? 1 : reducer == REDUCE_MIN ? 0 : -1;

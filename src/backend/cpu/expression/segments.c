@@ -104,7 +104,7 @@ static bool add_results(Cutter *cutter, int stage, bool is_last) {
             continue;
         bool stores = native && plan->outputs_in_a_row >> r & 1 && (is_last || !plan->overwrites);
         SinkKind kind = stores ? SINK_STREAM : folding_sink(plan, r);
-        cutter->escapes[i] |= !stores; // a last block that is not whole is folded from there
+        cutter->escapes[i] |= kind == SINK_STORE;
         if (kind == SINK_STORE) continue;
         if (!add_operand(cutter, i) ||
             !add_sink(cutter, stores ? SLOT_OUTPUT : SLOT_TOTALS, kind, i, r))

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "backend/cpu/native/x86/schedule.h"
 #include "base/macros.h"
 
 typedef struct {
@@ -202,9 +203,11 @@ static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
 void lower_routine(Ir *ir, const Routine *routine, bool avx512) {
     Lowering lowering = {.ir = ir};
     survey(&lowering, routine, avx512);
-    for (int i = 0; i < routine->length && !ir->overflowed; i++) {
+    uint16_t order[MAX_INSTRUCTIONS];
+    int count = schedule(routine, lowering.is_used, order);
+    for (int n = 0; n < count && !ir->overflowed; n++) {
+        int i = order[n];
         const Instruction *instruction = &routine->code[i];
-        if (!lowering.is_used[i] || instruction->op == OP_LOAD) continue;
         Lowered operands[MAX_OPERANDS] = {0};
         for (int k = 0; k < instruction->arity; k++)
             operands[k] = value_of(&lowering, instruction->operands[k]);
