@@ -73,13 +73,46 @@ static void run_step(Machine *machine, int i, bool direct) {
         fill(home + BLOCK * step->size, home, step->size, machine->length - BLOCK);
 }
 
-// A last block that is not whole goes to the registers alone, and from there to the outputs. It
-// is folded into totals of its own.
+// Seeing the bound on `bytes`, GCC would use a string instruction, which is slow to start.
+__attribute__((noinline)) static void copy_few(void *to, const void *from, size_t bytes) {
+    memcpy(to, from, bytes);
+}
+
+// Runs a last block that is not whole. Where outputs may be written twice it overlaps the one
+// before. Otherwise it goes to the registers alone, and from there to the outputs, and is folded
+// into totals of its own.
+static void run_last_block(Machine *machine, const Segment *segment, void **slots, bool streaming) {
+    const Plan *plan = machine->plan;
+    const SlotUse *uses = &plan->slots[segment->first_slot];
+    dim_t rest = machine->length % BLOCK, whole = machine->length - rest;
+    bool overlaps = whole && plan->mode == PLAN_STORE && !plan->overwrites && !streaming;
+    dim_t start = overlaps ? machine->length - BLOCK : whole;
+    char *ends[MAX_OUTPUTS];
+    for (int s = 0; s < segment->slot_count; s++) {
+        const Value *value = &machine->values[uses[s].value];
+        dim_t bytes = start * plan->steps[uses[s].value].size;
+        if (uses[s].kind == SLOT_TOTALS) {
+            slots[s] = machine->last_totals[uses[s].result];
+            plan_result_fold(plan, uses[s].result)->start((Totals){slots[s]}, BLOCK);
+        } else if (uses[s].kind == SLOT_OUTPUT && !overlaps) {
+            ends[uses[s].result] = (char *)slots[s] + bytes;
+            slots[s] = (char *)value->data + bytes;
+        } else if (value->step) {
+            slots[s] = (char *)slots[s] + bytes;
+        }
+    }
+    segment->loop(slots, 1, false);
+    for (int s = 0; s < segment->slot_count && !overlaps; s++) {
+        if (uses[s].kind == SLOT_OUTPUT)
+            copy_few(ends[uses[s].result], slots[s],
+                     (size_t)rest * plan->steps[uses[s].value].size);
+    }
+}
+
 static void run_segment(Machine *machine, const Segment *segment, Destination destination) {
     const Plan *plan = machine->plan;
     const SlotUse *uses = &plan->slots[segment->first_slot];
-    void *slots[MAX_SLOTS], *ends[MAX_OUTPUTS];
-    dim_t rest = machine->length % BLOCK, whole = machine->length - rest;
+    void *slots[MAX_SLOTS];
     for (int s = 0; s < segment->slot_count; s++) {
         Value *value = &machine->values[uses[s].value];
         const Step *step = &plan->steps[uses[s].value];
@@ -94,24 +127,11 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
         *value = (Value){slots[s] = machine->arena + step->home, BLOCK};
         if (uses[s].kind == SLOT_HOME) continue;
         slots[s] = tile_output(machine, uses[s].result, step->size);
-        ends[uses[s].result] = (char *)slots[s] + whole * step->size;
         destination.streaming &= (uintptr_t)slots[s] % CACHE_LINE == 0;
     }
-    if (whole) segment->loop(slots, whole / BLOCK, destination.streaming);
-    if (!rest) return;
-    for (int s = 0; s < segment->slot_count; s++) {
-        const Value *value = &machine->values[uses[s].value];
-        if (uses[s].kind == SLOT_TOTALS) {
- slots[s] = machine->last_totals[uses[s].result];
- plan_result_fold(plan, uses[s].result)->start((Totals){slots[s]}, BLOCK);
- } else if (value->step) {
-            slots[s] = (char *)value->data + whole * plan->steps[uses[s].value].size; }
-    }
-    segment->loop(slots, 1, false);
-    for (int s = 0; s < segment->slot_count; s++) {
-        if (uses[s].kind == SLOT_OUTPUT)
-            memcpy(ends[uses[s].result], slots[s], (size_t)rest * plan->steps[uses[s].value].size);
-    }
+    if (machine->length >= BLOCK)
+        segment->loop(slots, machine->length / BLOCK, destination.streaming);
+    if (machine->length % BLOCK) run_last_block(machine, segment, slots, destination.streaming);
 }
 
 static void run(Machine *machine, Destination destination) {

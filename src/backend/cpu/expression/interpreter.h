@@ -10,11 +10,11 @@
 typedef struct {
     const Plan *plan;
     char *arena;
-    dim_t position, length;              // of the current tile
-    dim_t padded;                        // its length in whole blocks
-    Shape at;                            // where it starts, as coordinates
-    Shape panel;                         // where the panels start
-    const char *ahead;                   // what follows the last load that was read in place
+    dim_t position, length; // of the current tile
+    dim_t padded;           // its length in whole blocks
+    Shape at;               // where it starts, as coordinates
+    Shape panel;            // where the panels start
+    const char *ahead;      // what follows the last load that was read in place
     alignas(64) uint64_t last_totals[MAX_SIBLINGS][BLOCK]; // of a block that is not whole
     Value values[MAX_INSTRUCTIONS];
 } Machine;

@@ -192,7 +192,8 @@ static int decisive_value(const Program *program, const Reduction *reduction) {
     Reducer reducer = reduction->results[0].reducer;
     const Instruction *last = &program->code[program->results[0]];
     if (last->op == OP_TO_U8) last = &program->code[last->operands[0]];
-    if (program->result_count > 1 || reduction->inner * reduction->outer > 1 || !gives_truth(last->op)) {
+    if (program->result_count > 1 || reduction->inner * reduction->outer > 1 ||
+        !gives_truth(last->op)) {
         return -1;
     }
     return reducer == REDUCE_MAX ? 1 : reducer == REDUCE_MIN ? 0 : -1;

@@ -14,7 +14,13 @@ typedef struct {
 } Pieces;
 
 static Pieces pieces_of(const Machine *machine, const Wrap *wrap, dim_t length) {
-    return (Pieces){wrap, machine->plan->program->dims, machine->at, length};
+    Pieces p; // field by field, because clearing it all is slow beside a short tile
+    p.wrap = wrap;
+    p.dims = machine->plan->program->dims;
+    p.at = machine->at;
+    p.left = length;
+    p.done = p.x = p.y = p.part.width = p.part.rows = p.piece.width = p.piece.rows = 0;
+    return p;
 }
 
 static dim_t before_seam(const Pieces *pieces, int dim, dim_t most) {

@@ -3,6 +3,9 @@
 
 #include "backend/cpu/simd/vector.h"
 
+// The hardware does not fetch rows that lie so far apart, so a transposition does, so many ahead.
+enum { FAR_BYTES = 2048, AHEAD = 16 };
+
 typedef uint8_t Bytes __attribute__((vector_size(16)));
 
 // The byte that goes to place i when the first halves of two vectors are interleaved, element by

@@ -9,15 +9,20 @@ static void NAME(fill)(void *to, const void *element, dim_t count) {
 // next overwrites what was too much. Gives how many rows that leaves room for.
 static dim_t NAME(fill_rows)(T *restrict out, const T *restrict in, dim_t in_step, dim_t width,
                              dim_t rows) {
-    enum { LANES = MAXIMUM(32 / sizeof(T), 1) };
+#if IS_COMPLEX
+    return 0;
+#else
+    typedef T Lanes
+        __attribute__((vector_size(MINIMUM(VECTOR_BYTES, 32)), aligned(sizeof(T)), may_alias));
+    enum { LANES = sizeof(Lanes) / sizeof(T) };
     dim_t safe = MAXIMUM(rows - DIVIDE_UP(LANES, width), 0);
     for (dim_t y = 0; y < safe; y++, out += width) {
-        T value = in[y * in_step], lanes[LANES];
-        for (int i = 0; i < LANES; i++) lanes[i] = value;
-        memcpy(out, lanes, sizeof lanes);
-        for (dim_t x = LANES; x < width; x += LANES) memcpy(out + x, lanes, sizeof lanes);
+        Lanes lanes = (Lanes){0} + in[y * in_step];
+        *(Lanes *)out = lanes;
+        for (dim_t x = LANES; x < width; x += LANES) *(Lanes *)(out + x) = lanes;
     }
     return safe;
+#endif
 }
 
 static void NAME(copy)(void *to, const dim_t *to_strides, const void *from,
@@ -71,16 +76,19 @@ static void NAME(transpose)(void *to, dim_t to_stride, const void *from, dim_t f
         return;
     }
     if (width < SIDE || rows < SIDE) {
-        if (width < rows)
-            NAME(copy)
-            (out, (const dim_t[]){to_stride, 1}, in, (const dim_t[]){1, from_stride}, rows, width);
-        else
-            NAME(copy)
-            (out, (const dim_t[]){1, to_stride}, in, (const dim_t[]){from_stride, 1}, width, rows);
+        if (width < rows) NAME(copy)
+        (out, (const dim_t[]){to_stride, 1}, in, (const dim_t[]){1, from_stride}, rows, width);
+        else NAME(copy)(out, (const dim_t[]){1, to_stride}, in, (const dim_t[]){from_stride, 1},
+                        width, rows);
         return;
     }
     // The last square along each side overlaps the one before it.
+    bool is_far = from_stride * (dim_t)sizeof(T) >= FAR_BYTES;
     for (dim_t i = 0; i < width; i += SIDE) {
+        for (dim_t x = i + AHEAD; is_far && x < MINIMUM(i + AHEAD + SIDE, width); x++) {
+            for (dim_t y = 0; y < rows; y += CACHE_LINE / sizeof(T))
+                __builtin_prefetch(in + y + x * from_stride);
+        }
         for (dim_t j = 0, x = MINIMUM(i, width - SIDE); j < rows; j += SIDE) {
             dim_t y = MINIMUM(j, rows - SIDE);
             transpose_square((char *)(out + x + y * to_stride), to_stride * (dim_t)sizeof(T),

@@ -74,9 +74,8 @@ void assemble_branch(Assembler *assembler, ZydisMnemonic mnemonic, int target) {
     else assembler->failed = true;
 }
 
-void assemble_alignment(Assembler *assembler, int bytes) {
-    int end = ROUND_UP(assembler->size, bytes);
+void assemble_nothing(Assembler *assembler, int bytes) {
     if (!assembler->code) return;
-    ZydisEncoderNopFill(assembler->code + assembler->size, (ZyanUSize)(end - assembler->size));
-    assembler->size = end;
+    ZydisEncoderNopFill(assembler->code + assembler->size, (ZyanUSize)bytes);
+    assembler->size += bytes;
 }

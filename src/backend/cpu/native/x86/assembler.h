@@ -65,8 +65,12 @@ static inline void assemble(Assembler *assembler, ZydisMnemonic mnemonic, const 
 // be assembled again in place once that is known.
 void assemble_branch(Assembler *assembler, ZydisMnemonic mnemonic, int target);
 
-// Fills up to a multiple of `bytes` with instructions that do nothing.
-void assemble_alignment(Assembler *assembler, int bytes);
+// Fills so many bytes, or up to a multiple of so many, with instructions that do nothing.
+void assemble_nothing(Assembler *assembler, int bytes);
+
+static inline void assemble_alignment(Assembler *assembler, int bytes) {
+    assemble_nothing(assembler, ROUND_UP(assembler->size, bytes) - assembler->size);
+}
 
 // An assembler that writes over the instruction at the position.
 static inline Assembler assembler_at(const Assembler *assembler, int position) {

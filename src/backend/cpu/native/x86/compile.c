@@ -217,7 +217,8 @@ static void add_streaming_copy(Compiler *compiler, int branch, int start) {
     assembler->size += size;
     for (int i = 0; i < compiler->stream_count; i++) {
         const Stream *stream = &compiler->streams[i];
-        Assembler store = assembler_at(assembler, stream->position + distance);
+        Assembler store = assembler_at(assembler, stream->start + distance);
+        assemble_nothing(&store, stream->position - stream->start);
         ASSEMBLE(&store, X86(VMOVNTPS), stream->to, stream->from);
         assembler->failed |= store.failed;
     }

@@ -46,7 +46,7 @@ typedef struct {
 
 // A store that has a second form, past the caches.
 typedef struct {
-    int position;
+    int start, position; // between them lies a prefetch, which that form must not have
     Argument to, from;
 } Stream;
 

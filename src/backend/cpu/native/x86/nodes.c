@@ -42,11 +42,23 @@ static Argument element_address(const Step *step) {
     return address;
 }
 
+// Asks for each cache line well before its turn. The hardware alone falls behind where there are
+// many streams, or where other loops run between one tile and the next.
+static void prefetch(const Step *step, Argument address) {
+    enum { AHEAD = 3072, LINE = 64 };
+    const Ir *ir = &step->compiler->ir;
+    if (ir->routine->fixed[step->node->number] || address.number % LINE) return;
+    address.number += AHEAD;
+    address.bytes = 1;
+    ASSEMBLE(step->assembler, X86(PREFETCHT1), address);
+}
+
 static int load(const Step *step) {
     Argument arguments[3];
     int count = 1;
     if (step->node->arity) arguments[count++] = fetched(step, 0);
     arguments[count++] = element_address(step);
+    if (!step->node->arity) prefetch(step, arguments[1]);
     int result = result_register(step);
     arguments[0] = vector(result, step->node->bytes);
     assemble(step->assembler, step->node->mnemonic, arguments, count);
@@ -56,8 +68,12 @@ static int load(const Step *step) {
 static int store(const Step *step) {
     Compiler *compiler = step->compiler;
     Argument from = fetched(step, 0), to = element_address(step);
-    if (step->node->form == FORM_STREAM)
-        compiler->streams[compiler->stream_count++] = (Stream){step->assembler->size, to, from};
+    if (step->node->form == FORM_STREAM) {
+        int start = step->assembler->size;
+        prefetch(step, to);
+        compiler->streams[compiler->stream_count++] =
+            (Stream){start, step->assembler->size, to, from};
+    }
     ASSEMBLE(step->assembler, step->node->mnemonic, to, from);
     return NOWHERE;
 }
