@@ -48,22 +48,22 @@ INLINE A FOLD(row)(const T *in, dim_t width) {
 
 #if REDUCER_HAS_POSITIONS
 
-// Finds the extreme of each stretch at full speed, and searches only the stretch that won.
+// Finds the extreme of each chunk at full speed, and searches only the chunk that won.
 static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                         dim_t first) {
-    enum { STRETCH = 1024 };
+    enum { CHUNK = 1024 };
     A *values = totals.values;
     for (dim_t y = 0; y < rows; y++) {
         const T *in = (const T *)elements + y * pitch;
         A best = START;
         dim_t winner = 0;
-        for (dim_t x = 0; x < width; x += STRETCH) {
-            A extreme = FOLD(row)(in + x, MINIMUM(STRETCH, width - x));
+        for (dim_t x = 0; x < width; x += CHUNK) {
+            A extreme = FOLD(row)(in + x, MINIMUM(CHUNK, width - x));
             if (WINS(best, winner, extreme, x)) best = extreme, winner = x;
         }
-        // Where nothing beat the starting value, any stretch may be the one that holds it.
+        // Where nothing beat the starting value, any chunk may be the one that holds it.
         dim_t begin = best == START ? 0 : winner;
-        dim_t end = best == START ? width : MINIMUM(winner + STRETCH, width);
+        dim_t end = best == START ? width : MINIMUM(winner + CHUNK, width);
 #if REDUCER_IS(ARGMIN)
         dim_t x = end - 1;
         while (x >= begin && in[x] != best) x--;
