@@ -97,7 +97,7 @@ static void run_last_block(Machine *machine, const Segment *segment, void **slot
         } else if (uses[s].kind == SLOT_OUTPUT && !overlaps) {
             ends[uses[s].result] = (char *)slots[s] + bytes;
             slots[s] = (char *)value->data + bytes;
-        } else if (value->step) {
+        } else if (value->step && uses[s].kind != SLOT_LAG) {
             slots[s] = (char *)slots[s] + bytes;
         }
     }
@@ -124,6 +124,10 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
             slots[s] = destination.totals[uses[s].result];
             continue;
         }
+        if (uses[s].kind == SLOT_LAG) {
+            slots[s] = memset(machine->lags[uses[s].result], 0, sizeof *machine->lags);
+            continue;
+        }
         *value = (Value){slots[s] = machine->arena + step->home, BLOCK};
         if (uses[s].kind == SLOT_HOME) continue;
         slots[s] = tile_output(machine, uses[s].result, step->size);
@@ -131,6 +135,11 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
     }
     if (machine->length >= BLOCK)
         segment->loop(slots, machine->length / BLOCK, destination.streaming);
+    for (int s = 0; plan->lagging && s < segment->slot_count; s++) {
+        if (uses[s].kind == SLOT_LAG)
+            plan_result_fold(plan, uses[s].result)
+                ->across((Totals){slots[s - 1]}, slots[s], BLOCK, 1, 0, 0);
+    }
     if (machine->length % BLOCK) run_last_block(machine, segment, slots, destination.streaming);
 }
 
@@ -228,7 +237,8 @@ dim_t machine_fold(Machine *machine, dim_t position, dim_t end, void *const *tot
         const Fold *fold = plan_result_fold(plan, r);
         Totals these = {totals[r]}, last = totals_at(fold, these, along ? 0 : whole);
         if (plan->sunk >> r & 1) {
-            if (rest) fold->merge(last, (Totals){machine->last_totals[r]}, rest);
+            if (plan->lagging >> r & 1) fold->across(last, machine->lags[r], rest, 1, 0, 0);
+            else if (rest) fold->merge(last, (Totals){machine->last_totals[r]}, rest);
             continue;
         }
         const char *in = machine_result(machine, r);

@@ -16,6 +16,7 @@ typedef struct {
     Shape panel;            // where the panels start
     const char *ahead;      // what follows the last load that was read in place
     alignas(64) uint64_t last_totals[MAX_SIBLINGS][BLOCK]; // of a block that is not whole
+    float lags[MAX_SIBLINGS][BLOCK];
     Value values[MAX_INSTRUCTIONS];
 } Machine;
 

@@ -114,7 +114,7 @@ static void choose_step(Plan *plan, int i) {
 
 static void choose_results(Plan *plan) {
     const Program *program = plan->program;
-    plan->outputs_in_a_row = plan->sunk = 0;
+    plan->outputs_in_a_row = plan->sunk = plan->lagging = 0;
     plan->overwrites = false;
     for (int r = 0; r < program->result_count; r++) {
         Step *step = &plan->steps[program->results[r]];

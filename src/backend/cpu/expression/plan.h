@@ -42,7 +42,7 @@ typedef struct {
     };
 } Step;
 
-typedef enum { SLOT_OPERAND, SLOT_HOME, SLOT_OUTPUT, SLOT_TOTALS } SlotKind;
+typedef enum { SLOT_OPERAND, SLOT_HOME, SLOT_OUTPUT, SLOT_TOTALS, SLOT_LAG } SlotKind;
 
 typedef struct {
     uint16_t value;
@@ -74,8 +74,8 @@ typedef struct {
     bool spans_rows; // dimension 0 is so short that a tile takes in several runs of it
     bool overwrites; // an output is also an input
     // By bit: the outputs in which a tile's elements follow one another, and the results that
-    // segments store or fold themselves.
-    uint32_t outputs_in_a_row, sunk;
+    // segments store or fold themselves, and those that they fold a block late.
+    uint32_t outputs_in_a_row, sunk, lagging;
     int seam_count, order_count, segment_count;
     Step steps[MAX_INSTRUCTIONS];
     // What a tile runs: instructions, and segments from FIRST_SEGMENT up.

@@ -57,7 +57,7 @@ static bool add_sink(Cutter *cutter, SlotKind slot_kind, SinkKind kind, int valu
     if (slot < 0 || routine->sink_count == MAX_SINKS) return false;
     routine->sinks[routine->sink_count++] =
         (Sink){(uint16_t)cutter->places[value], (uint16_t)slot, kind};
-    return true;
+    return kind != SINK_LAGGING_SUM || add_slot(cutter, SLOT_LAG, value, result, true) >= 0;
 }
 
 // Has the routine load a value from outside it, unless it has the value already.
@@ -91,6 +91,10 @@ static SinkKind folding_sink(const Plan *plan, int result) {
     if (plan->mode != PLAN_ALONG && plan->mode != PLAN_ACROSS) return SINK_STORE;
     af_dtype type = program_result_type(plan->program, result);
     SinkKind kind = sinks[plan->reduced[result].reducer];
+    enum { LONG_PROGRAM = 10 }; // its results come late enough to hold up the next block
+    if (kind == SINK_SUM && type == f32 && plan->mode == PLAN_ALONG &&
+        plan->program->length >= LONG_PROGRAM)
+        return SINK_LAGGING_SUM;
     return !type_is(type, KIND_COMPLEX) && native_supports_sink(kind, type) ? kind : SINK_STORE;
 }
 
@@ -110,6 +114,7 @@ static bool add_results(Cutter *cutter, int stage, bool is_last) {
             !add_sink(cutter, stores ? SLOT_OUTPUT : SLOT_TOTALS, kind, i, r))
             return false;
         plan->sunk |= 1U << r;
+        plan->lagging |= (uint32_t)(kind == SINK_LAGGING_SUM) << r;
     }
     return true;
 }
@@ -150,6 +155,7 @@ static void add_stage(Cutter *cutter, int stage, bool is_last) {
     if (!code) {
         cutter->slot_count = first_slot;
         plan->sunk = sunk;
+        plan->lagging &= sunk;
         return;
     }
     plan->order[plan->order_count++] = (uint16_t)(FIRST_SEGMENT + plan->segment_count);

@@ -15,6 +15,9 @@ typedef enum {
     SINK_SUM,
     SINK_MIN,
     SINK_MAX,
+    // A sum of f32 into fixed totals that adds each block a turn late, and so need not wait for it.
+    // The next slot, also fixed, has a block that is added first, and is left with the last.
+    SINK_LAGGING_SUM,
 } SinkKind;
 
 // Where a value goes.

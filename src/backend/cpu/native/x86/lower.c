@@ -100,16 +100,24 @@ static void update_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a
 
 static void sum_singles(Ir *ir, const Sink *sink, Ref a) {
     int bytes = ir_register_bytes(ir), parts = 2 * ir_bytes(ir, a) / bytes;
+    Sink lag = {sink->value, sink->slot + 1, SINK_STORE};
     for (int part = 0; part < parts; part++) {
-        Node widening = {.form = FORM_PLAIN,
-                         .mnemonic = X86(VCVTPS2PD),
-                         .sources = {part ? ir_half(ir, a, 1) : a},
-                         .arity = 1,
-                         .immediate = NO_IMMEDIATE,
-                         .bytes = bytes,
-                         .source_bytes = bytes / 2};
-        update_part(ir, sink, f64, part, ir_add(ir, widening));
+        Node widening = {.mnemonic = X86(VCVTPS2PD), .bytes = bytes, .source_bytes = bytes / 2};
+        if (sink->kind == SINK_LAGGING_SUM) {
+            widening.form = FORM_LOAD;
+            widening.number = lag.slot;
+            widening.immediate = (int16_t)(part * bytes / 2);
+        } else {
+            widening.form = FORM_PLAIN;
+            widening.sources[widening.arity++] = part ? ir_half(ir, a, 1) : a;
+            widening.immediate = NO_IMMEDIATE;
+        }
+        update_part(ir, &(Sink){sink->value, sink->slot, SINK_SUM}, f64, part,
+                    ir_add(ir, widening));
     }
+    if (sink->kind != SINK_LAGGING_SUM) return;
+    ir->element_bytes[lag.slot] = sizeof(float);
+    write_part(ir, &lag, f32, 0, a);
 }
 
 // Totals stay in memory: a block of them would fill the registers.
@@ -119,7 +127,7 @@ static void feed(const Lowering *lowering, const Sink *sink, af_dtype type, Lowe
     Ir *ir = lowering->ir;
     if (sink->kind < SINK_SUM) {
         store(lowering, sink, type, a);
-    } else if (sink->kind == SINK_SUM && type == f32) {
+    } else if (sink->kind == SINK_LAGGING_SUM || (sink->kind == SINK_SUM && type == f32)) {
         sum_singles(ir, sink, a.real);
     } else if (type_is(type, KIND_FLOAT)) {
         update_part(ir, sink, type, 0, a.real);
@@ -131,6 +139,7 @@ static void feed(const Lowering *lowering, const Sink *sink, af_dtype type, Lowe
 
 bool native_supports_sink(SinkKind kind, af_dtype type) {
     if (kind == SINK_STORE || kind == SINK_STREAM) return true;
+    if (kind == SINK_LAGGING_SUM) return type == f32;
     if (type == c64) return kind == SINK_SUM;
     return type != f16 && type_is(type, KIND_INTEGER | KIND_FLOAT);
 }
