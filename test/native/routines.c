@@ -85,7 +85,11 @@ static int pick_value(Routine *routine, af_dtype type) {
 static void add_random_sink(Routine *routine, int value) {
     SinkKind kind = random_below(2) ? random_below(2) : random_below(SINK_MAX + 1);
     if (!native_supports_sink(kind, routine->code[value].type)) kind = SINK_STORE;
-    add_sink(routine, kind, value, kind >= SINK_SUM && random_below(2));
+    bool fixed = kind >= SINK_SUM && random_below(2);
+    bool lags = fixed && routine->code[value].type == f32 && random_below(2) &&
+                routine->slot_count + MAX_SINKS - routine->sink_count < MAX_SLOTS;
+    add_sink(routine, lags ? SINK_LAGGING_SUM : kind, value, fixed);
+    if (lags) routine->fixed[routine->slot_count++] = true;
 }
 
 void make_random_routine(Routine *routine, int length, unsigned types) {
@@ -208,12 +212,13 @@ static void combine_block(SinkKind kind, af_dtype type, char *totals, const char
 
 static Column expected_of(const Sink *sink, Column values, bool fixed, Column *start) {
     if (sink->kind < SINK_SUM) return copy_of(values, true);
-    af_dtype type = sink->kind == SINK_SUM && values.type == f32 ? f64 : values.type;
+    SinkKind kind = sink->kind == SINK_LAGGING_SUM ? SINK_SUM : sink->kind;
+    af_dtype type = kind == SINK_SUM && values.type == f32 ? f64 : values.type;
     *start = column_of(type, fixed ? BLOCK : values.count, false);
     fill(start->elements, type, start->count, false);
     Column totals = copy_of(*start, true);
     for (int i = 0; i < values.count; i += BLOCK) {
-        combine_block(sink->kind, values.type, totals.elements + (fixed ? 0 : i * type_size(type)),
+        combine_block(kind, values.type, totals.elements + (fixed ? 0 : i * type_size(type)),
                       values.elements + i * type_size(values.type));
     }
     return totals;
@@ -276,6 +281,10 @@ const char *disagreement(const Routine *routine, const NativeCode *code, int blo
         const Sink *sink = &routine->sinks[s];
         Column *column = &columns[sink->slot];
         expected[s] = expected_of(sink, values[sink->value], routine->fixed[sink->slot], column);
+        if (sink->kind == SINK_LAGGING_SUM) {
+            column[1] = column_of(f32, BLOCK, false);
+            for (int i = 0; i < BLOCK; i++) ((float *)column[1].elements)[i] = -0.0F;
+        }
         if (sink->kind >= SINK_SUM) continue;
         bool aligned = streaming && sink->kind == SINK_STREAM;
         Column *load =
@@ -291,6 +300,8 @@ const char *disagreement(const Routine *routine, const NativeCode *code, int blo
     const char *wrong = NULL;
     for (int s = 0; s < routine->sink_count; s++) {
         const Sink *sink = &routine->sinks[s];
+        if (sink->kind == SINK_LAGGING_SUM)
+            combine_block(SINK_SUM, f32, slots[sink->slot], slots[sink->slot + 1]);
         if (!wrong) wrong = compare(columns[sink->slot], expected[s], routine, sink);
         free(expected[s].memory);
     }
