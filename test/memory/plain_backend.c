@@ -1,6 +1,7 @@
 // The least that the memory manager needs of a backend: two devices whose memory is from malloc.
 #include <stdlib.h>
 
+#include "backend/common/expression/deferred.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/common/runtime/fft_plans.h"
 #include "backend/common/runtime/session.h"
@@ -10,8 +11,13 @@
 
 const af_backend backend_id = AF_BACKEND_CPU;
 _Thread_local Session thread_session = {.ready = true};
+atomic_int deferred_count;
 
 af_err session_start(const char *function) { return AF_SUCCESS; }
+
+void deferred_settle(const char *name) {}
+
+void deferred_store(const char *name, const Buffer *buffer) {}
 
 const char *backend_title(void) { return "plain"; }
 
