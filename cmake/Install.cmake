@@ -1,9 +1,11 @@
 # What `cmake --install` puts in a prefix. Every path is relative to another, so the prefix can move.
 
 install(TARGETS af afinfo COMPONENT runtime)
-if(TARGET afcpu)
-    install(TARGETS afcpu COMPONENT runtime)
-endif()
+foreach(library afcpu afblas)
+    if(TARGET ${library})
+        install(TARGETS ${library} COMPONENT runtime)
+    endif()
+endforeach()
 foreach(backend opencl cuda)
     if(TARGET af${backend})
         install(TARGETS af${backend} COMPONENT ${backend})

@@ -20,13 +20,14 @@ function(af_objects target)
     target_link_libraries(${target} PRIVATE af_settings)
 endfunction()
 
-# af_library(name dependency...): one of the four shared libraries. None is ever unloaded, because
+# af_library(name dependency...): one of the shared libraries. None is ever unloaded, because
 # its threads, its drivers and other threads' handles may outlive a dlclose.
 function(af_library name)
     add_library(${name} SHARED)
     add_library(ArrayFire::${name} ALIAS ${name})
     target_link_libraries(${name} PRIVATE ${ARGN} Threads::Threads ${CMAKE_DL_LIBS})
-    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--as-needed)
+    target_link_options(${name} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic LINKER:--as-needed
+        LINKER:--exclude-libs,ALL)
     if(NOT AF_SANITIZE)
         target_link_options(${name} PRIVATE LINKER:--no-undefined)
     endif()
@@ -37,9 +38,29 @@ function(af_library name)
     if(NOT name STREQUAL afcuda)
         set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     endif()
+    if(afblas IN_LIST ARGN)
+        set_target_properties(${name} PROPERTIES INSTALL_RPATH $ORIGIN)
+    endif()
     if(NOT name STREQUAL af)
         add_dependencies(af ${name})
     endif()
+endfunction()
+
+# af_check_private(result SOURCES ... LIBRARIES ... NEEDS ... [INCLUDES ...] [OPTIONS ...]): whether
+# the archives can be hidden in a shared library, with our sources in place of some of their members.
+function(af_check_private result)
+    cmake_parse_arguments(PARSE_ARGV 1 check "" "" "SOURCES;LIBRARIES;NEEDS;INCLUDES;OPTIONS")
+    if(${result} OR NOT AF_PRIVATE_LIBRARIES OR check_LIBRARIES MATCHES NOTFOUND)
+        return()
+    endif()
+    list(TRANSFORM check_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+    list(TRANSFORM check_NEEDS PREPEND LINKER:--require-defined=)
+    set(includes ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${check_INCLUDES})
+    try_compile(${result} ${CMAKE_CURRENT_BINARY_DIR}/check SOURCES ${check_SOURCES}
+        CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${includes}"
+        COMPILE_DEFINITIONS -D_GNU_SOURCE -fPIC -fvisibility=hidden
+        LINK_OPTIONS -shared LINKER:--no-undefined LINKER:--exclude-libs,ALL ${check_NEEDS} ${check_OPTIONS}
+        LINK_LIBRARIES ${check_LIBRARIES} Threads::Threads m)
 endfunction()
 
 # Ends a backend's CMakeLists.txt with one line, unless all the conditions hold.

@@ -12,5 +12,16 @@ foreach(library af afcpu afopencl afcuda)
     endif()
 endforeach()
 
+# The backends in both folders find the one copy of OpenBLAS.
+if(TARGET afblas)
+    set_target_properties(afblas PROPERTIES VERSION 3)
+    install(TARGETS afblas LIBRARY DESTINATION arrayfire NAMELINK_SKIP)
+    foreach(library afcpu afopencl)
+        if(TARGET ${library})
+            set_property(TARGET ${library} APPEND PROPERTY INSTALL_RPATH $ORIGIN/../../arrayfire)
+        endif()
+    endforeach()
+endif()
+
 set_target_properties(afinfo PROPERTIES INSTALL_RPATH $ORIGIN/../arrayfire)
 install(TARGETS afinfo DESTINATION libaf)

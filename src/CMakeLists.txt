@@ -15,6 +15,10 @@ if(AF_BUILD_OPENCL OR AF_BUILD_CUDA)
     target_sources(af_gpu PRIVATE ${embedded_source})
 endif()
 
+if(AF_BUILD_CPU OR AF_BUILD_OPENCL)
+    add_subdirectory(backend/host)
+endif()
+
 foreach(backend cpu opencl cuda)
     string(TOUPPER ${backend} option)
     if(AF_BUILD_${option})

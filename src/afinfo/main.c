@@ -32,7 +32,7 @@ static const struct {
     {"libafopencl.so.3 is not in", "install the libaf-opencl package, or build libaf with "
                                    "ocl-icd-opencl-dev, libclblast-dev and libvkfft-dev"},
     {"libafcpu.so.3 is not in",
-     "build libaf with libopenblas-dev, liblapacke-dev and libfftw3-dev"},
+     "build libaf with libopenblas-serial-dev, liblapacke-dev and libfftw3-dev"},
     {"no CUDA driver", "with an NVIDIA GPU, install its driver (Debian: nvidia-driver); in a "
                        "container, also pass the GPU through"},
     {"libnvrtc", "install the CUDA toolkit that libaf was built with, or add its lib64 folder to "
@@ -40,6 +40,8 @@ static const struct {
     {"CUDA d", "check that nvidia-smi lists a GPU, and that CUDA_VISIBLE_DEVICES does not hide it"},
     {"libOpenCL", "install an OpenCL loader (Debian: ocl-icd-libopencl1)"},
     {"libclblast", "install CLBlast (Debian: libclblast1)"},
+    {"libafblas", "install all of libaf's libraries from one build"},
+    {"libgfortran", "install GCC's Fortran library (Debian: libgfortran5)"},
     {"libopenblas", "install OpenBLAS (Debian: libopenblas0)"},
     {"liblapacke", "install LAPACKE (Debian: liblapacke)"},
     {"libfftw3", "install FFTW (Debian: libfftw3-single3 and libfftw3-double3)"},

@@ -64,7 +64,7 @@ with tempfile.TemporaryDirectory() as folder:
     shutil.copy(whole["library"], Path(folder) / "libaf.so.3")
     _, backends = report(status=1, LD_LIBRARY_PATH=folder)
     assert "libaf-opencl" in backends["opencl"]["advice"]
-    assert "libopenblas-dev" in backends["cpu"]["advice"]
+    assert "libopenblas-serial-dev" in backends["cpu"]["advice"]
 
 assert "unknown argument '--jsno'" in run("--jsno", status=2)
 assert b"--check" in run("--help")

@@ -1,11 +1,7 @@
-if(PKG_CONFIG_FOUND)
-    pkg_check_modules(OPENBLAS QUIET IMPORTED_TARGET openblas)
-endif()
 af_require(CPU "OpenBLAS and pkg-config" OPENBLAS_FOUND)
 
 af_objects(af_cpu *.c expression/*.c fft/*.c kernels/*.c)
-target_link_libraries(af_cpu PRIVATE PkgConfig::OPENBLAS)
-af_library(afcpu af_base af_common af_cpu PkgConfig::OPENBLAS m)
+af_library(afcpu af_base af_common af_cpu ${host_libraries} m)
 
 # erf is among the last functions that libmvec gained, in glibc 2.35.
 include(CheckLibraryExists)

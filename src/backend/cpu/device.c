@@ -1,5 +1,4 @@
 // The CPU as a device: its facts and its memory.
-#include <cblas.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,7 @@
 
 #include "backend/cpu/isa.h"
 #include "backend/cpu/native/native.h"
-#include "backend/cpu/pool.h"
+#include "backend/host/pool.h"
 #include "backend/interface/services.h"
 #include "base/environment.h"
 
@@ -89,13 +88,7 @@ static size_t usable_memory(void) {
 }
 
 bool backend_start(Call *call) {
-    int threads = 0;
-    call->error = environment_integer(call->name, "AF_NUM_THREADS", 1, &threads);
-    if (call->error || !choose_isa(call) || !choose_native(call)) return false;
-    pool_configure(threads ? threads : pool_usable_processors());
-    if (threads || openblas_get_num_threads() > pool_threads()) {
-        openblas_set_num_threads(pool_threads());
-    }
+    if (!pool_configure(call) || !choose_isa(call) || !choose_native(call)) return false;
     read_processor_name();
     snprintf(facts.toolkit, sizeof facts.toolkit, "%d thread%s", pool_threads(),
              pool_threads() == 1 ? "" : "s");

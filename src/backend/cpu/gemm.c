@@ -1,14 +1,15 @@
-// Matrix products. Complex ones, and real ones that are large on every side, go to OpenBLAS. The
-// rest are cut up for the pool, because there OpenBLAS spends its time copying and waking threads.
-#include "backend/cpu/pool.h"
+// Matrix products, cut up for the pool and the kernels in simd/. Only the parts of the sums bear on
+// rounding, so the blocks of the result are free to follow the number of threads.
+#include "backend/cpu/gemm.h"
+
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/products.h"
 #include "backend/cpu/walk.h"
-#include "backend/host/blas.h"
 #include "backend/interface/backend.h"
 
 enum {
     LARGE_SIDE = 512,
+    MANY_COLUMNS = 96,      // that repay a block of a which fills the second-level cache
     LEAST_NARROW = 1 << 15, // elements; a smaller matrix is read from the cache in any order
     PART_WORK = 1 << 20,    // the multiplications that a part of the sums is worth
     MOST_PARTS = 64,
@@ -19,47 +20,65 @@ static Shape batch_at(const Gemm *gemm, dim_t batch) {
     return shape_of(0, 0, batch % gemm->batches[0], batch / gemm->batches[0]);
 }
 
-static BlasMatrix blas_matrix(const Gemm *gemm, const Layout *layout, af_mat_prop op, Shape at) {
-    return (BlasMatrix){layout_address(layout, at, type_size(gemm->type)),
-                        (int)layout->strides.n[1],
-                        op == AF_MAT_TRANS ? CblasTrans : blas_adjoint(gemm->type, op)};
+static Submatrix matrix_at(af_dtype type, const Layout *layout, Shape batch, af_mat_prop op,
+                           dim_t rows, dim_t columns) {
+    return (Submatrix){type, (int)(op ? columns : rows), (int)(op ? rows : columns),
+                       (int)layout->strides.n[1], layout_address(layout, batch, type_size(type))};
 }
 
-static void blas_gemm(const Gemm *g, Shape at) {
-    blas_multiply(g->type, (int)g->m, (int)g->n, (int)g->k, g->alpha,
-                  blas_matrix(g, &g->a, g->op_a, at), blas_matrix(g, &g->b, g->op_b, at), g->beta,
-                  blas_matrix(g, &g->c, AF_MAT_NONE, at));
+// One operand of a product in f32 may be f16.
+static Multiplication multiplication_at(const Gemm *g, dim_t batch) {
+    Shape at = batch_at(g, batch);
+    return (Multiplication){matrix_at(g->type, &g->c, at, AF_MAT_NONE, g->m, g->n),
+                            matrix_at(g->half_a ? f16 : g->type, &g->a, at, g->op_a, g->m, g->k),
+                            matrix_at(g->half_b ? f16 : g->type, &g->b, at, g->op_b, g->k, g->n),
+                            g->op_a,
+                            g->op_b,
+                            g->alpha,
+                            g->beta};
 }
 
 // A task is a block of the result, for one part of the sums and one batch.
 typedef struct {
-    const Gemm *gemm;
+    const Gemm *batches; // or null
     const Multiplier *multiplier;
-    void (*narrow)(const Product *product, void *packed); // or null
-    int size, a_size, panel_bytes;
+    void (*kernel)(const Product *product, void *packed);
+    int size, a_size;
+    int reals; // in an element
+    bool narrow;
     bool swapped;  // a few rows of results are computed as their transpose
-    Product whole; // without its addresses
+    Product whole; // of the first batch
     Shape tasks;
     dim_t rows, columns, terms; // of a task
     char *partial;              // where there are several parts, the result of each
 } Job;
 
-static Operand operand_of(const Layout *layout, bool transposed) {
-    dim_t pitch = layout->strides.n[1];
-    return (Operand){NULL, transposed ? pitch : 1, transposed ? 1 : pitch};
+static const Multipliers *multipliers(void) { return ISA_CHOSEN(Multipliers, multipliers); }
+
+static const Multiplier *multiplier_for(af_dtype type) {
+    return type_is_double(type) ? &multipliers()->in_double : &multipliers()->in_single;
+}
+
+static Operand operand_of(Submatrix a, bool transposed) {
+    return (Operand){a.at, transposed ? a.pitch : 1, transposed ? 1 : a.pitch};
 }
 
 static void run_task(const void *context, dim_t task, void *packed) {
     const Job *job = context;
-    const Gemm *gemm = job->gemm;
-    Shape at = walk_locate(job->tasks, task), batch = batch_at(gemm, at.n[3]);
+    Shape at = task ? walk_locate(job->tasks, task) : (Shape){0};
     dim_t i = at.n[0] * job->rows, j = at.n[1] * job->columns, k = at.n[2] * job->terms;
     Product p = job->whole;
-    p.a.data = layout_address(job->swapped ? &gemm->b : &gemm->a, batch, job->a_size);
-    p.b.data = layout_address(job->swapped ? &gemm->a : &gemm->b, batch, job->size);
-    p.c = layout_address(&gemm->c, batch, job->size);
+    if (at.n[3]) {
+        const Gemm *gemm = job->batches;
+        Shape batch = batch_at(gemm, at.n[3]);
+        p.a.data = layout_address(job->swapped ? &gemm->b : &gemm->a, batch, job->a_size);
+        p.b.data = layout_address(job->swapped ? &gemm->a : &gemm->b, batch, job->size);
+        p.c = layout_address(&gemm->c, batch, job->size);
+    }
     if (job->partial) {
         p.c = job->partial + at.n[2] * p.m * p.n * job->size;
+        p.c_down = job->swapped ? p.n : 1;
+        p.c_pitch = job->swapped ? 1 : p.m;
         p.beta = 0;
     }
     p.a.data += (i * p.a.down + k * p.a.over) * job->a_size;
@@ -68,7 +87,7 @@ static void run_task(const void *context, dim_t task, void *packed) {
     p.m = MINIMUM(job->rows, p.m - i);
     p.n = MINIMUM(job->columns, p.n - j);
     p.k = MINIMUM(job->terms, p.k - k);
-    (job->narrow ? job->narrow : job->multiplier->matrix)(&p, packed);
+    job->kernel(&p, packed);
 }
 
 static Product transposed(Product p) {
@@ -77,8 +96,9 @@ static Product transposed(Product p) {
                      p.k,
                      p.alpha,
                      p.beta,
-                     {NULL, p.b.over, p.b.down},
-                     {NULL, p.a.over, p.a.down},
+                     {p.b.data, p.b.over, p.b.down},
+                     {p.a.data, p.a.over, p.a.down},
+                     p.c,
                      .c_down = p.c_pitch,
                      .c_pitch = p.c_down};
 }
@@ -91,34 +111,41 @@ static bool is_narrow(const Product *p) {
     return p->a.over == 1 ? p->n <= 8 && p->k >= 32 * p->n : p->n <= 16 && p->m >= 64 && p->k >= 32;
 }
 
-static void describe(Job *job) {
-    const Gemm *gemm = job->gemm;
-    bool single = gemm->type == f32;
-    const Multipliers *multipliers = ISA_CHOSEN(Multipliers, multipliers);
-    job->multiplier = single ? &multipliers->in_single : &multipliers->in_double;
-    job->size = type_size(gemm->type);
-    job->panel_bytes = multipliers->panel_bytes;
+static void describe(Job *job, const Multiplication *product) {
+    af_dtype type = product->c.type;
+    af_cdouble alpha = scalar_to_complex(type, product->alpha);
+    af_cdouble beta = scalar_to_complex(type, product->beta);
+    job->multiplier = multiplier_for(type);
+    job->a_size = job->size = type_size(type);
+    job->reals = type_is(type, KIND_COMPLEX) ? 2 : 1;
+    job->kernel = job->reals == 2 ? job->multiplier->complex_matrix : job->multiplier->matrix;
     Product *p = &job->whole;
-    *p = (Product){gemm->m,
-                   gemm->n,
-                   gemm->k,
-                   single ? gemm->alpha.f32 : gemm->alpha.f64,
-                   single ? gemm->beta.f32 : gemm->beta.f64,
-                   operand_of(&gemm->a, gemm->op_a),
-                   operand_of(&gemm->b, gemm->op_b),
+    *p = (Product){product->c.rows,
+                   product->c.columns,
+                   multiplication_terms(product),
+                   alpha.real,
+                   beta.imag != 0 ? 1 : beta.real,
+                   operand_of(product->a, product->op_a),
+                   operand_of(product->b, product->op_b),
+                   product->c.at,
                    .c_down = 1,
-                   .c_pitch = gemm->m};
-    bool half = gemm->half_a || gemm->half_b;
+                   .c_pitch = product->c.pitch,
+                   .alpha_imag = alpha.imag,
+                   .conjugate_a = product->op_a == AF_MAT_CTRANS,
+                   .conjugate_b = product->op_b == AF_MAT_CTRANS};
+    if (job->reals == 2) return;
+    bool half = product->a.type == f16 || product->b.type == f16;
     Product other = transposed(*p);
-    job->swapped = half ? gemm->half_b : p->m < p->n && is_narrow(&other);
+    job->swapped = half ? product->b.type == f16 : p->m < p->n && is_narrow(&other);
     if (job->swapped) *p = other;
-    job->a_size = half ? type_size(f16) : job->size;
-    if (!half && !is_narrow(p)) return;
+    if (half) job->a_size = type_size(f16);
+    job->narrow = half || is_narrow(p);
+    if (!job->narrow) return;
     const NarrowMultipliers *all = ISA_CHOSEN(NarrowMultipliers, narrow_multipliers);
-    const NarrowMultiplier *narrow = half     ? &all->of_half
-                                     : single ? &all->of_single
-                                              : &all->of_double;
-    job->narrow = p->a.over == 1 && (p->a.down != 1 || p->m == 1) ? narrow->rows : narrow->columns;
+    const NarrowMultiplier *narrow = half          ? &all->of_half
+                                     : type == f32 ? &all->of_single
+                                                   : &all->of_double;
+    job->kernel = p->a.over == 1 && (p->a.down != 1 || p->m == 1) ? narrow->rows : narrow->columns;
 }
 
 // The length of each of at least `count` near-equal pieces, in whole units.
@@ -126,7 +153,11 @@ static dim_t piece_of(dim_t length, dim_t count, dim_t unit) {
     return ROUND_UP(DIVIDE_UP(length, count), unit);
 }
 
-// Only the parts of the sums bear on rounding, and they depend on the shape alone.
+static dim_t large_block_bytes(void) {
+    return MAXIMUM(PRODUCT_LARGE_PANELS * multipliers()->panel_bytes, PRODUCT_BLOCK_BYTES);
+}
+
+// The parts of the sums depend on the shape alone.
 static void divide(Job *job, dim_t batches) {
     const Product *p = &job->whole;
     dim_t results = p->m * p->n, weight = job->narrow ? DIVIDE_UP(8, p->n) : 1;
@@ -135,55 +166,135 @@ static void divide(Job *job, dim_t batches) {
     job->terms = piece_of(p->k, MINIMUM(MAXIMUM(parts, 1), MOST_PARTS), 16);
     parts = DIVIDE_UP(p->k, job->terms);
 
-    dim_t threads = pool_threads(), wanted = DIVIDE_UP(threads, parts * batches);
-    dim_t panel = job->panel_bytes / job->size;
-    dim_t most = (job->narrow ? PRODUCT_SUM_BYTES / MAXIMUM(p->n, 2) : PRODUCT_BLOCK_BYTES) /
-                 job->size / panel * panel;
+    dim_t wanted = DIVIDE_UP(pool_free_threads(), parts * batches);
+    dim_t panel = multipliers()->panel_bytes / job->size;
+    dim_t bytes = job->narrow            ? PRODUCT_SUM_BYTES / MAXIMUM(p->n, 2)
+                  : p->n >= MANY_COLUMNS ? large_block_bytes()
+                                         : PRODUCT_BLOCK_BYTES;
+    dim_t most = bytes / job->size / panel * panel, down = DIVIDE_UP(p->m, most), across = 1;
+    if (!job->narrow && p->m >= LARGE_SIDE) {
+        // Low blocks would read b too often, so whole rounds of tasks are made up by columns too.
+        while (down * across % wanted && across < p->n / (2 * MANY_COLUMNS)) across++;
+    }
     // Each block of columns copies its rows of a again, so rows are cut first unless they are few.
-    dim_t down = MAXIMUM(DIVIDE_UP(p->m, most), p->n < 8 * p->m ? wanted : 1);
-    job->rows = piece_of(p->m, down > 1 ? ROUND_UP(down, wanted) : 1, panel);
+    if (down * across % wanted && (down > 1 || p->n < 8 * p->m)) {
+        across = MINIMUM(across, MAXIMUM(wanted / down, 1));
+        down = ROUND_UP(down, DIVIDE_UP(wanted, across));
+    }
+    job->rows = piece_of(p->m, down, panel);
     down = DIVIDE_UP(p->m, job->rows);
-    dim_t across = MAXIMUM(DIVIDE_UP(wanted, down), p->n / (512 * PRODUCT_COLUMNS));
+    across = MAXIMUM(across, MAXIMUM(DIVIDE_UP(wanted, down), p->n / (512 * PRODUCT_COLUMNS)));
     job->columns = job->narrow ? p->n : piece_of(p->n, across, PRODUCT_COLUMNS);
     job->tasks = shape_of(down, DIVIDE_UP(p->n, job->columns), parts, batches);
 }
 
+static size_t block_bytes(dim_t column_bytes, dim_t depth) {
+    return (column_bytes + 2LL * multipliers()->panel_bytes) * MINIMUM(depth, PRODUCT_DEPTH);
+}
+
 static size_t packed_bytes(const Job *job) {
     const Product *p = &job->whole;
-    if (!job->narrow)
-        return (job->rows * job->size + 2 * job->panel_bytes) * MINIMUM(p->k, PRODUCT_DEPTH);
+    if (!job->narrow) return block_bytes(job->rows * job->size, p->k * job->reals);
     if (p->a.over != 1 || p->b.down == 1) return 0;
     return MINIMUM(p->k, product_row_terms(p->n)) * p->n * job->size;
 }
 
+static size_t partial_bytes(const Job *job) {
+    return job->tasks.n[2] > 1 ? job->tasks.n[2] * job->whole.m * job->whole.n * job->size : 0;
+}
+
+static dim_t task_cost(const Job *job) {
+    const Product *p = &job->whole;
+    dim_t work = MINIMUM(job->rows, p->m) * MINIMUM(job->columns, p->n) * MINIMUM(job->terms, p->k);
+    return 16 + work * job->reals * job->reals / (job->narrow ? MINIMUM(2 * p->n, 6) : 6);
+}
+
+static void run(Job *job, char *scratch, size_t each_bytes, char *partial) {
+    if (job->tasks.n[2] > 1) job->partial = partial;
+    parallel_items(
+        (Items){shape_elements(job->tasks), task_cost(job), run_task, job, scratch, each_bytes});
+    if (!job->partial) return;
+    Product p = job->swapped ? transposed(job->whole) : job->whole;
+    p.a.data = partial;
+    p.k = job->tasks.n[2];
+    p.m *= job->reals;
+    p.c_pitch *= job->reals;
+    job->multiplier->total(&p);
+}
+
+// The kernels take only a real beta.
+static void apply_complex_beta(Submatrix c, Scalar factor, dim_t batches) {
+    af_cdouble beta = scalar_to_complex(c.type, factor);
+    for (dim_t j = 0; j < c.columns * batches && beta.imag != 0; j++) {
+        af_cfloat *singles = (af_cfloat *)c.at + j * c.pitch;
+        af_cdouble *doubles = (af_cdouble *)c.at + j * c.pitch;
+        for (int i = 0; i < c.rows; i++) {
+            af_cdouble z =
+                c.type == c64 ? doubles[i] : (af_cdouble){singles[i].real, singles[i].imag};
+            z = (af_cdouble){z.real * beta.real - z.imag * beta.imag,
+                             z.real * beta.imag + z.imag * beta.real};
+            if (c.type == c64) doubles[i] = z;
+            else singles[i] = (af_cfloat){(float)z.real, (float)z.imag};
+        }
+    }
+}
+
 void backend_gemm(Call *call, const Gemm *gemm) {
     dim_t batches = gemm->batches[0] * gemm->batches[1];
-    if (type_is(gemm->type, KIND_COMPLEX) ||
-        MINIMUM(MINIMUM(gemm->m, gemm->n), gemm->k) > LARGE_SIDE) {
-        // OpenBLAS has threads of its own, so it is called from outside the pool.
-        for (dim_t batch = 0; batch < batches; batch++) blas_gemm(gemm, batch_at(gemm, batch));
+    if (!cpu_blas_overrides() && MINIMUM(MINIMUM(gemm->m, gemm->n), gemm->k) >
+                                     (type_is(gemm->type, KIND_COMPLEX) ? 32 : LARGE_SIDE)) {
+        for (dim_t batch = 0; batch < batches && blas_secure(call); batch++) {
+            Multiplication product = multiplication_at(gemm, batch);
+            blas_multiply((Blas){0}, &product);
+        }
         return;
     }
+    Multiplication first = multiplication_at(gemm, 0);
     Job job = {gemm};
-    describe(&job);
+    describe(&job, &first);
     divide(&job, batches);
-    Product p = job.whole;
     int mark = call_mark(call);
-    if (job.tasks.n[2] > 1) {
-        const Buffer *partial = buffer_workspace(call, job.tasks.n[2] * p.m * p.n * job.size);
-        if (!partial) return;
-        job.partial = partial->memory;
-    }
-    dim_t work = MINIMUM(job.rows, p.m) * MINIMUM(job.columns, p.n) * MINIMUM(job.terms, p.k);
-    dim_t cost = 16 + work / (job.narrow ? MINIMUM(2 * p.n, 6) : 6);
-    parallel_with_scratch(call, shape_elements(job.tasks), cost, packed_bytes(&job), run_task,
-                          &job);
-    if (job.partial && !call->error) {
-        if (job.swapped) p = transposed(p);
-        p.a.data = job.partial;
-        p.k = job.tasks.n[2];
-        p.c = layout_address(&gemm->c, batch_at(gemm, 0), job.size);
-        job.multiplier->total(&p);
-    }
+    size_t each_bytes = ROUND_UP(packed_bytes(&job), SCRATCH_ALIGNMENT);
+    size_t bytes = pool_shares(shape_elements(job.tasks), task_cost(&job)) * each_bytes;
+    char *scratch = aligned_workspace(call, bytes + partial_bytes(&job));
+    if (!scratch) return;
+    apply_complex_beta(first.c, gemm->beta, batches);
+    run(&job, scratch, each_bytes, scratch + bytes);
     call_unwind(call, mark);
+}
+
+// For the factorisations
+
+// The results of the parts lie at the end of the first thread's.
+static size_t scratch_bytes(af_dtype type, dim_t side) {
+    dim_t size = type_size(type), reals = type_is(type, KIND_COMPLEX) ? 2 : 1;
+    dim_t column_bytes = ROUND_UP(side * size, multipliers()->panel_bytes);
+    size_t block = block_bytes(MINIMUM(column_bytes, large_block_bytes()), side * reals);
+    size_t rows = MINIMUM(8 * side, product_row_terms(1)) * size;
+    size_t partial = side >= 2 * PRODUCT_DEPTH ? PARTIAL_ELEMENTS * size : 0;
+    return ROUND_UP(MAXIMUM(block, rows) + partial, SCRATCH_ALIGNMENT);
+}
+
+static bool multiply(Blas blas, const Multiplication *product) {
+    Job job = {0};
+    describe(&job, product);
+    divide(&job, 1);
+    apply_complex_beta(product->c, product->beta, 1);
+    run(&job, blas.scratch, blas.each_bytes, blas.scratch + blas.each_bytes - partial_bytes(&job));
+    return true;
+}
+
+static void substitute(Triangle triangle, Submatrix a, Submatrix b, void *scratch) {
+    Substitution substitution = {triangle.by_rows ? b.rows : b.columns,
+                                 a.rows,
+                                 operand_of(a, !triangle.adjoint),
+                                 operand_of(b, !triangle.by_rows),
+                                 .backward = triangle.upper != triangle.adjoint,
+                                 .unit = triangle.unit};
+    multiplier_for(a.type)->substitute(&substitution, scratch);
+}
+
+const BlasOverrides *cpu_blas_overrides(void) {
+    static const BlasOverrides overrides = {scratch_bytes, multiply, substitute};
+    return cpu_isa == ISA_BASELINE ? NULL : &overrides;
 }

@@ -1,7 +1,7 @@
 // Runs per-element kernels on all threads.
 #include "backend/cpu/launch.h"
 
-#include "backend/cpu/pool.h"
+#include "backend/host/pool.h"
 
 typedef struct {
     const Launch *launch;

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "backend/cpu/pool.h"
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/simd/philox.h"
+#include "backend/host/pool.h"
 
 const dim_t backend_random_lanes = 1;
 

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "backend/cpu/pool.h"
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/simd/scanner.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/pool.h"
 
 enum { CHUNK = 1 << 15, FEW_LINES = 16 };
 

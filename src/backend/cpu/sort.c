@@ -7,9 +7,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/cpu/pool.h"
 #include "backend/cpu/simd/sorter.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/pool.h"
 
 #define TYPE s64
 #include "backend/kernels/support/order.h" // NOLINT(readability-duplicate-include)

@@ -1,9 +1,9 @@
 // Transposing, on all threads.
 #include <stdalign.h>
 
-#include "backend/cpu/pool.h"
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/pool.h"
 #include "backend/interface/backend.h"
 
 // A block is turned in the cache, so that memory sees long runs on both sides, whatever the

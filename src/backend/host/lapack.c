@@ -1,11 +1,16 @@
-// A LapackJob with LAPACKE.
+// A LapackJob: its workspace, its batch, and the routine for each matrix.
 #include "backend/host/lapack.h"
 
 #include <limits.h>
 
-#include "backend/host/blas.h"
+#include "backend/host/inner_products.h"
+#include "backend/host/openblas/lapack_routines.h"
+#include "backend/host/pool.h"
 #include "backend/host/reflectors.h"
-#include "backend/host/typed_lapack.h"
+#include "backend/host/triangular_factors.h"
+
+// The multiplications, roughly, from which one matrix keeps several threads busy.
+#define LARGE_WORK 4e6
 
 // Beyond this side, the workspace of a divide-and-conquer routine overflows LAPACK's integers.
 enum { LARGEST_SPECTRAL_SIDE = 20000 };
@@ -49,26 +54,32 @@ static int decompose_hermitian(const LapackJob *job, HostMatrices at, Work work)
                 work.element_count, work.integers, work.integer_count);
 }
 
-static int run(const LapackJob *job, HostMatrices at, Work work) {
-    af_dtype type = job->a->type;
-    int m = (int)job->a->dims.n[0], n = (int)job->a->dims.n[1];
+static int decompose(const LapackJob *job, HostMatrices at, Work work) {
+    return (job->routine == ROUTINE_SVD ? decompose_singular : decompose_hermitian)(job, at, work);
+}
+
+static int run(Blas blas, const LapackJob *job, HostMatrices at, Work work) {
+    Submatrix a = whole(job->a, at.a);
     switch (job->routine) {
-    case ROUTINE_LU: (void)EITHER(type, getrf, getrf, m, n, at.a, m, at.vector); return 0;
-    case ROUTINE_CHOLESKY: return EITHER(type, potrf, potrf, job->upper ? 'U' : 'L', n, at.a, n);
-    case ROUTINE_QR: reflectors_factor(whole(job->a, at.a), at.vector, work.elements); return 0;
+    case ROUTINE_LU: lu_factor(blas, a, at.vector); return 0;
+    case ROUTINE_CHOLESKY: return cholesky_factor(blas, a, job->upper);
+    case ROUTINE_QR: reflectors_factor(blas, a, at.vector, work.elements); return 0;
     case ROUTINE_FORM_Q:
-        reflectors_form(whole(job->a, at.a), (int)job->vector->dims.n[0], at.vector, work.elements);
+        reflectors_form(blas, a, (int)job->vector->dims.n[0], at.vector, work.elements);
         return 0;
     case ROUTINE_APPLY_Q:
-        reflectors_apply(whole(job->a, at.a), at.vector, job->adjoint, whole(job->b, at.b),
-                         work.elements);
+        reflectors_apply(blas, a, at.vector, job->adjoint, whole(job->b, at.b), work.elements);
         return 0;
     case ROUTINE_TRIANGULAR:
-        blas_solve(type, (Triangle){job->upper, job->unit}, n, (int)job->b->dims.n[1], at.a, at.b);
+        blas_solve(blas, (Triangle){job->upper, job->unit}, a, whole(job->b, at.b));
         return 0;
-    case ROUTINE_SVD: return decompose_singular(job, at, work);
-    default: return decompose_hermitian(job, at, work);
+    default: break;
     }
+    Diversion diversion = inner_products_on_pool(&blas);
+    libaf_blas_divert(&diversion);
+    int info = decompose(job, at, work);
+    libaf_blas_divert(NULL);
+    return info;
 }
 
 // LAPACK answers in floating point, which may have been rounded down.
@@ -78,23 +89,30 @@ static double length_wanted(af_dtype type, Scalar answer) {
 
 static size_t padded(int count, int size) { return ROUND_UP((size_t)count * (size_t)size, 64); }
 
-HostWorkspace host_lapack_workspace(Call *call, const LapackJob *job) {
+// What one matrix needs besides the operands: LAPACK's work, rwork and iwork, in that order.
+typedef struct {
+    int elements, reals, integers;
+    size_t bytes; // of all three; a multiple of 64
+} Workspace;
+
+// Fails the call where LAPACK's 32-bit sizes cannot describe the job.
+static Workspace workspace_for(Call *call, const LapackJob *job) {
     Routine routine = job->routine;
     if (routine == ROUTINE_LU || routine == ROUTINE_CHOLESKY || routine == ROUTINE_TRIANGULAR)
-        return (HostWorkspace){0};
+        return (Workspace){0};
     af_dtype type = job->a->type;
     if (routine != ROUTINE_SVD && routine != ROUTINE_EIGH) {
         const dim_t *sides = (job->b ? job->b : job->a)->dims.n;
         size_t count = reflectors_workspace(sides[0], sides[1], job->vector->dims.n[0]);
-        return (HostWorkspace){.bytes = ROUND_UP(count * (size_t)type_size(type), 64)};
+        return (Workspace){.bytes = ROUND_UP(count * (size_t)type_size(type), 64)};
     }
     double m = (double)job->a->dims.n[0], n = (double)job->a->dims.n[1];
     bool fits = !job->vectors || n <= LARGEST_SPECTRAL_SIDE;
     Scalar elements = {{0, 0}}, reals = {{0, 0}}, unused = {{0, 0}};
     int integers = 0;
     if (fits) {
-        run(job, (HostMatrices){&unused, &unused, &unused, &unused},
-            (Work){&elements, &reals, &integers, -1, -1, -1});
+        decompose(job, (HostMatrices){&unused, &unused, &unused, &unused},
+                  (Work){&elements, &reals, &integers, -1, -1, -1});
     }
     double element_count = length_wanted(type, elements) + m; // a spare column
     double real_count = length_wanted(type_real(type), reals);
@@ -108,21 +126,73 @@ HostWorkspace host_lapack_workspace(Call *call, const LapackJob *job) {
     if (!REQUIRE(call, fits && element_count >= 1 && MAXIMUM(element_count, real_count) <= INT_MAX,
                  AF_ERR_SIZE, "a matrix of %s needs more workspace than LAPACK can address",
                  shape_phrase(job->a->dims).text)) {
-        return (HostWorkspace){0};
+        return (Workspace){0};
     }
-    HostWorkspace sizes = {(int)element_count, (int)real_count, integers};
+    Workspace sizes = {(int)element_count, (int)real_count, integers};
     sizes.bytes = padded(sizes.elements, type_size(type)) +
                   padded(sizes.reals, type_size(type_real(type))) + padded(integers, sizeof(int));
     return sizes;
 }
 
-int host_lapack(const LapackJob *job, HostMatrices matrices, HostWorkspace sizes, void *workspace) {
-    Work work = {workspace, NULL, NULL, sizes.elements, sizes.reals, sizes.integers};
-    if (workspace) {
-        af_dtype type = job->a->type;
-        work.reals = (char *)workspace + padded(sizes.elements, type_size(type));
-        work.integers =
-            (int *)((char *)work.reals + padded(sizes.reals, type_size(type_real(type))));
+// A batch, cut into parts that each have a workspace.
+typedef struct {
+    const LapackJob *job;
+    HostMatrices first;
+    Blas blas;
+    dim_t parts;
+    Workspace sizes;
+    char *workspaces;
+    int *results;
+} Batch;
+
+static void *matrix_in(void *first, const Array *operand, dim_t matrix) {
+    if (!operand) return NULL;
+    return (char *)first + (matrix_offset(operand, matrix) - matrix_offset(operand, 0));
+}
+
+static void run_part(const void *context, dim_t part, void *scratch) {
+    const Batch *batch = context;
+    const LapackJob *job = batch->job;
+    Workspace sizes = batch->sizes;
+    char *elements = batch->workspaces + part * sizes.bytes;
+    char *reals = elements + padded(sizes.elements, type_size(job->a->type));
+    char *integers = reals + padded(sizes.reals, type_size(type_real(job->a->type)));
+    Work work = {elements, reals, (int *)integers, sizes.elements, sizes.reals, sizes.integers};
+    dim_t count = matrix_count(job->a), share = DIVIDE_UP(count, batch->parts);
+    int first = 0;
+    for (dim_t i = part * share; i < MINIMUM((part + 1) * share, count); i++) {
+        HostMatrices at = {
+            matrix_in(batch->first.a, job->a, i), matrix_in(batch->first.vector, job->vector, i),
+            matrix_in(batch->first.b, job->b, i), matrix_in(batch->first.c, job->c, i)};
+        int result = run(blas_in_task(batch->blas, scratch), job, at, work);
+        if (!first) first = result;
     }
-    return run(job, matrices, work);
+    batch->results[part] = first;
+}
+
+int host_lapack(Call *call, const LapackJob *job, HostMatrices matrices,
+                const BlasOverrides *overrides, HostAllocator *allocate) {
+    if (!blas_secure(call)) return 0;
+    dim_t m = job->a->dims.n[0], n = job->a->dims.n[1], others = job->b ? job->b->dims.n[1] : 0;
+    dim_t count = matrix_count(job->a), threads = pool_threads();
+    // Threads share the batch where that keeps them busier than sharing each matrix.
+    bool apart = count >= 4 * threads ||
+                 (double)m * (double)n * (double)MAXIMUM(MINIMUM(m, n), others) < LARGE_WORK;
+    Batch batch = {
+        job, matrices, {overrides}, apart ? MINIMUM(count, threads) : 1, workspace_for(call, job)};
+    if (overrides)
+        batch.blas.each_bytes =
+            overrides->scratch_bytes(job->a->type, MAXIMUM(MAXIMUM(m, n), others));
+    size_t scratch_bytes = threads * batch.blas.each_bytes;
+    size_t work_bytes = batch.parts * batch.sizes.bytes;
+    char *memory = allocate(call, scratch_bytes + work_bytes + batch.parts * sizeof(int));
+    if (!memory) return 0;
+    batch.workspaces = memory + scratch_bytes;
+    batch.results = (int *)(batch.workspaces + work_bytes);
+    parallel_items(
+        (Items){batch.parts, 2 * THREAD_WORK, run_part, &batch, memory, batch.blas.each_bytes});
+    for (dim_t part = 0; part < batch.parts; part++) {
+        if (batch.results[part]) return batch.results[part];
+    }
+    return 0;
 }

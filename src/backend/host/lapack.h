@@ -1,21 +1,19 @@
 // A LapackJob on host memory, for the CPU and OpenCL backends.
 #pragma once
 
+#include "backend/host/blas.h"
 #include "backend/interface/lapack.h"
 
-// Where one matrix of each operand lies, with the spare column that LapackJob describes.
+// Where the first matrix of each operand lies. The last has the spare column that LapackJob
+// describes.
 typedef struct {
     void *a, *vector, *b, *c;
 } HostMatrices;
 
-// What one thread needs besides the operands: LAPACK's work, rwork and iwork, in that order.
-typedef struct {
-    int elements, reals, integers;
-    size_t bytes; // of all three; a multiple of 64
-} HostWorkspace;
+// Host memory that is aligned to 64 bytes, until the call ends; null on failure.
+typedef void *HostAllocator(Call *call, size_t bytes);
 
-// Fails the call where LAPACK's 32-bit sizes cannot describe the job.
-HostWorkspace host_lapack_workspace(Call *call, const LapackJob *job);
-
-// Does the job for one matrix, and gives its result as backend_lapack does.
-int host_lapack(const LapackJob *job, HostMatrices matrices, HostWorkspace sizes, void *workspace);
+// Does the job over the pool, and gives its result as backend_lapack does. If it fails, it has
+// changed nothing. `overrides` may be null.
+int host_lapack(Call *call, const LapackJob *job, HostMatrices matrices,
+                const BlasOverrides *overrides, HostAllocator *allocate);

@@ -5,20 +5,12 @@
 #include <complex.h>
 #include <string.h>
 
-#include "backend/common/array/scalar.h"
-#include "backend/host/blas.h"
-#include "backend/host/typed_lapack.h"
-#include "base/macros.h"
+#include "backend/host/openblas/lapack_routines.h"
 
 enum {
     WIDEST_BLOCK = 64,
     NARROWEST_BLOCK = 16, // so many columns are left to LAPACK
 };
-
-static Submatrix leading_columns(Submatrix a, int count) {
-    a.columns = MINIMUM(count, a.columns);
-    return a;
-}
 
 static char *address(Submatrix a, int row, int column) { return submatrix_from(a, row, column).at; }
 
@@ -27,22 +19,14 @@ static void store(Submatrix a, int row, int column, double complex value) {
     memcpy(address(a, row, column), &element, (size_t)type_size(a.type));
 }
 
-// c = alpha * op(a) * b + beta * c
-static void multiply(Submatrix c, double alpha, Submatrix a, bool adjoint, Submatrix b,
-                     double beta) {
-    blas_multiply(c.type, c.rows, c.columns, b.rows, scalar_from_double(c.type, alpha),
-                  (BlasMatrix){a.at, a.pitch, blas_adjoint(c.type, adjoint)},
-                  (BlasMatrix){b.at, b.pitch, CblasNoTrans}, scalar_from_double(c.type, beta),
-                  (BlasMatrix){c.at, c.pitch});
-}
-
 typedef struct {
     Submatrix v, s;
     void *spare; // the workspace after them
 } Block;
 
-static Block unpack(Submatrix packed, const void *tau, int first, int width, void *work) {
-    packed = leading_columns(submatrix_from(packed, first, first), width);
+static Block unpack(Blas blas, Submatrix packed, const void *tau, int first, int width,
+                    void *work) {
+    packed = submatrix_columns(submatrix_from(packed, first, first), 0, width);
     af_dtype type = packed.type;
     size_t size = (size_t)type_size(type);
     int rows = packed.rows, count = packed.columns;
@@ -56,18 +40,17 @@ static Block unpack(Submatrix packed, const void *tau, int first, int width, voi
         memcpy(address(v, j, j), address(packed, j, j), (rows - j) * size);
         store(v, j, j, factors[j] != 0); // a reflector that does nothing has only zeros below
     }
-    multiply(s, 1, v, true, v, 0);
+    blas_accumulate(blas, s, 1, v, true, v, false, 0);
     for (int j = 0; j < count; j++) store(s, j, j, factors[j] == 0 ? 1 : 1 / factors[j]);
     return (Block){v, s, address(s, 0, count)};
 }
 
-static void reflect(Block block, bool adjoint, Submatrix c) {
+static void reflect(Blas blas, Block block, bool adjoint, Submatrix c) {
     int count = block.s.rows;
     Submatrix w = {c.type, count, c.columns, count, block.spare};
-    multiply(w, 1, block.v, true, c, 0);
-    blas_solve(c.type, (Triangle){.upper = true, .adjoint = adjoint}, count, c.columns, block.s.at,
-               w.at);
-    multiply(c, -1, block.v, false, w, 1);
+    blas_accumulate(blas, w, 1, block.v, true, c, false, 0);
+    blas_solve(blas, (Triangle){.upper = true, .adjoint = adjoint}, block.s, w);
+    blas_accumulate(blas, c, -1, block.v, false, w, false, 1);
 }
 
 size_t reflectors_workspace(dim_t rows, dim_t columns, dim_t count) {
@@ -80,16 +63,18 @@ static int block_width(int columns) {
     return MAXIMUM(MINIMUM(columns / 32 * 8, WIDEST_BLOCK), NARROWEST_BLOCK / 2);
 }
 
-void reflectors_apply(Submatrix packed, const void *tau, bool adjoint, Submatrix c, void *work) {
+void reflectors_apply(Blas blas, Submatrix packed, const void *tau, bool adjoint, Submatrix c,
+                      void *work) {
     int width = block_width(c.columns), blocks = DIVIDE_UP(packed.columns, width);
     for (int step = 0; step < blocks; step++) {
         int first = (adjoint ? step : blocks - 1 - step) * width;
-        reflect(unpack(packed, tau, first, width, work), adjoint, submatrix_from(c, first, 0));
+        reflect(blas, unpack(blas, packed, tau, first, width, work), adjoint,
+                submatrix_from(c, first, 0));
     }
 }
 
 // From the last block back, each changes only what lies below and to the right of its corner.
-void reflectors_form(Submatrix a, int count, const void *tau, void *work) {
+void reflectors_form(Blas blas, Submatrix a, int count, const void *tau, void *work) {
     if (a.rows <= NARROWEST_BLOCK) {
         (void)EITHER(a.type, orgqr, ungqr, a.rows, a.columns, count, a.at, a.pitch, tau, work,
                      a.columns);
@@ -97,16 +82,16 @@ void reflectors_form(Submatrix a, int count, const void *tau, void *work) {
     }
     int width = block_width(a.columns), end = a.columns;
     for (int first = (count - 1) / width * width; first >= 0; end = first, first -= width) {
-        Block block = unpack(leading_columns(a, count), tau, first, width, work);
+        Block block = unpack(blas, submatrix_columns(a, 0, count), tau, first, width, work);
         for (int j = first; j < end; j++) {
             memset(address(a, 0, j), 0, (size_t)a.rows * (size_t)type_size(a.type));
             store(a, j, j, 1);
         }
-        reflect(block, false, submatrix_from(a, first, first));
+        reflect(blas, block, false, submatrix_from(a, first, first));
     }
 }
 
-void reflectors_factor(Submatrix a, void *tau, void *work) {
+void reflectors_factor(Blas blas, Submatrix a, void *tau, void *work) {
     if (MINIMUM(a.rows, a.columns) <= NARROWEST_BLOCK) {
         (void)EITHER(a.type, geqr2, geqr2, a.rows, a.columns, a.at, a.pitch, tau, work);
         return;
@@ -114,11 +99,11 @@ void reflectors_factor(Submatrix a, void *tau, void *work) {
     int steps = MINIMUM(a.rows, a.columns), width = MINIMUM(ROUND_UP(steps / 2, 8), WIDEST_BLOCK);
     for (int first = 0; first < steps; first += width) {
         Submatrix rest = submatrix_from(a, first, first);
-        Submatrix panel = leading_columns(rest, MINIMUM(width, steps - first));
+        Submatrix panel = submatrix_columns(rest, 0, MINIMUM(width, steps - first));
         void *factors = (char *)tau + (dim_t)first * type_size(a.type);
-        reflectors_factor(panel, factors, work);
+        reflectors_factor(blas, panel, factors, work);
         if (rest.columns > panel.columns) {
-            reflect(unpack(panel, factors, 0, width, work), true,
+            reflect(blas, unpack(blas, panel, factors, 0, width, work), true,
                     submatrix_from(rest, 0, panel.columns));
         }
     }

@@ -6,6 +6,6 @@ af_require(OpenCL "the OpenCL headers, an ICD loader and CLBlast" OpenCL_FOUND C
 af_objects(af_opencl *.c)
 target_link_libraries(af_opencl PRIVATE OpenCL::OpenCL)
 target_include_directories(af_opencl SYSTEM PRIVATE ${CLBLAST_INCLUDE_DIR})
-af_library(afopencl af_base af_common af_gpu af_opencl OpenCL::OpenCL ${CLBLAST_LIBRARY} m)
+af_library(afopencl af_base af_common af_gpu af_opencl ${host_libraries} OpenCL::OpenCL ${CLBLAST_LIBRARY} m)
 
 af_include_parts()

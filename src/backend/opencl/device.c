@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/common/memory/custom_manager.h"
+#include "backend/host/pool.h"
 #include "backend/opencl/opencl.h"
 #include "base/environment.h"
 
@@ -101,6 +102,7 @@ static void note_fork(void) { forked = true; }
 bool opencl_is_forked(void) { return forked; }
 
 bool backend_start(Call *call) {
+    if (!pool_configure(call)) return false;
     cl_device_type allowed = read_types(call, "AF_OPENCL_DEVICE_TYPE", CL_DEVICE_TYPE_ALL);
     const cl_device_type order[] = {read_types(call, "AF_OPENCL_DEFAULT_DEVICE_TYPE", 0),
                                     CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR,

@@ -46,11 +46,17 @@ static void solve_triangular(Call *call, const LapackJob *job) {
     if (device) opencl_queued(call, device);
 }
 
+// Some of OpenBLAS's kernels add in an order that depends on the alignment.
+static void *allocate(Call *call, size_t bytes) {
+    char *memory = call_scratch(call, bytes + 64);
+    return memory ? memory + -(uintptr_t)memory % 64 : NULL;
+}
+
 // Host memory for an operand, with its elements if they are `read`.
 static char *fetch(Call *call, const Array *operand, bool read) {
     if (!operand) return NULL;
     size_t spare_column = (size_t)operand->dims.n[0] * (size_t)type_size(operand->type);
-    char *host = call_scratch(call, array_bytes(operand) + spare_column);
+    char *host = allocate(call, array_bytes(operand) + spare_column);
     if (host && read) {
         backend_read(call, host, operand->layout.buffer->memory, matrix_offset(operand, 0),
                      array_bytes(operand));
@@ -64,10 +70,6 @@ static void put_back(Call *call, const Array *operand, const char *host) {
                   array_bytes(operand));
 }
 
-static void *matrix_in(char *host, const Array *operand, dim_t matrix) {
-    return operand ? host + (matrix_offset(operand, matrix) - matrix_offset(operand, 0)) : NULL;
-}
-
 int backend_lapack(Call *call, const LapackJob *job) {
     Routine routine = job->routine;
     if (routine == ROUTINE_TRIANGULAR) {
@@ -75,17 +77,9 @@ int backend_lapack(Call *call, const LapackJob *job) {
         return 0;
     }
     bool reads_vector = routine == ROUTINE_FORM_Q || routine == ROUTINE_APPLY_Q;
-    HostWorkspace sizes = host_lapack_workspace(call, job);
-    void *workspace = call_scratch(call, sizes.bytes);
     char *a = fetch(call, job->a, true), *vector = fetch(call, job->vector, reads_vector);
     char *b = fetch(call, job->b, routine == ROUTINE_APPLY_Q), *c = fetch(call, job->c, false);
-    int first = 0;
-    for (dim_t i = 0; i < matrix_count(job->a) && !call->error; i++) {
-        HostMatrices matrices = {matrix_in(a, job->a, i), matrix_in(vector, job->vector, i),
-                                 matrix_in(b, job->b, i), matrix_in(c, job->c, i)};
-        int result = host_lapack(job, matrices, sizes, workspace);
-        if (!first) first = result;
-    }
+    int first = host_lapack(call, job, (HostMatrices){a, vector, b, c}, NULL, allocate);
     if (!reads_vector) put_back(call, job->vector, vector);
     put_back(call, job->b, b);
     put_back(call, job->c, c);

@@ -1,9 +1,9 @@
 // Evaluating programs, on all threads.
 #include "backend/cpu/expression/interpreter.h"
-#include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/pool.h"
 
 typedef struct {
     Plan plan;

@@ -1,7 +1,7 @@
 // Reductions. The work is cut by shape alone, so results do not depend on the number of threads.
 #include "backend/cpu/expression/interpreter.h"
-#include "backend/cpu/pool.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/pool.h"
 
 enum {
     STRIP = 4096,            // the most totals that one task keeps, for all the results

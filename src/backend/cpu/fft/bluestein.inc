@@ -17,7 +17,7 @@ static void NAME(prepare)(const LinePlan *plan, T *spare) {
         if (j < output_count(plan)) spare[j] = tap;
         if (j && j < input_count(plan)) spare[period - j] = tap;
     }
-    run_fftw(plan->fftw, FFT_FORWARD, TYPE, spare, response);
+    run_fftw(plan->fftw, spare, response);
 }
 
 // The inverse transform in the convolution is a forward one between two conjugations.
@@ -38,10 +38,10 @@ static void NAME(convolve)(const LinePlan *plan, const void *in, void *out, T *r
             line[j] = (T){2 * line[j].real, 2 * line[j].imag};
     }
     memset(line + inputs, 0, (size_t)(period - inputs) * sizeof(T));
-    run_fftw(plan->fftw, FFT_FORWARD, TYPE, line, spectrum);
+    run_fftw(plan->fftw, line, spectrum);
     for (dim_t k = 0; k < period; k++)
         line[k] = NAME(CONJUGATE)(NAME(MULTIPLY)(spectrum[k], response[k]));
-    run_fftw(plan->fftw, FFT_FORWARD, TYPE, line, spectrum);
+    run_fftw(plan->fftw, line, spectrum);
     if (plan->kind == FFT_REAL_INVERSE) {
         for (dim_t k = 0; k < outputs; k++)
             ((PART *)out)[k] = NAME(MULTIPLY)(NAME(CONJUGATE)(spectrum[k]), chirp[k]).real;

@@ -9,8 +9,8 @@
 
 #include "backend/cpu/fft/line.h"
 #include "backend/cpu/fft/real_packing.h"
-#include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
+#include "backend/host/pool.h"
 #include "base/type.h"
 
 enum {
@@ -109,6 +109,7 @@ static void pass_along_0(Call *call, const FftShape *shape, char *in, char *out,
     parallel_with_scratch(call, DIVIDE_UP(lines, bundle),
                           threaded ? 0 : bundle * length * OPERATIONS_PER_POINT,
                           pass.plan->scratch_bytes + stages * pass.pitch, transform_bundle, &pass);
+    check_fftw(call, pass.plan->fftw);
     call_unwind(call, mark);
 }
 
@@ -214,6 +215,7 @@ static void pass_across(Call *call, Pass pass, dim_t count) {
     parallel_with_scratch(call, count * DIVIDE_UP(pass.stride, pass.block),
                           pass.block * pass.length * OPERATIONS_PER_POINT,
                           pass.plan->scratch_bytes + bytes, transform_block, &pass);
+    check_fftw(call, pass.plan->fftw);
     call_unwind(call, mark);
 }
 

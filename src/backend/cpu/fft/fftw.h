@@ -3,9 +3,14 @@
 
 #include "backend/interface/fft.h"
 
-// Null on failure. With more than one piece, the pool's threads share the line.
-void *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, dim_t lines, int pieces);
-void destroy_fftw(void *plan, af_dtype type);
+typedef struct FftwPlan FftwPlan;
+
+// Null on failure. With more than one piece, the pool's threads may share the line.
+FftwPlan *plan_fftw(Call *call, FftKind kind, af_dtype type, dim_t length, dim_t lines, int pieces);
+void destroy_fftw(FftwPlan *plan);
 
 // `in` and `out` are distinct, and aligned to 16 bytes. Only FFT_REAL_INVERSE overwrites `in`.
-void run_fftw(void *plan, FftKind kind, af_dtype type, void *in, void *out);
+void run_fftw(FftwPlan *plan, void *in, void *out);
+
+// Fails the call if a run since the last check was left unfinished for lack of memory.
+void check_fftw(Call *call, FftwPlan *plan);

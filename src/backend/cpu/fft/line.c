@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "backend/common/runtime/fft_plans.h"
-#include "backend/cpu/fft/fftw.h"
 #include "backend/cpu/scratch.h"
 #include "backend/kernels/support/types.h"
 #include "base/type.h"
@@ -49,11 +48,12 @@ static void plan_convolution(Call *call, LinePlan *plan) {
     plan->chirp = (char *)plan->response + bytes;
     if (plan->type == c32) prepare_c32(plan, spare);
     else prepare_c64(plan, spare);
+    check_fftw(call, plan->fftw);
 }
 
 void backend_fft_destroy(int device, const FftShape *shape, void *plan) {
     LinePlan *line = plan;
-    if (line->fftw) destroy_fftw(line->fftw, line->type);
+    if (line->fftw) destroy_fftw(line->fftw);
     free(line->response);
     free(line);
 }
@@ -80,7 +80,7 @@ const LinePlan *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length,
 }
 
 void line_transform(const LinePlan *plan, void *in, void *out, void *scratch) {
-    if (!plan->period) run_fftw(plan->fftw, plan->kind, plan->type, in, out);
+    if (!plan->period) run_fftw(plan->fftw, in, out);
     else if (plan->type == c32) convolve_c32(plan, in, out, scratch);
     else convolve_c64(plan, in, out, scratch);
 }

@@ -6,7 +6,7 @@
 #include <complex.h>
 #include <math.h>
 
-#include "backend/cpu/pool.h"
+#include "backend/host/pool.h"
 
 enum { FINE_STEPS = 128, PAIRS_PER_TASK = 64 * FINE_STEPS };
 

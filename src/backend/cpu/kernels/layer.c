@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "backend/cpu/kernels/overrides.h"
-#include "backend/cpu/pool.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/taps.h"
+#include "backend/host/pool.h"
 #include "base/type.h"
 
 enum { BAND_BYTES = 192 << 10, MOST_BAND_LENGTH = 1024, TASKS_PER_THREAD = 4, FREE_REACH = 16 };

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "backend/cpu/kernels/overrides.h"
-#include "backend/cpu/pool.h"
 #include "backend/cpu/simd/radix.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/pool.h"
 
 enum {
     LEAST_LENGTH = 2048,

@@ -1,9 +1,9 @@
 // Reduces runs of equal keys in one pass over the values. Lines are cut into chunks by their length
 // alone, and the runs that cross from one chunk to the next are joined afterwards.
 #include "backend/cpu/kernels/overrides.h"
-#include "backend/cpu/pool.h"
 #include "backend/cpu/simd/scanner.h"
 #include "backend/cpu/walk.h"
+#include "backend/host/pool.h"
 #include "backend/interface/scan.h"
 
 enum { WORDS = RUN_CHUNK / 64 };

@@ -1,4 +1,4 @@
-// Products of real matrices. Unlike element-wise code, this may fuse multiplies with adds.
+// Products of matrices. Unlike element-wise code, this may fuse multiplies with adds.
 #include "backend/cpu/simd/products.h"
 
 #include "backend/cpu/simd/moves.h"
@@ -12,7 +12,7 @@
 // The height of a panel, whose sums fill three quarters of the registers.
 enum { VECTORS = VECTOR_BYTES == 64 ? 4 : 2 };
 
-#define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
+#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
 
 // The rows of the next panel. Only a matrix shorter than a vector has a panel that is.
 INLINE dim_t panel_rows(dim_t left, dim_t lanes) {
@@ -27,7 +27,7 @@ INLINE dim_t panel_rows(dim_t left, dim_t lanes) {
 #undef TYPE
 
 const Multipliers ISA_NAME(multipliers) = {
-    {matrix_f32, total_f32},
-    {matrix_f64, total_f64},
+    {real_matrix_f32, complex_matrix_f32, total_f32, substitute_f32},
+    {real_matrix_f64, complex_matrix_f64, total_f64, substitute_f64},
     (VECTORS * VECTOR_BYTES),
 };

@@ -1,4 +1,4 @@
-// One thread's part of a product of real matrices.
+// One thread's part of a product of matrices, or of a triangular solve.
 #pragma once
 
 #include <stdbool.h>
@@ -19,20 +19,36 @@ typedef struct {
     Operand a, b;
     char *c;
     dim_t c_down, c_pitch; // only a NarrowMultiplier takes a c_down other than 1
+    // For complex matrices alone, where `alpha` is the real part.
+    double alpha_imag;
+    bool conjugate_a, conjugate_b;
 } Product;
 
+// Triangular systems that share their coefficients: t(i, j) is that of unknown i in equation j.
+// b(s, j) is the right side of equation j in system s, and becomes its unknown j.
+typedef struct {
+    dim_t systems, side;
+    Operand t, b; // one of b's strides is 1
+    bool backward, unit;
+} Substitution;
+
 enum {
-    PRODUCT_DEPTH = 256,          // the terms that are added in registers
-    PRODUCT_BLOCK_BYTES = 512,    // of a column of a: the most that m may be for `matrix`
+    PRODUCT_DEPTH = 256,          // the real terms that are added in registers
+    PRODUCT_BLOCK_BYTES = 512,    // of a column of a: the best m for `matrix`,
+    PRODUCT_LARGE_PANELS = 8,     // unless n is large, when so many panels are
     PRODUCT_SUM_BYTES = 32 << 10, // of c, with m in whole panels: the most for `columns`
     PRODUCT_COLUMNS = 6,          // n is best a multiple of this
 };
 
 typedef struct {
-    // `packed` has room for min(k, PRODUCT_DEPTH) columns of a, each with two panels to spare.
-    void (*matrix)(const Product *product, void *packed);
-    // Sets c to beta * c plus the sum of k contiguous m by n matrices at a.
+    // `packed` has room for min(k, PRODUCT_DEPTH) columns of a, each with two panels to spare. A
+    // complex term counts twice in k.
+    void (*matrix)(const Product *product, void *packed),
+        (*complex_matrix)(const Product *product, void *packed);
+    // Sets c to beta * c plus the sum of k contiguous m by n real matrices at a.
     void (*total)(const Product *product);
+    // `packed` has room for a panel for each unknown.
+    void (*substitute)(const Substitution *substitution, void *packed);
 } Multiplier;
 
 typedef struct {

@@ -1,4 +1,7 @@
 // Template: a Multiplier for TYPE.
+//
+// A complex product is a real one with twice the rows and terms, whose copy of a has each column
+// and then i times it: the 1m method (Van Zee, 2020).
 
 typedef VECTOR_OF(T) NAME(Vector);
 #define V NAME(Vector)
@@ -13,6 +16,10 @@ typedef struct {
     T *c, alpha;
     bool adds; // to what c holds
     dim_t rows, columns, depth, a_pitch, b_down, b_over, c_pitch;
+    // A large product fetches c during the sums, and so many cache lines of each of the next
+    // columns of b.
+    const char *ahead;
+    dim_t lines_ahead;
 } NAME(Tile);
 
 // Fused by hand: GCC would fuse it in some tiles only, and a row's tile depends on the thread
@@ -25,20 +32,35 @@ INLINE V NAME(scaled_onto)(T alpha, V sum, V c) {
 #endif
 }
 
-INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
+INLINE void NAME(fetch)(const NAME(Tile) * tile, int y) {
+    const char *c = (const char *)(tile->c + y * tile->c_pitch);
+    const char *b = tile->ahead + y * tile->b_over * (dim_t)sizeof(T);
+    EACH (line, VECTORS * VECTOR_BYTES / CACHE_LINE + 1)
+        __builtin_prefetch(c + line * CACHE_LINE, 1, 2);
+    for (dim_t line = 0; line < tile->lines_ahead; line++)
+        __builtin_prefetch(b + line * CACHE_LINE, 0, 2);
+}
+
+INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns, bool fetches) {
     V sums[PRODUCT_COLUMNS][VECTORS], column[VECTORS];
     const T *a = tile->a, *b[PRODUCT_COLUMNS];
-    dim_t rows = tile->rows, pitch = tile->a_pitch, down = tile->b_down, top[VECTORS];
+    dim_t rows = fetches ? PANEL : tile->rows, pitch = fetches ? PANEL : tile->a_pitch;
+    dim_t down = tile->b_down, top[VECTORS];
     EACH (v, vectors) top[v] = v && v == vectors - 1 ? rows - LANES : v * LANES;
     EACH (y, columns) {
         EACH (v, vectors) sums[y][v] = (V){0};
         b[y] = tile->b + (y < columns - 1 ? y : tile->columns - 1) * tile->b_over;
     }
+    // Fetches are spread out, since the processor waits when too many are outstanding.
+    for (dim_t k = 0, stages = fetches ? columns : 1, stage = 0; stage < stages; stage++) {
+        if (fetches) NAME(fetch)(tile, (int)stage);
+        dim_t end = tile->depth * (stage + 1) / stages * down;
 #pragma GCC unroll 2
-    for (dim_t k = 0, end = tile->depth * down; k != end; k += down, a += pitch) {
-        EACH (v, vectors) column[v] = AT(a + top[v]);
-        EACH (y, columns) {
-            EACH (v, vectors) sums[y][v] += column[v] * b[y][k];
+        for (; k != end; k += down, a += pitch) {
+            EACH (v, vectors) column[v] = AT(a + top[v]);
+            EACH (y, columns) {
+                EACH (v, vectors) sums[y][v] += column[v] * b[y][k];
+            }
         }
     }
     T alpha = tile->alpha, *c = tile->c;
@@ -60,9 +82,9 @@ INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns) {
 }
 
 INLINE void NAME(tile_as_tall_as)(const NAME(Tile) * tile, int vectors) {
-    if (tile->columns > 4) NAME(tile_of)(tile, vectors, 6);
-    else if (tile->columns > 2) NAME(tile_of)(tile, vectors, 4);
-    else NAME(tile_of)(tile, vectors, 2);
+    if (tile->columns > 4) NAME(tile_of)(tile, vectors, 6, false);
+    else if (tile->columns > 2) NAME(tile_of)(tile, vectors, 4, false);
+    else NAME(tile_of)(tile, vectors, 2, false);
 }
 
 static void NAME(multiply_tile)(const NAME(Tile) * tile) {
@@ -72,26 +94,83 @@ static void NAME(multiply_tile)(const NAME(Tile) * tile) {
     else NAME(tile_as_tall_as)(tile, 1);
 }
 
-// Lays out each panel's columns one after another, a whole panel's height apart.
-static void NAME(pack)(T *to, const T *a, const Product *p, dim_t depth) {
-    for (dim_t i = 0, rows; i < p->m; i += rows, to += PANEL * depth) {
-        rows = panel_rows(p->m - i, LANES);
-        const T *from = a + i * p->a.down;
-        for (dim_t k = 0; k < depth && rows < LANES; k++) AT(to + PANEL * k) = (V){0};
-        if (p->a.down != 1) {
-            mover_for(sizeof(T))->transpose(to, PANEL, from, p->a.down, rows, depth);
-            continue;
+static __attribute__((noinline)) void NAME(multiply_and_fetch)(const NAME(Tile) * tile) {
+    NAME(tile_of)(tile, VECTORS, PRODUCT_COLUMNS, true);
+}
+
+INLINE V NAME(times_pairs)(V z, T real, T imag, bool crossed) {
+    V other, factors;
+    EACH (lane, LANES) {
+        other[lane] = z[lane ^ crossed];
+        factors[lane] = lane % 2 ? imag : real;
+    }
+    return other * factors;
+}
+
+// Applies a's conjugation and a complex alpha to each even column, and puts after it what the
+// imaginary part of b multiplies.
+static void NAME(add_imaginary_columns)(T *to, const Product *p, dim_t rows, dim_t count) {
+    T of_a = p->conjugate_a ? -1 : 1, of_b = p->conjugate_b ? -1 : 1;
+    T real = (T)p->alpha, imag = (T)p->alpha_imag;
+    for (T *column = to; column < to + 2 * PANEL * count; column += 2 * PANEL) {
+        V z[VECTORS];
+        dim_t top[VECTORS];
+        EACH (v, VECTORS) {
+            top[v] = MAXIMUM(MINIMUM(v * LANES, rows - LANES), 0);
+            z[v] = NAME(times_pairs)(AT(column + top[v]), 1, of_a, false);
+            if (imag != 0)
+                z[v] = NAME(scaled_onto)(real, z[v], NAME(times_pairs)(z[v], -imag, imag, true));
         }
-        for (T *column = to; column < to + PANEL * depth; column += PANEL) {
-            if (rows < LANES) {
-                for (dim_t x = 0; x < rows; x++) column[x] = from[x];
-            } else {
-                EACH (v, VECTORS) {
-                    dim_t top = MINIMUM(v * LANES, rows - LANES);
-                    AT(column + top) = AT(from + top);
-                }
+        EACH (v, VECTORS) {
+            AT(column + top[v]) = z[v];
+            AT(column + PANEL + top[v]) = NAME(times_pairs)(z[v], -of_b, of_b, true);
+        }
+    }
+}
+
+// Copies `count` columns of one panel. An element has so many real `parts`.
+INLINE void NAME(pack_panel)(T *to, const T *from, const Product *p, dim_t rows, dim_t count,
+                             int parts) {
+    dim_t step = parts * PANEL, over = parts * p->a.over;
+    for (dim_t k = 0; k < count && rows < LANES; k++) AT(to + step * k) = (V){0};
+    if (p->a.down != 1)
+        mover_for(parts * sizeof(T))->transpose(to, PANEL, from, p->a.down, rows / parts, count);
+    for (dim_t k = 0; k < count && p->a.down == 1; k++, from += over) {
+        if (rows < LANES) {
+            for (dim_t x = 0; x < rows; x++) to[step * k + x] = from[x];
+        } else {
+            EACH (v, VECTORS) {
+                dim_t top = MINIMUM(v * LANES, rows - LANES);
+                AT(to + step * k + top) = AT(from + top);
             }
-            from += p->a.over;
+        }
+    }
+    if (parts == 2) NAME(add_imaginary_columns)(to, p, rows, count);
+}
+
+// Lays out each panel's columns one after another, a whole panel's height apart. A few columns are
+// read at a time, from top to bottom, which the processor can foresee.
+INLINE void NAME(pack)(T *packed, const T *a, const Product *p, dim_t terms, int parts) {
+    dim_t m = parts * p->m, run = p->a.down == 1 ? 16 : terms;
+    for (dim_t k = 0; k < terms; k += run) {
+        T *to = packed + parts * PANEL * k;
+        for (dim_t i = 0, rows; i < m; i += rows, to += parts * PANEL * terms) {
+            rows = panel_rows(m - i, LANES);
+            NAME(pack_panel)
+            (to, a + i * p->a.down + parts * k * p->a.over, p, rows, MINIMUM(run, terms - k),
+             parts);
+        }
+    }
+}
+
+// Copies columns of a row-major b, so that each real term's are together.
+INLINE void NAME(pack_strip)(T *strip, const T *b, const Product *p, dim_t terms, dim_t columns,
+                             int parts) {
+    for (dim_t k = 0; k < terms; k++, b += parts * p->b.down, strip += parts * PRODUCT_COLUMNS) {
+        if (parts == 1) memcpy(strip, b, PRODUCT_COLUMNS * sizeof(T));
+        for (dim_t y = 0; y < columns && parts == 2; y++) {
+            strip[y] = b[2 * y];
+            strip[y + PRODUCT_COLUMNS] = b[2 * y + 1];
         }
     }
 }
@@ -100,45 +179,60 @@ static void NAME(scale)(T *c, dim_t count, T beta) {
     for (dim_t i = 0; i < count && beta != 1; i++) c[i] = beta != 0 ? beta * c[i] : 0;
 }
 
-static void NAME(matrix)(const Product *p, void *packed) {
+INLINE void NAME(matrix)(const Product *p, void *packed, int parts) {
     // A copy pays where the original is spread over the cache, and is read many times.
-    enum { NEAR_BYTES = 512, FEW_COLUMNS = 24, FEW_ROWS = 4 * LANES };
-    bool packs_a = p->a.down != 1 || p->m < LANES ||
+    enum { NEAR_BYTES = 512, FEW_COLUMNS = 24, FEW_ROWS = 4 * LANES, FEW_TERMS = 48 };
+    dim_t m = parts * p->m;
+    bool packs_a = parts == 2 || p->a.down != 1 || m < LANES ||
                    (p->a.over * (dim_t)sizeof(T) >= NEAR_BYTES && p->n > FEW_COLUMNS);
-    bool packs_b = p->b.down * (dim_t)sizeof(T) >= NEAR_BYTES && p->m > FEW_ROWS;
+    bool packs_b =
+        parts == 2 ? p->b.down != 1 : p->b.down * (dim_t)sizeof(T) >= NEAR_BYTES && m > FEW_ROWS;
+    bool fetches = packs_a && parts * p->k > FEW_TERMS && p->n > FEW_COLUMNS;
     T strip[PRODUCT_DEPTH * PRODUCT_COLUMNS];
-    NAME(Tile) tile = {.alpha = (T)p->alpha, .adds = p->beta != 0, .c_pitch = p->c_pitch};
+    NAME(Tile) tile = {.alpha = p->alpha_imag != 0 ? 1 : (T)p->alpha, .adds = p->beta != 0};
     tile.a_pitch = packs_a ? PANEL : p->a.over;
-    for (dim_t j = 0; j < p->n && tile.adds; j++)
-        NAME(scale)((T *)p->c + j * p->c_pitch, p->m, (T)p->beta);
-    dim_t depth = DIVIDE_UP(p->k, DIVIDE_UP(p->k, PRODUCT_DEPTH));
-    for (dim_t k = 0; k < p->k; k += depth, tile.adds = true) {
-        const T *a = (const T *)p->a.data + k * p->a.over;
-        tile.depth = MINIMUM(depth, p->k - k);
-        if (packs_a) NAME(pack)(packed, a, p, tile.depth);
+    tile.c_pitch = parts * p->c_pitch;
+    for (dim_t j = 0; j < p->n && tile.adds && p->beta != 1; j++)
+        NAME(scale)((T *)p->c + j * tile.c_pitch, m, (T)p->beta);
+    dim_t most_terms = DIVIDE_UP(p->k, DIVIDE_UP(p->k, PRODUCT_DEPTH / parts));
+    if (fetches && p->b.down == 1) {
+        dim_t lines = DIVIDE_UP(parts * most_terms * (dim_t)sizeof(T), CACHE_LINE) + 1;
+        tile.lines_ahead = DIVIDE_UP(lines, MAXIMUM(m / PANEL, 2));
+    }
+    for (dim_t k = 0; k < p->k; k += most_terms, tile.adds = true) {
+        const T *a = (const T *)p->a.data + parts * k * p->a.over;
+        dim_t terms = MINIMUM(most_terms, p->k - k);
+        tile.depth = parts * terms;
+        if (packs_a) NAME(pack)(packed, a, p, terms, parts);
         for (dim_t j = 0; j < p->n; j += PRODUCT_COLUMNS) {
             tile.columns = MINIMUM(PRODUCT_COLUMNS, p->n - j);
-            tile.b = (const T *)p->b.data + k * p->b.down + j * p->b.over;
+            tile.b = (const T *)p->b.data + parts * (k * p->b.down + j * p->b.over);
             tile.b_down = p->b.down;
-            tile.b_over = p->b.over;
-            if (packs_b && tile.columns == PRODUCT_COLUMNS) {
-                for (dim_t row = 0; row < tile.depth; row++) {
-                    memcpy(strip + row * PRODUCT_COLUMNS, tile.b + row * p->b.down,
-                           PRODUCT_COLUMNS * sizeof(T));
-                }
+            tile.b_over = parts * p->b.over;
+            tile.ahead = (const char *)(tile.b + PRODUCT_COLUMNS * tile.b_over);
+            bool whole = tile.columns == PRODUCT_COLUMNS;
+            if (packs_b && (whole || parts == 2)) {
+                NAME(pack_strip)(strip, tile.b, p, terms, tile.columns, parts);
                 tile.b = strip;
                 tile.b_down = PRODUCT_COLUMNS;
+                tile.b_over = 1;
             }
             tile.a = packs_a ? packed : a;
-            for (dim_t i = 0; i < p->m; i += tile.rows) {
-                tile.rows = panel_rows(p->m - i, LANES);
-                tile.c = (T *)p->c + i + j * p->c_pitch;
-                NAME(multiply_tile)(&tile);
+            for (dim_t i = 0; i < m; i += tile.rows) {
+                tile.rows = panel_rows(m - i, LANES);
+                tile.c = (T *)p->c + i + j * tile.c_pitch;
+                if (fetches && whole && tile.rows == PANEL) NAME(multiply_and_fetch)(&tile);
+                else NAME(multiply_tile)(&tile);
                 tile.a += packs_a ? PANEL * tile.depth : tile.rows;
+                tile.ahead += tile.lines_ahead * CACHE_LINE;
             }
         }
     }
 }
+
+static void NAME(real_matrix)(const Product *p, void *packed) { NAME(matrix)(p, packed, 1); }
+
+static void NAME(complex_matrix)(const Product *p, void *packed) { NAME(matrix)(p, packed, 2); }
 
 static void NAME(total)(const Product *p) {
     for (dim_t j = 0; j < p->n; j++) {
@@ -148,6 +242,54 @@ static void NAME(total)(const Product *p) {
             const T *a = (const T *)p->a.data + (k * p->n + j) * p->m;
             INDEPENDENT for (dim_t i = 0; i < p->m; i++) c[i] += a[i];
         }
+    }
+}
+
+// Finishes the tile's columns, from which all the unknowns before them have been taken.
+static void NAME(solve_corner)(const NAME(Tile) * tile, bool unit) {
+    const T *t = tile->b + tile->depth * tile->b_down;
+    dim_t down = tile->b_down, over = tile->b_over, pitch = tile->c_pitch, count = tile->columns;
+    for (T *c = tile->c, *end = c + tile->rows; c < end; c += LANES) {
+        V x[PRODUCT_COLUMNS];
+        EACH (y, PRODUCT_COLUMNS) {
+            if (y == count) break;
+            x[y] = AT(c + y * pitch);
+            EACH (z, y) x[y] = NAME(scaled_onto)(-t[z * down + y * over], x[z], x[y]);
+            if (!unit) x[y] /= t[y * down + y * over];
+            AT(c + y * pitch) = x[y];
+        }
+    }
+}
+
+// A panel has a system in each row, so that vectors run across the systems.
+static void NAME(substitute)(const Substitution *s, void *packed) {
+    const Mover *mover = mover_for(sizeof(T));
+    const dim_t ours[] = {1, PANEL}, theirs[] = {1, s->b.over};
+    dim_t n = s->side, way = s->backward ? -1 : 1, first = s->backward ? n - 1 : 0;
+    const T *t = (const T *)s->t.data + first * (s->t.down + s->t.over);
+    T *x = packed;
+    NAME(Tile) tile = {.a = x + first * PANEL, .alpha = -1, .adds = true};
+    tile.a_pitch = tile.c_pitch = way * PANEL;
+    tile.b_down = way * s->t.down;
+    tile.b_over = way * s->t.over;
+    for (dim_t i = 0; i < s->systems; i += PANEL) {
+        dim_t rows = MINIMUM(PANEL, s->systems - i);
+        T *b = (T *)s->b.data + i * s->b.down;
+        tile.rows = ROUND_UP(rows, LANES);
+        for (dim_t j = 0; j < n && rows < tile.rows; j++)
+            AT(x + j * PANEL + tile.rows - LANES) = (V){0};
+        if (s->b.down == 1) mover->copy(x, ours, b, theirs, rows, n);
+        else mover->transpose(x, PANEL, b, s->b.down, rows, n);
+        for (dim_t j = 0; j < n; j += PRODUCT_COLUMNS) {
+            tile.columns = MINIMUM(PRODUCT_COLUMNS, n - j);
+            tile.depth = j;
+            tile.b = t + j * tile.b_over;
+            tile.c = x + (first + way * j) * PANEL;
+            if (j) NAME(multiply_tile)(&tile);
+            NAME(solve_corner)(&tile, s->unit);
+        }
+        if (s->b.down == 1) mover->copy(b, theirs, x, ours, rows, n);
+        else mover->transpose(b, s->b.down, x, PANEL, n, rows);
     }
 }
 

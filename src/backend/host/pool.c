@@ -1,5 +1,5 @@
 // A small thread pool. It is not OpenMP, because GCC's hangs in a forked child.
-#include "backend/cpu/pool.h"
+#include "backend/host/pool.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -9,15 +9,17 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "base/macros.h"
+#include "base/environment.h"
 
 enum {
     OPEN = 1 << 30,            // in `attendance`: workers may still join the job
     SPIN_NANOSECONDS = 200000, // an idle worker stays awake this long for the next job
     PIECES_PER_SHARE = 16,
+    PIECES_OF_ITEMS = 32, // for each thread
     MAX_THREADS = 1024,
 };
 
@@ -53,14 +55,11 @@ static int thread_count = 1;
 // A forked child has none of the workers, and starts its own.
 static void forget_workers(void) { pool = (Pool)EMPTY_POOL; }
 
-void pool_configure(int threads) {
-    thread_count = MINIMUM(threads, MAX_THREADS);
-    pthread_atfork(NULL, NULL, forget_workers);
-}
-
 int pool_threads(void) { return thread_count; }
 
-int pool_usable_processors(void) {
+int pool_free_threads(void) { return pool.busy ? 1 : thread_count; }
+
+static int usable_processors(void) {
     cpu_set_t set;
     long count = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set)
                                                              : sysconf(_SC_NPROCESSORS_ONLN);
@@ -72,6 +71,16 @@ int pool_usable_processors(void) {
     }
     if (file) fclose(file);
     return (int)MAXIMUM(count, 1);
+}
+
+bool pool_configure(Call *call) {
+    int threads = 0;
+    if (!call->error) call->error = environment_integer(call->name, "AF_NUM_THREADS", 1, &threads);
+    if (call->error) return false;
+    if (!threads) threads = usable_processors();
+    thread_count = MINIMUM(threads, MAX_THREADS);
+    pthread_atfork(NULL, NULL, forget_workers);
+    return true;
 }
 
 static int64_t nanoseconds(void) {
@@ -158,4 +167,35 @@ void parallel_for(dim_t count, dim_t grain, PoolTask *task, void *context) {
     atomic_fetch_sub(&pool.attendance, OPEN);
     while (atomic_load(&pool.attendance)) sched_yield();
     atomic_store(&pool.busy, false);
+}
+
+dim_t pool_shares(dim_t count, dim_t cost) {
+    return cost ? MINIMUM(DIVIDE_UP(count, grain_for(cost)), thread_count) : 1;
+}
+
+typedef struct {
+    Items items;
+    dim_t piece;
+    atomic_llong next;
+} Queue;
+
+// The pool hands out shares of the memory, and whoever has one takes items until none are left.
+static void take_items(void *context, dim_t share, dim_t end) {
+    Queue *queue = context;
+    Items items = queue->items;
+    char *scratch = items.scratch ? items.scratch + (size_t)share * items.each_bytes : NULL;
+    if (items.clears && scratch && atomic_load(&queue->next) < items.count)
+        memset(scratch, 0, items.each_bytes);
+    for (dim_t first; (first = atomic_fetch_add(&queue->next, queue->piece)) < items.count;) {
+        for (dim_t item = first; item < MINIMUM(first + queue->piece, items.count); item++)
+            items.task(items.context, item, scratch);
+    }
+}
+
+void parallel_items(Items items) {
+    dim_t shares = items.count > 1 ? pool_shares(items.count, items.cost) : 1;
+    Queue queue = {items, items.count};
+    if (shares > 1)
+        queue.piece = MAXIMUM(grain_for(items.cost), items.count / (shares * PIECES_OF_ITEMS));
+    parallel_for(shares, 1, take_items, &queue);
 }
