@@ -46,6 +46,13 @@ static void only_on_cpu(void) {
     if (active_backend() != AF_BACKEND_CPU) cr_skip_test("a GPU has its own maths library");
 }
 
+static void only_with_own_maths(void) {
+    char name[64], platform[10], toolkit[64], compute[10];
+    only_on_cpu();
+    OK(af_device_info(name, platform, toolkit, compute));
+    if (!strcmp(compute, "baseline")) cr_skip_test("without AVX2 the maths is the C library's");
+}
+
 Test(special_values, functions_of_one_argument) {
 #define FUNCTION(name)                                                                             \
     { #name, af_##name, name##l }
@@ -122,7 +129,7 @@ Test(special_values, functions_of_two_arguments) {
 }
 
 Test(special_values, exact_results_are_exact) {
-    only_on_cpu();
+    only_with_own_maths();
     for (int single = 0; single < 2; single++) {
         af_dtype type = single ? f32 : f64;
         af_array ends = VECTOR(type, -INFINITY, -30, 0, 30, INFINITY);
@@ -140,7 +147,7 @@ Test(special_values, exact_results_are_exact) {
 // A program may go on to take the arccosine, or the square root of 1 - y^2.
 Test(special_values, bounded_functions_never_pass_one) {
     enum { STEPS = 20000 };
-    only_on_cpu();
+    only_with_own_maths();
     for (int single = 0; single < 2; single++) {
         af_dtype type = single ? f32 : f64;
         double reach = single ? 1e-3 : 1e-8;
