@@ -11,7 +11,9 @@ enum {
     LARGE_SIDE = 512,
     MANY_COLUMNS = 96,      // that repay a block of a which fills the second-level cache
     LEAST_NARROW = 1 << 15, // elements; a smaller matrix is read from the cache in any order
-    PART_WORK = 1 << 20,    // the multiplications that a part of the sums is worth
+    FEW_DOTS = 24,       // along each side of the result: copying a would take longer than they do,
+    LONG_DOT = 96,       // if they are so long
+    PART_WORK = 1 << 20, // the multiplications that a part of the sums is worth
     MOST_PARTS = 64,
     PARTIAL_ELEMENTS = 1 << 16, // in all the parts' results together
 };
@@ -106,6 +108,8 @@ static Product transposed(Product p) {
 // Whether reading `a` in order matters more than keeping a block of the result in registers.
 static bool is_narrow(const Product *p) {
     if (p->n == 1) return true;
+    if (p->a.over == 1 && p->b.down == 1 && MAXIMUM(p->m, p->n) <= FEW_DOTS)
+        return p->k >= LONG_DOT;
     if (p->m <= p->n || p->m * p->k < LEAST_NARROW) return false;
     // A dot product ends in a sum across a vector, and a sum of columns in a pass over the result.
     return p->a.over == 1 ? p->n <= 8 && p->k >= 32 * p->n : p->n <= 16 && p->m >= 64 && p->k >= 32;
@@ -118,7 +122,7 @@ static void describe(Job *job, const Multiplication *product) {
     job->multiplier = multiplier_for(type);
     job->a_size = job->size = type_size(type);
     job->reals = type_is(type, KIND_COMPLEX) ? 2 : 1;
-    job->kernel = job->reals == 2 ? job->multiplier->complex_matrix : job->multiplier->matrix;
+    job->kernel = job->multiplier->matrix[job->reals == 2];
     Product *p = &job->whole;
     *p = (Product){product->c.rows,
                    product->c.columns,
@@ -275,13 +279,12 @@ static size_t scratch_bytes(af_dtype type, dim_t side) {
     return ROUND_UP(MAXIMUM(block, rows) + partial, SCRATCH_ALIGNMENT);
 }
 
-static bool multiply(Blas blas, const Multiplication *product) {
+static void multiply(Blas blas, const Multiplication *product) {
     Job job = {0};
     describe(&job, product);
     divide(&job, 1);
     apply_complex_beta(product->c, product->beta, 1);
     run(&job, blas.scratch, blas.each_bytes, blas.scratch + blas.each_bytes - partial_bytes(&job));
-    return true;
 }
 
 static void substitute(Triangle triangle, Submatrix a, Submatrix b, void *scratch) {
@@ -290,8 +293,9 @@ static void substitute(Triangle triangle, Submatrix a, Submatrix b, void *scratc
                                  operand_of(a, !triangle.adjoint),
                                  operand_of(b, !triangle.by_rows),
                                  .backward = triangle.upper != triangle.adjoint,
-                                 .unit = triangle.unit};
-    multiplier_for(a.type)->substitute(&substitution, scratch);
+                                 .unit = triangle.unit,
+                                 .conjugate = triangle.adjoint != triangle.by_rows};
+    multiplier_for(a.type)->substitute[type_is(a.type, KIND_COMPLEX)](&substitution, scratch);
 }
 
 const BlasOverrides *cpu_blas_overrides(void) {

@@ -50,8 +50,11 @@ static void multiply_tile(const void *context, dim_t tile, void *unused) {
 
 void blas_multiply(Blas blas, const Multiplication *product) {
     Submatrix c = product->c;
-    if (!c.rows || !c.columns || (blas.overrides && blas.overrides->multiply(blas, product)))
+    if (!c.rows || !c.columns) return;
+    if (blas.overrides) {
+        blas.overrides->multiply(blas, product);
         return;
+    }
     Tiling tiling = {product, c.rows, c.columns};
     for (dim_t tiles = 1;; tiles *= 2) {
         int *longer = tiling.rows > tiling.columns ? &tiling.rows : &tiling.columns;
@@ -130,7 +133,7 @@ void blas_solve(Blas blas, Triangle triangle, Submatrix a, Submatrix b) {
     dim_t n = a.rows, count = triangle.by_rows ? b.rows : b.columns;
     if (!count) return;
     bool one = is_one_column(triangle, b);
-    bool overridden = blas.overrides && !one && !type_is(a.type, KIND_COMPLEX);
+    bool overridden = blas.overrides && !one;
     if (count >= 2 * STRIP && n <= CACHED_TRIANGLE) {
         parallel_items((Items){DIVIDE_UP(count, STRIP), blas_cost(a.type, (double)(n * n * STRIP)),
                                solve_strip, &(System){blas, triangle, a, b}, blas.scratch,

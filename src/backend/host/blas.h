@@ -63,9 +63,9 @@ typedef struct {
 struct BlasOverrides {
     // What a thread needs for matrices with no longer side than this; a multiple of 64.
     size_t (*scratch_bytes)(af_dtype type, dim_t side);
-    // Does a whole product, or declines it by its shape.
-    bool (*multiply)(Blas blas, const Multiplication *product);
-    // Solves with a small real triangle, on this thread.
+    // Does a whole product, over the pool.
+    void (*multiply)(Blas blas, const Multiplication *product);
+    // Solves with a small triangle, on this thread.
     void (*substitute)(Triangle triangle, Submatrix a, Submatrix b, void *scratch);
 };
 

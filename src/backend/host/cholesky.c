@@ -71,7 +71,7 @@ static void update_block(void *context, Blas blas, int panel, int block) {
 }
 
 int cholesky_factor(Blas blas, Submatrix a, bool upper) {
-    Cholesky job = {a, upper, look_ahead_width(a.type, a.rows)};
+    Cholesky job = {a, upper, look_ahead_width(a.rows)};
     if (job.width)
         look_ahead(blas, (LookAhead){a.rows, job.width, factor_panel, update_block, &job});
     else factor_by_halves(&job, blas, 0, a.rows);

@@ -7,11 +7,11 @@
 
 #include "backend/host/pool.h"
 
-enum { MOST_BLOCKS = 512, NARROWEST = 48, WIDEST = 192, ENOUGH_BLOCKS = 12, FEWEST_BLOCKS = 4 };
+enum { MOST_BLOCKS = 512, NARROWEST = 48, WIDEST = 192, ENOUGH_BLOCKS = 20, FEWEST_BLOCKS = 4 };
 
-int look_ahead_width(af_dtype type, int side) {
+int look_ahead_width(int side) {
     if (side < FEWEST_BLOCKS * NARROWEST) return 0;
-    int width = MINIMUM(ROUND_UP(side / ENOUGH_BLOCKS, NARROWEST), WIDEST);
+    int width = MINIMUM(ROUND_UP(side / ENOUGH_BLOCKS + NARROWEST / 2, NARROWEST), WIDEST);
     return MAXIMUM(width, side / MOST_BLOCKS + 1);
 }
 

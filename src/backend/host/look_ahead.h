@@ -14,6 +14,6 @@ typedef struct {
 } LookAhead;
 
 // The width of the blocks for so many columns, or 0 where they are too few to share.
-int look_ahead_width(af_dtype type, int side);
+int look_ahead_width(int side);
 
 void look_ahead(Blas blas, LookAhead factorisation);

@@ -93,7 +93,7 @@ static void update_block(void *context, Blas blas, int panel, int block) {
 
 void lu_factor(Blas blas, Submatrix a, int *pivots) {
     int steps = MINIMUM(a.rows, a.columns);
-    Blocks blocks = {submatrix_columns(a, 0, steps), pivots, look_ahead_width(a.type, steps)};
+    Blocks blocks = {submatrix_columns(a, 0, steps), pivots, look_ahead_width(steps)};
     if (blocks.width) {
         look_ahead(blas, (LookAhead){steps, blocks.width, factor_panel, update_block, &blocks});
         swap_rows((Swaps){blocks.a, pivots, 0, steps, blocks.width});

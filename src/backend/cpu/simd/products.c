@@ -1,6 +1,8 @@
 // Products of matrices. Unlike element-wise code, this may fuse multiplies with adds.
 #include "backend/cpu/simd/products.h"
 
+#include <complex.h>
+
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/simd/vector.h"
 
@@ -10,7 +12,7 @@
 #endif
 
 // The height of a panel, whose sums fill three quarters of the registers.
-enum { VECTORS = VECTOR_BYTES == 64 ? 4 : 2 };
+enum { VECTORS = VECTOR_BYTES == 64 ? 4 : 2, PANEL_LINES = VECTORS * VECTOR_BYTES / CACHE_LINE };
 
 #define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
 
@@ -27,7 +29,11 @@ INLINE dim_t panel_rows(dim_t left, dim_t lanes) {
 #undef TYPE
 
 const Multipliers ISA_NAME(multipliers) = {
-    {real_matrix_f32, complex_matrix_f32, total_f32, substitute_f32},
-    {real_matrix_f64, complex_matrix_f64, total_f64, substitute_f64},
+    {{real_matrix_f32, complex_matrix_f32},
+     total_f32,
+     {real_substitute_f32, complex_substitute_f32}},
+    {{real_matrix_f64, complex_matrix_f64},
+     total_f64,
+     {real_substitute_f64, complex_substitute_f64}},
     (VECTORS * VECTOR_BYTES),
 };

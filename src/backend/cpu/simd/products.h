@@ -28,8 +28,8 @@ typedef struct {
 // b(s, j) is the right side of equation j in system s, and becomes its unknown j.
 typedef struct {
     dim_t systems, side;
-    Operand t, b; // one of b's strides is 1
-    bool backward, unit;
+    Operand t, b;                   // one of b's strides is 1
+    bool backward, unit, conjugate; // the last, of a complex t
 } Substitution;
 
 enum {
@@ -40,15 +40,16 @@ enum {
     PRODUCT_COLUMNS = 6,          // n is best a multiple of this
 };
 
+// The pairs of functions are for real and for complex matrices.
 typedef struct {
     // `packed` has room for min(k, PRODUCT_DEPTH) columns of a, each with two panels to spare. A
     // complex term counts twice in k.
-    void (*matrix)(const Product *product, void *packed),
-        (*complex_matrix)(const Product *product, void *packed);
+    void (*matrix[2])(const Product *product, void *packed);
     // Sets c to beta * c plus the sum of k contiguous m by n real matrices at a.
     void (*total)(const Product *product);
-    // `packed` has room for a panel for each unknown.
-    void (*substitute)(const Substitution *substitution, void *packed);
+    // `packed` has room for a panel for each real unknown, of which there are at most
+    // PRODUCT_DEPTH.
+    void (*substitute[2])(const Substitution *substitution, void *packed);
 } Multiplier;
 
 typedef struct {

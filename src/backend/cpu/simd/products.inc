@@ -35,8 +35,7 @@ INLINE V NAME(scaled_onto)(T alpha, V sum, V c) {
 INLINE void NAME(fetch)(const NAME(Tile) * tile, int y) {
     const char *c = (const char *)(tile->c + y * tile->c_pitch);
     const char *b = tile->ahead + y * tile->b_over * (dim_t)sizeof(T);
-    EACH (line, VECTORS * VECTOR_BYTES / CACHE_LINE + 1)
-        __builtin_prefetch(c + line * CACHE_LINE, 1, 2);
+    EACH (line, PANEL_LINES + 1) __builtin_prefetch(c + line * CACHE_LINE, 1, 2);
     for (dim_t line = 0; line < tile->lines_ahead; line++)
         __builtin_prefetch(b + line * CACHE_LINE, 0, 2);
 }
@@ -57,6 +56,10 @@ INLINE void NAME(tile_of)(const NAME(Tile) * tile, int vectors, int columns, boo
         dim_t end = tile->depth * (stage + 1) / stages * down;
 #pragma GCC unroll 2
         for (; k != end; k += down, a += pitch) {
+            if (fetches) {
+                EACH (line, PANEL_LINES)
+                    __builtin_prefetch((const char *)(a + 4 * PANEL) + line * CACHE_LINE);
+            }
             EACH (v, vectors) column[v] = AT(a + top[v]);
             EACH (y, columns) {
                 EACH (v, vectors) sums[y][v] += column[v] * b[y][k];
@@ -107,23 +110,24 @@ INLINE V NAME(times_pairs)(V z, T real, T imag, bool crossed) {
     return other * factors;
 }
 
-// Applies a's conjugation and a complex alpha to each even column, and puts after it what the
-// imaginary part of b multiplies.
-static void NAME(add_imaginary_columns)(T *to, const Product *p, dim_t rows, dim_t count) {
+// Applies a's conjugation and a complex alpha to each column, and puts after it what the imaginary
+// part of b multiplies. `from` may be where the columns go.
+static void NAME(expand)(T *to, const T *from, dim_t over, const Product *p, dim_t rows,
+                         dim_t count) {
     T of_a = p->conjugate_a ? -1 : 1, of_b = p->conjugate_b ? -1 : 1;
     T real = (T)p->alpha, imag = (T)p->alpha_imag;
-    for (T *column = to; column < to + 2 * PANEL * count; column += 2 * PANEL) {
+    dim_t top[VECTORS];
+    EACH (v, VECTORS) top[v] = MAXIMUM(MINIMUM(v * LANES, rows - LANES), 0);
+    for (dim_t k = 0; k < count; k++, to += 2 * PANEL, from += over) {
         V z[VECTORS];
-        dim_t top[VECTORS];
-        EACH (v, VECTORS) {
-            top[v] = MAXIMUM(MINIMUM(v * LANES, rows - LANES), 0);
-            z[v] = NAME(times_pairs)(AT(column + top[v]), 1, of_a, false);
-            if (imag != 0)
+        EACH (v, VECTORS) z[v] = NAME(times_pairs)(AT(from + top[v]), 1, of_a, false);
+        if (imag != 0) {
+            EACH (v, VECTORS)
                 z[v] = NAME(scaled_onto)(real, z[v], NAME(times_pairs)(z[v], -imag, imag, true));
         }
         EACH (v, VECTORS) {
-            AT(column + top[v]) = z[v];
-            AT(column + PANEL + top[v]) = NAME(times_pairs)(z[v], -of_b, of_b, true);
+            AT(to + top[v]) = z[v];
+            AT(to + PANEL + top[v]) = NAME(times_pairs)(z[v], -of_b, of_b, true);
         }
     }
 }
@@ -132,20 +136,23 @@ static void NAME(add_imaginary_columns)(T *to, const Product *p, dim_t rows, dim
 INLINE void NAME(pack_panel)(T *to, const T *from, const Product *p, dim_t rows, dim_t count,
                              int parts) {
     dim_t step = parts * PANEL, over = parts * p->a.over;
+    if (p->a.down == 1 && rows >= LANES) {
+        if (parts == 2) NAME(expand)(to, from, over, p, rows, count);
+        for (dim_t k = 0; k < count && parts == 1; k++, from += over, to += step) {
+            EACH (v, VECTORS) {
+                dim_t top = MINIMUM(v * LANES, rows - LANES);
+                AT(to + top) = AT(from + top);
+            }
+        }
+        return;
+    }
     for (dim_t k = 0; k < count && rows < LANES; k++) AT(to + step * k) = (V){0};
     if (p->a.down != 1)
         mover_for(parts * sizeof(T))->transpose(to, PANEL, from, p->a.down, rows / parts, count);
-    for (dim_t k = 0; k < count && p->a.down == 1; k++, from += over) {
-        if (rows < LANES) {
-            for (dim_t x = 0; x < rows; x++) to[step * k + x] = from[x];
-        } else {
-            EACH (v, VECTORS) {
-                dim_t top = MINIMUM(v * LANES, rows - LANES);
-                AT(to + step * k + top) = AT(from + top);
-            }
-        }
+    for (dim_t k = 0; k < count && p->a.down == 1; k++) {
+        for (dim_t x = 0; x < rows; x++) to[step * k + x] = from[over * k + x];
     }
-    if (parts == 2) NAME(add_imaginary_columns)(to, p, rows, count);
+    if (parts == 2) NAME(expand)(to, to, step, p, rows, count);
 }
 
 // Lays out each panel's columns one after another, a whole panel's height apart. A few columns are
@@ -163,14 +170,22 @@ INLINE void NAME(pack)(T *packed, const T *a, const Product *p, dim_t terms, int
     }
 }
 
-// Copies columns of a row-major b, so that each real term's are together.
-INLINE void NAME(pack_strip)(T *strip, const T *b, const Product *p, dim_t terms, dim_t columns,
-                             int parts) {
-    for (dim_t k = 0; k < terms; k++, b += parts * p->b.down, strip += parts * PRODUCT_COLUMNS) {
-        if (parts == 1) memcpy(strip, b, PRODUCT_COLUMNS * sizeof(T));
-        for (dim_t y = 0; y < columns && parts == 2; y++) {
-            strip[y] = b[2 * y];
-            strip[y + PRODUCT_COLUMNS] = b[2 * y + 1];
+// Copies the next strips of columns of a row-major b, so that each real term's are together. One
+// strip alone would use little of each cache line. A real strip must be whole.
+INLINE void NAME(pack_strips)(T *strips, const T *b, const Product *p, dim_t terms, dim_t columns,
+                              int parts) {
+    enum { ROW = PRODUCT_COLUMNS, AHEAD = 8 };
+    for (dim_t k = 0; k < terms; k++, b += parts * p->b.down, strips += parts * ROW) {
+        const char *ahead = (const char *)(b + AHEAD * parts * p->b.down);
+        for (dim_t i = 0; i < parts * columns * (dim_t)sizeof(T); i += CACHE_LINE)
+            __builtin_prefetch(ahead + i);
+        for (dim_t j = 0; j + ROW <= columns && parts == 1; j += ROW)
+            memcpy(strips + j * PRODUCT_DEPTH, b + j, ROW * sizeof(T));
+        for (dim_t j = 0; j < columns && parts == 2; j += ROW) {
+            for (dim_t y = 0; y < MINIMUM(ROW, columns - j); y++) {
+                strips[j * PRODUCT_DEPTH + y] = b[2 * (j + y)];
+                strips[j * PRODUCT_DEPTH + y + ROW] = b[2 * (j + y) + 1];
+            }
         }
     }
 }
@@ -188,7 +203,8 @@ INLINE void NAME(matrix)(const Product *p, void *packed, int parts) {
     bool packs_b =
         parts == 2 ? p->b.down != 1 : p->b.down * (dim_t)sizeof(T) >= NEAR_BYTES && m > FEW_ROWS;
     bool fetches = packs_a && parts * p->k > FEW_TERMS && p->n > FEW_COLUMNS;
-    T strip[PRODUCT_DEPTH * PRODUCT_COLUMNS];
+    enum { PACKED_COLUMNS = 32 / sizeof(T) * PRODUCT_COLUMNS };
+    T strips[PRODUCT_DEPTH * PACKED_COLUMNS];
     NAME(Tile) tile = {.alpha = p->alpha_imag != 0 ? 1 : (T)p->alpha, .adds = p->beta != 0};
     tile.a_pitch = packs_a ? PANEL : p->a.over;
     tile.c_pitch = parts * p->c_pitch;
@@ -212,8 +228,11 @@ INLINE void NAME(matrix)(const Product *p, void *packed, int parts) {
             tile.ahead = (const char *)(tile.b + PRODUCT_COLUMNS * tile.b_over);
             bool whole = tile.columns == PRODUCT_COLUMNS;
             if (packs_b && (whole || parts == 2)) {
-                NAME(pack_strip)(strip, tile.b, p, terms, tile.columns, parts);
-                tile.b = strip;
+                if (j % PACKED_COLUMNS == 0) {
+                    NAME(pack_strips)
+                    (strips, tile.b, p, terms, MINIMUM(PACKED_COLUMNS, p->n - j), parts);
+                }
+                tile.b = strips + j % PACKED_COLUMNS * PRODUCT_DEPTH;
                 tile.b_down = PRODUCT_COLUMNS;
                 tile.b_over = 1;
             }
@@ -245,53 +264,7 @@ static void NAME(total)(const Product *p) {
     }
 }
 
-// Finishes the tile's columns, from which all the unknowns before them have been taken.
-static void NAME(solve_corner)(const NAME(Tile) * tile, bool unit) {
-    const T *t = tile->b + tile->depth * tile->b_down;
-    dim_t down = tile->b_down, over = tile->b_over, pitch = tile->c_pitch, count = tile->columns;
-    for (T *c = tile->c, *end = c + tile->rows; c < end; c += LANES) {
-        V x[PRODUCT_COLUMNS];
-        EACH (y, PRODUCT_COLUMNS) {
-            if (y == count) break;
-            x[y] = AT(c + y * pitch);
-            EACH (z, y) x[y] = NAME(scaled_onto)(-t[z * down + y * over], x[z], x[y]);
-            if (!unit) x[y] /= t[y * down + y * over];
-            AT(c + y * pitch) = x[y];
-        }
-    }
-}
-
-// A panel has a system in each row, so that vectors run across the systems.
-static void NAME(substitute)(const Substitution *s, void *packed) {
-    const Mover *mover = mover_for(sizeof(T));
-    const dim_t ours[] = {1, PANEL}, theirs[] = {1, s->b.over};
-    dim_t n = s->side, way = s->backward ? -1 : 1, first = s->backward ? n - 1 : 0;
-    const T *t = (const T *)s->t.data + first * (s->t.down + s->t.over);
-    T *x = packed;
-    NAME(Tile) tile = {.a = x + first * PANEL, .alpha = -1, .adds = true};
-    tile.a_pitch = tile.c_pitch = way * PANEL;
-    tile.b_down = way * s->t.down;
-    tile.b_over = way * s->t.over;
-    for (dim_t i = 0; i < s->systems; i += PANEL) {
-        dim_t rows = MINIMUM(PANEL, s->systems - i);
-        T *b = (T *)s->b.data + i * s->b.down;
-        tile.rows = ROUND_UP(rows, LANES);
-        for (dim_t j = 0; j < n && rows < tile.rows; j++)
-            AT(x + j * PANEL + tile.rows - LANES) = (V){0};
-        if (s->b.down == 1) mover->copy(x, ours, b, theirs, rows, n);
-        else mover->transpose(x, PANEL, b, s->b.down, rows, n);
-        for (dim_t j = 0; j < n; j += PRODUCT_COLUMNS) {
-            tile.columns = MINIMUM(PRODUCT_COLUMNS, n - j);
-            tile.depth = j;
-            tile.b = t + j * tile.b_over;
-            tile.c = x + (first + way * j) * PANEL;
-            if (j) NAME(multiply_tile)(&tile);
-            NAME(solve_corner)(&tile, s->unit);
-        }
-        if (s->b.down == 1) mover->copy(b, theirs, x, ours, rows, n);
-        else mover->transpose(b, s->b.down, x, PANEL, n, rows);
-    }
-}
+#include "backend/cpu/simd/substitution.inc"
 
 #undef V
 #undef LANES
