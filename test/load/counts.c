@@ -60,7 +60,8 @@ static void factor(uint64_t *hash, af_dtype type) {
         OK((svd ? af_svd : af_qr)(&three[0], &three[1], &three[2], a));
         for (int i = 0; i < 3; i++) digest(hash, three[i]);
     }
-    OK(afx_eigh(&three[0], &three[1], square, AF_MAT_LOWER));
+    // Only a large matrix has its reduction to tridiagonal form shared.
+    OK(afx_eigh(&three[0], &three[1], type == f64 ? noise(740, 740, type) : square, AF_MAT_LOWER));
     for (int i = 0; i < 2; i++) digest(hash, three[i]);
 }
 

@@ -44,7 +44,8 @@ static void check_gemm(af_dtype type, const dim_t *shape, af_mat_prop op_a, af_m
 
 Test(large_matrices, products) {
     skip_unless_on_cpu();
-    const dim_t shapes[][3] = {{530, 101, 261}, {37, 50, 2500}, {3, 29, 131}, {150, 1, 131}};
+    const dim_t shapes[][3] = {
+        {530, 101, 261}, {37, 50, 2500}, {3, 29, 131}, {17, 22, 300}, {150, 1, 131}};
     EACH_MATRIX_TYPE(type) {
         for (int ops = 0; ops < 9; ops++)
             check_gemm(type, shapes[(ops + type) % LENGTH(shapes)], ops / 3, ops % 3);
@@ -104,31 +105,41 @@ Test(large_matrices, solves) {
     }
 }
 
-Test(large_matrices, qr_svd_and_eigh) {
-    enum { ROWS = 330, SIDE = 290 };
-    EACH_MATRIX_TYPE(type) {
-        double bound = bound_for(type, ROWS + SIDE);
-        Matrix a = random_matrix(type, ROWS, SIDE), x = random_matrix(type, SIDE, 1);
-        Matrix y = matrix_product(a, x), scaled = zero_matrix(ROWS, 1);
-        af_array q, r, tau, u, s, vt;
-        OK(af_qr(&q, &r, &tau, array_of(type, a)));
+Test(large_matrices, qr_and_svd) {
+    EACH_MATRIX_TYPE(type) for (int tall = 0; tall < 2; tall++) {
+        dim_t m = 330, n = tall ? 70 : 270;
+        double bound = bound_for(type, m + n);
+        Matrix a = random_matrix(type, m, n), x = random_matrix(type, n, 1);
+        Matrix y = matrix_product(a, x), scaled = zero_matrix(m, 1);
+        af_array given = array_of(type, a), q, r, tau, u, s, vt;
+        OK(af_qr(&q, &r, &tau, given));
         keep(q), keep(r), keep(tau);
         EXPECT_CLOSE(times(q, AF_MAT_NONE, times(r, AF_MAT_NONE, x)), y, bound);
         EXPECT_CLOSE(times(q, AF_MAT_CTRANS, y), times(r, AF_MAT_NONE, x), bound);
 
-        OK(af_svd(&u, &s, &vt, array_of(type, a)));
+        OK(af_svd(&u, &s, &vt, given));
         keep(u), keep(s), keep(vt);
         Matrix turned = times(vt, AF_MAT_NONE, x), values = matrix_of(s, 0);
-        for (dim_t i = 0; i < SIDE; i++) scaled.at[i] = values.at[i] * turned.at[i];
+        for (dim_t i = 0; i < n; i++) scaled.at[i] = values.at[i] * turned.at[i];
         EXPECT_CLOSE(times(u, AF_MAT_NONE, scaled), y, bound);
+        EXPECT_CLOSE(times(u, AF_MAT_CTRANS, y), scaled, bound);
         EXPECT_CLOSE(times(vt, AF_MAT_CTRANS, turned), x, bound);
+        if (tall && active_backend() == AF_BACKEND_CPU)
+            EXPECT_CLOSE(times(CALL(af_pinverse, given, 1e-7, AF_MAT_NONE), AF_MAT_NONE, y), x,
+                         bound);
+    }
+}
 
-        a = definite(type, SIDE);
-        OK(afx_eigh(&s, &u, array_of(type, a),
-                    type == f32 || type == c64 ? AF_MAT_UPPER : AF_MAT_LOWER));
-        keep(s), keep(u);
-        turned = times(u, AF_MAT_CTRANS, x), values = matrix_of(s, 0);
-        for (dim_t i = 0; i < SIDE; i++) turned.at[i] *= values.at[i];
-        EXPECT_CLOSE(times(u, AF_MAT_NONE, turned), matrix_product(a, x), 4 * bound);
+Test(large_matrices, eigh) {
+    EACH_MATRIX_TYPE(type) for (int upper = 0; upper < 2; upper++) {
+        dim_t n = type == c64 ? 530 : type == f64 && !upper ? 740 : 100;
+        Matrix a = definite(type, n), x = random_matrix(type, n, 1);
+        af_array values, vectors;
+        OK(afx_eigh(&values, &vectors, array_of(type, a), upper ? AF_MAT_UPPER : AF_MAT_LOWER));
+        keep(values), keep(vectors);
+        Matrix turned = times(vectors, AF_MAT_CTRANS, x), factors = matrix_of(values, 0);
+        for (dim_t i = 0; i < n; i++) turned.at[i] *= factors.at[i];
+        EXPECT_CLOSE(times(vectors, AF_MAT_NONE, turned), matrix_product(a, x),
+                     8 * bound_for(type, n));
     }
 }

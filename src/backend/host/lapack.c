@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "backend/host/inner_products.h"
+#include "backend/host/inner_routines.h"
 #include "backend/host/openblas/lapack_routines.h"
 #include "backend/host/pool.h"
 #include "backend/host/reflectors.h"
@@ -20,6 +20,7 @@ typedef struct {
     void *elements, *reals;
     int *integers;
     int element_count, real_count, integer_count;
+    void *inner; // for InnerRoutines, or null
 } Work;
 
 bool backend_has_lapack(void) { return true; }
@@ -75,10 +76,10 @@ static int run(Blas blas, const LapackJob *job, HostMatrices at, Work work) {
         return 0;
     default: break;
     }
-    Diversion diversion = inner_products_on_pool(&blas);
-    libaf_blas_divert(&diversion);
+    InnerRoutines inner = inner_routines(blas, work.inner);
+    libaf_lapack_divert(work.inner ? &inner.diversion : NULL);
     int info = decompose(job, at, work);
-    libaf_blas_divert(NULL);
+    libaf_lapack_divert(NULL);
     return info;
 }
 
@@ -89,10 +90,10 @@ static double length_wanted(af_dtype type, Scalar answer) {
 
 static size_t padded(int count, int size) { return ROUND_UP((size_t)count * (size_t)size, 64); }
 
-// What one matrix needs besides the operands: LAPACK's work, rwork and iwork, in that order.
+// What one matrix needs besides the operands: LAPACK's work, rwork and iwork, and ours.
 typedef struct {
     int elements, reals, integers;
-    size_t bytes; // of all three; a multiple of 64
+    size_t inner_bytes, bytes; // the latter of all four; multiples of 64
 } Workspace;
 
 // Fails the call where LAPACK's 32-bit sizes cannot describe the job.
@@ -129,7 +130,9 @@ static Workspace workspace_for(Call *call, const LapackJob *job) {
         return (Workspace){0};
     }
     Workspace sizes = {(int)element_count, (int)real_count, integers};
-    sizes.bytes = padded(sizes.elements, type_size(type)) +
+    sizes.inner_bytes =
+        ROUND_UP(inner_routines_workspace((dim_t)m, (dim_t)n) * type_size(type), 64);
+    sizes.bytes = sizes.inner_bytes + padded(sizes.elements, type_size(type)) +
                   padded(sizes.reals, type_size(type_real(type))) + padded(integers, sizeof(int));
     return sizes;
 }
@@ -154,10 +157,11 @@ static void run_part(const void *context, dim_t part, void *scratch) {
     const Batch *batch = context;
     const LapackJob *job = batch->job;
     Workspace sizes = batch->sizes;
-    char *elements = batch->workspaces + part * sizes.bytes;
+    char *inner = batch->workspaces + part * sizes.bytes, *elements = inner + sizes.inner_bytes;
     char *reals = elements + padded(sizes.elements, type_size(job->a->type));
     char *integers = reals + padded(sizes.reals, type_size(type_real(job->a->type)));
     Work work = {elements, reals, (int *)integers, sizes.elements, sizes.reals, sizes.integers};
+    if (sizes.inner_bytes) work.inner = inner;
     dim_t count = matrix_count(job->a), share = DIVIDE_UP(count, batch->parts);
     int first = 0;
     for (dim_t i = part * share; i < MINIMUM((part + 1) * share, count); i++) {

@@ -20,29 +20,50 @@ static void store(Submatrix a, int row, int column, double complex value) {
 }
 
 typedef struct {
-    Submatrix v, s;
-    void *spare; // the workspace after them
+    Submatrix v, s; // for reflectors in rows, v is V^H
+    void *spare;    // the workspace after them
 } Block;
+
+// Finishes a block whose vectors have been copied, with zeros before their first elements.
+static Block complete(Blas blas, Submatrix v, bool by_rows, const void *tau, int first) {
+    af_dtype type = v.type;
+    int count = by_rows ? v.rows : v.columns;
+    Submatrix s = {type, count, count, count, address(v, 0, v.columns)};
+    double complex factors[WIDEST_BLOCK];
+    for (int j = 0; j < count; j++) {
+        const char *factor = (const char *)tau + (dim_t)(first + j) * type_size(type);
+        af_cdouble z = scalar_to_complex(type, scalar_load(type, factor));
+        factors[j] = z.real + z.imag * I;
+        store(v, j, j, factors[j] != 0); // a reflector that does nothing has only zeros after it
+    }
+    blas_accumulate(blas, s, 1, v, !by_rows, v, by_rows, 0);
+    for (int j = 0; j < count; j++) store(s, j, j, factors[j] == 0 ? 1 : 1 / factors[j]);
+    return (Block){v, s, address(s, 0, count)};
+}
 
 static Block unpack(Blas blas, Submatrix packed, const void *tau, int first, int width,
                     void *work) {
     packed = submatrix_columns(submatrix_from(packed, first, first), 0, width);
-    af_dtype type = packed.type;
-    size_t size = (size_t)type_size(type);
-    int rows = packed.rows, count = packed.columns;
-    Submatrix v = {type, rows, count, rows, work};
-    Submatrix s = {type, count, count, count, address(v, 0, count)};
-    double complex factors[WIDEST_BLOCK];
-    for (int j = 0; j < count; j++) {
-        af_cdouble z = scalar_to_complex(type, scalar_load(type, (char *)tau + (first + j) * size));
-        factors[j] = z.real + z.imag * I;
+    size_t size = (size_t)type_size(packed.type);
+    Submatrix v = {packed.type, packed.rows, packed.columns, packed.rows, work};
+    for (int j = 0; j < v.columns; j++) {
         memset(address(v, 0, j), 0, j * size);
-        memcpy(address(v, j, j), address(packed, j, j), (rows - j) * size);
-        store(v, j, j, factors[j] != 0); // a reflector that does nothing has only zeros below
+        memcpy(address(v, j, j), address(packed, j, j), (v.rows - j) * size);
     }
-    blas_accumulate(blas, s, 1, v, true, v, false, 0);
-    for (int j = 0; j < count; j++) store(s, j, j, factors[j] == 0 ? 1 : 1 / factors[j]);
-    return (Block){v, s, address(s, 0, count)};
+    return complete(blas, v, false, tau, first);
+}
+
+static Block unpack_rows(Blas blas, Submatrix packed, const void *tau, int first, int width,
+                         void *work) {
+    packed = submatrix_rows(submatrix_from(packed, first, first), 0, width);
+    size_t size = (size_t)type_size(packed.type);
+    Submatrix v = {packed.type, packed.rows, packed.columns, packed.rows, work};
+    for (int j = 0; j < v.columns; j++) {
+        int above = MINIMUM(j, v.rows);
+        memcpy(address(v, 0, j), address(packed, 0, j), above * size);
+        memset(address(v, above, j), 0, (v.rows - above) * size);
+    }
+    return complete(blas, v, true, tau, first);
 }
 
 static void reflect(Blas blas, Block block, bool adjoint, Submatrix c) {
@@ -70,6 +91,19 @@ void reflectors_apply(Blas blas, Submatrix packed, const void *tau, bool adjoint
         int first = (adjoint ? step : blocks - 1 - step) * width;
         reflect(blas, unpack(blas, packed, tau, first, width, work), adjoint,
                 submatrix_from(c, first, 0));
+    }
+}
+
+void reflectors_apply_to_rows(Blas blas, Submatrix packed, const void *tau, Submatrix c,
+                              void *work) {
+    int width = block_width(c.rows);
+    for (int first = (packed.rows - 1) / width * width; first >= 0; first -= width) {
+        Block block = unpack_rows(blas, packed, tau, first, width, work);
+        Submatrix rest = submatrix_from(c, 0, first);
+        Submatrix w = {c.type, c.rows, block.s.rows, c.rows, block.spare};
+        blas_accumulate(blas, w, 1, rest, false, block.v, true, 0);
+        blas_solve(blas, (Triangle){.upper = true, .by_rows = true}, block.s, w);
+        blas_accumulate(blas, rest, -1, w, false, block.v, false, 1);
     }
 }
 

@@ -1,49 +1,55 @@
-// The linker sends LAPACK's calls of gemm and gemv here, so that large ones can go to the pool.
-#include "backend/host/openblas/routines.h"
-
-#define LARGE_GEMM 1e6 // multiplications
-#define LARGE_GEMV 6e4
+// The linker sends LAPACK's calls of these routines here.
+#include "backend/host/openblas/diversion.h"
 
 static _Thread_local const Diversion *current;
 
-void libaf_blas_divert(const Diversion *diversion) { current = diversion; }
+void libaf_lapack_divert(const Diversion *diversion) { current = diversion; }
 
-// In OpenBLAS these are C functions, and take no lengths of strings.
-typedef void Gemm(const char *op_a, const char *op_b, const int *m, const int *n, const int *k,
-                  const void *alpha, void *a, const int *a_pitch, void *b, const int *b_pitch,
-                  const void *beta, void *c, const int *c_pitch);
-typedef void Gemv(const char *op, const int *m, const int *n, const void *alpha, void *a,
-                  const int *a_pitch, void *x, const int *x_step, const void *beta, void *y,
-                  const int *y_step);
+// What a diversion calls is not diverted again.
+static bool is_taken(const InnerCall *call) {
+    const Diversion *diversion = current;
+    current = NULL;
+    bool taken = diversion->takes(diversion, call);
+    current = diversion;
+    return taken;
+}
 
-#define DIVERT(prefix, type)                                                                       \
-    Gemm __real_##prefix##gemm_;                                                                   \
-    Gemv __real_##prefix##gemv_;                                                                   \
-    void __wrap_##prefix##gemm_(const char *op_a, const char *op_b, const int *m, const int *n,    \
-                                const int *k, const void *alpha, void *a, const int *a_pitch,      \
-                                void *b, const int *b_pitch, const void *beta, void *c,            \
-                                const int *c_pitch) {                                              \
-        if ((double)*m * *n * *k < LARGE_GEMM || !current) {                                       \
-            __real_##prefix##gemm_(op_a, op_b, m, n, k, alpha, a, a_pitch, b, b_pitch, beta, c,    \
-                                   c_pitch);                                                       \
-            return;                                                                                \
-        }                                                                                          \
-        current->gemm(current->context,                                                            \
-                      &(InnerProduct){type, *op_a, *op_b, *m, *n, *k, alpha, beta, a, b, c,        \
-                                      *a_pitch, *b_pitch, *c_pitch});                              \
-    }                                                                                              \
-    void __wrap_##prefix##gemv_(const char *op, const int *m, const int *n, const void *alpha,     \
-                                void *a, const int *a_pitch, void *x, const int *x_step,           \
-                                const void *beta, void *y, const int *y_step) {                    \
-        if ((double)*m * *n < LARGE_GEMV || *y_step < 0 || !current) {                             \
-            __real_##prefix##gemv_(op, m, n, alpha, a, a_pitch, x, x_step, beta, y, y_step);       \
-            return;                                                                                \
-        }                                                                                          \
-        current->gemv(current->context, &(InnerProduct){type, *op, 'N', *m, *n, 1, alpha, beta, a, \
-                                                        x, y, *a_pitch, *x_step, *y_step});        \
+// OpenBLAS's BLAS is in C, and takes no lengths of strings.
+// clang-format off
+#define GEMM(_) _(trans), _(transb), _(m), _(n), _(k), _(alpha), _(a), _(lda), _(b), _(ldb),       \
+    _(beta), _(c), _(ldc)
+#define GEMV(_) _(trans), _(m), _(n), _(alpha), _(a), _(lda), _(x), _(incx), _(beta), _(y), _(incy)
+#define SYMV(_) _(uplo), _(n), _(alpha), _(a), _(lda), _(x), _(incx), _(beta), _(y), _(incy)
+#define SYR2K(_) _(uplo), _(trans), _(n), _(k), _(alpha), _(a), _(lda), _(b), _(ldb), _(beta),     \
+    _(c), _(ldc)
+#define GEQRF(_) _(m), _(n), _(a), _(lda), _(tau), _(work), _(lwork), _(info)
+#define ORGQR(_) _(m), _(n), _(k), _(a), _(lda), _(tau), _(work), _(lwork), _(info)
+#define ORMQR(_) _(side), _(trans), _(m), _(n), _(k), _(a), _(lda), _(tau), _(c), _(ldc), _(work), \
+    _(lwork), _(info), _(side_length), _(trans_length)
+#define ORMLQ ORMQR
+// clang-format on
+
+#define PARAMETER(name) __typeof__(((InnerCall *)0)->name) name
+#define MEMBER(name) .name = name
+#define ARGUMENT(name) name
+
+#define DIVERT(routine, type, name)                                                                \
+    void __real_##name##_(routine(PARAMETER));                                                     \
+    void __wrap_##name##_(routine(PARAMETER)) {                                                    \
+        if (!current || !is_taken(&(InnerCall){INNER_##routine, type, routine(MEMBER)}))           \
+            __real_##name##_(routine(ARGUMENT));                                                   \
     }
+#define DIVERT_EACH(routine, real_name, complex_name)                                              \
+    DIVERT(routine, f32, s##real_name)                                                             \
+    DIVERT(routine, f64, d##real_name)                                                             \
+    DIVERT(routine, c32, c##complex_name)                                                          \
+    DIVERT(routine, c64, z##complex_name)
 
-DIVERT(s, f32)
-DIVERT(d, f64)
-DIVERT(c, c32)
-DIVERT(z, c64)
+DIVERT_EACH(GEMM, gemm, gemm)
+DIVERT_EACH(GEMV, gemv, gemv)
+DIVERT_EACH(SYMV, symv, hemv)
+DIVERT_EACH(SYR2K, syr2k, her2k)
+DIVERT_EACH(GEQRF, geqrf, geqrf)
+DIVERT_EACH(ORGQR, orgqr, ungqr)
+DIVERT_EACH(ORMQR, ormqr, unmqr)
+DIVERT_EACH(ORMLQ, ormlq, unmlq)

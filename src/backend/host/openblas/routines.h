@@ -1,5 +1,5 @@
-// All that libafblas exports: the routines of OpenBLAS and LAPACKE that libaf calls, in tables.
-// Their own names are hidden, so that no other library's can take their place.
+// The routines of OpenBLAS and LAPACKE that libaf calls, in libafblas's tables. Their
+// own names are hidden, so that no other library's can take their place.
 #pragma once
 
 #include <af/defines.h>
@@ -17,7 +17,8 @@
     EACH_PRECISION(each, cblas_, gemm)                                                             \
     EACH_PRECISION(each, cblas_, gemv)                                                             \
     EACH_PRECISION(each, cblas_, trsm)                                                             \
-    EACH_PRECISION(each, cblas_, trsv)
+    EACH_PRECISION(each, cblas_, trsv)                                                             \
+    each(cblas_ssymv) each(cblas_dsymv) each(cblas_chemv) each(cblas_zhemv)
 
 typedef struct {
     BLAS_ROUTINES(ROUTINE_MEMBER)
@@ -38,23 +39,3 @@ static inline CBLAS_TRANSPOSE cblas_op(af_mat_prop op) {
 
 // No routine may be called until this has given true: none of them can report a lack of memory.
 EXPORTED bool libaf_blas_secure(void);
-
-// A call of gemm or gemv, in Fortran's terms. For gemv, `a` is m x n, and the pitches of `b` and
-// `c` are their increments.
-typedef struct {
-    af_dtype type;
-    char op_a, op_b;
-    int m, n, k;
-    const void *alpha, *beta;
-    void *a, *b, *c;
-    int a_pitch, b_pitch, c_pitch;
-} InnerProduct;
-
-typedef struct {
-    void (*gemm)(const void *context, const InnerProduct *product);
-    void (*gemv)(const void *context, const InnerProduct *product);
-    const void *context;
-} Diversion;
-
-// Hands over the large products that LAPACK makes on this thread, until it is given null.
-EXPORTED void libaf_blas_divert(const Diversion *diversion);

@@ -1,7 +1,7 @@
 // Takes the place of runtime.c and diversion.c where OpenBLAS is the system's shared library.
 #include <sys/mman.h>
 
-#include "backend/host/openblas/routines.h"
+#include "backend/host/openblas/diversion.h"
 
 // There is no telling whether it has a buffer to spare, so there must be room for another.
 bool libaf_blas_secure(void) {
@@ -9,4 +9,4 @@ bool libaf_blas_secure(void) {
     return room != MAP_FAILED && munmap(room, BLAS_BUFFER_BYTES) == 0;
 }
 
-void libaf_blas_divert(const Diversion *diversion) {}
+void libaf_lapack_divert(const Diversion *diversion) {}
