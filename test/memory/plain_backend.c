@@ -11,13 +11,14 @@
 
 const af_backend backend_id = AF_BACKEND_CPU;
 _Thread_local Session thread_session = {.ready = true};
-atomic_int deferred_count;
 
 af_err session_start(const char *function) { return AF_SUCCESS; }
 
 void deferred_settle(const char *name) {}
 
-void deferred_store(const char *name, const Buffer *buffer) {}
+void deferred_free_hoards(const Call *call, size_t bytes, Array *const *spared, int count) {}
+
+bool deferred_free_all_hoards(const Call *call) { return false; }
 
 const char *backend_title(void) { return "plain"; }
 

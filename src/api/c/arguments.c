@@ -2,6 +2,7 @@
 #include "api/c/arguments.h"
 
 #include "api/c/superseded.h"
+#include "api/c/writes.h"
 #include "ops/core/layout.h"
 
 Array *arg_described(Call *call, af_array handle, const char *name) {
@@ -19,8 +20,7 @@ Array *arg_either_inspected(Call *call, af_array handle, const char *name) {
     return readable(call, handle, arg_described(call, handle, name));
 }
 
-// A copy on another device, which becomes the call's.
-static Array *moved(Call *call, Array *array, int device) {
+Array *moved(Call *call, Array *array, int device) {
     if (array_is_sparse(array)) {
         Array *parts[MAX_OPERANDS];
         for (int i = 0; i < MAX_OPERANDS; i++) parts[i] = moved(call, array->inputs[i], device);
@@ -34,8 +34,9 @@ static Array *moved(Call *call, Array *array, int device) {
 
 static Array *on_device(Call *call, af_array handle, Array *array, int device) {
     if (call->device == device) return array;
+    bool stays = is_anchored(array, handle);
     array = moved(call, array, device);
-    if (!call->error) handle_rebind(&array_handles, handle, array, true);
+    if (!call->error && !stays) handle_rebind(&array_handles, handle, array, true);
     return array;
 }
 
@@ -57,6 +58,13 @@ Array *arg_inspected(Call *call, af_array handle, const char *name) {
 
 Array *arg_array(Call *call, af_array handle, const char *name) {
     return dense_only(call, arg_either(call, handle, name), name);
+}
+
+Array *arg_target(Call *call, af_array handle, const char *name) {
+    int device = call->device;
+    Array *array = arg_inspected(call, handle, name);
+    if (call->device == device || is_anchored(array, handle)) return array;
+    return on_device(call, handle, array, device);
 }
 
 Array *arg_reshaped(Call *call, af_array handle, const char *name) {

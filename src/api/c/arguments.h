@@ -9,7 +9,8 @@
 #include "backend/common/array/array.h"
 #include "backend/common/array/handles.h"
 
-// The array, on the active device: one from another device moves there.
+// The array, on the active device: one from another device moves there, or is copied if it is
+// anchored.
 Array *arg_array(Call *call, af_array handle, const char *name);
 
 // The same, and AF_ERR_TYPE unless its type is of one of the kinds.
@@ -25,6 +26,12 @@ Array *arg_either_inspected(Call *call, af_array handle, const char *name);
 // arg_either_inspected and arg_array for a call that reads no element. The array may be superseded.
 Array *arg_described(Call *call, af_array handle, const char *name);
 Array *arg_reshaped(Call *call, af_array handle, const char *name);
+
+// arg_array for one to be written to, except that the call moves to one that is anchored.
+Array *arg_target(Call *call, af_array handle, const char *name);
+
+// A copy on another device, which becomes the call's.
+Array *moved(Call *call, Array *array, int device);
 
 // Gives whether the call is still good.
 bool arg_pointer(Call *call, const void *pointer, const char *name);

@@ -1,8 +1,10 @@
 // Making, reading, writing and releasing arrays.
 #include <string.h>
 
+#include "api/c/eviction.h"
 #include "api/c/interoperation.h"
 #include "backend/common/runtime/session.h"
+#include "ops/core/index.h"
 #include "ops/core/layout.h"
 #include "ops/linalg/sparse.h"
 
@@ -73,22 +75,29 @@ af_err af_copy_array(af_array *arr, af_array in) {
 
 af_err af_write_array(af_array arr, const void *data, size_t bytes, af_source src) {
     Call call = call_begin(__func__);
-    Array *array = arg_array(&call, arr, "arr"), *target = array;
+    Array *array = arg_target(&call, arr, "arr");
     CHECK(&call, bytes <= array_bytes(array), AF_ERR_SIZE,
           "bytes is %zu, but arr is %s, which holds %zu", bytes, array_phrase(array).text,
           array_bytes(array));
-    if (!call.error && bytes < array_bytes(array) / 2 && !is_unshared(array, 1))
+    if (call.error) return call_end(&call);
+    bool anchored = is_anchored(array, arr), partly = bytes < array_bytes(array);
+    if (anchored && !array_is_exposed(array))
+        array = evict_strangers(&call, array, arr, RELATION_TWINS);
+    else if (bytes < array_bytes(array) / 2 && !is_unshared(array, arr, false))
         part_from_holders(&call, array, arr);
-    // The user's pointer to an exposed array must go on showing its value.
     bool in_place =
-        array_is_stored(array) && is_contiguous(array) &&
-        (array_is_exposed(array) || is_unshared(array, handle_twin_count(&array_handles, arr)));
-    if (!in_place) {
-        bool partly = bytes < array_bytes(array);
-        target = partly ? copy(&call, array) : array_allocate(&call, array->type, array->dims);
+        array_is_stored(array) && is_contiguous(array) && (anchored || is_unshared(array, arr, true));
+    Array *written = in_place ? array
+                     : partly ? copy(&call, array)
+                              : array_allocate(&call, array->type, array->dims);
+    write_bytes(&call, written, data, bytes, src);
+    if (anchored && !in_place && bytes) {
+        dim_t count = DIVIDE_UP((dim_t)bytes, type_size(array->type));
+        Picks picks = picks_all(partly ? shape_column(count) : array->dims);
+        Array *source = partly ? slice(&call, flatten(&call, written), 0, 0, count, 1) : written;
+        scatter_anywhere(&call, array, &picks, partly, source);
     }
-    write_bytes(&call, target, data, bytes, src);
-    if (!call.error) handle_rebind(&array_handles, arr, target, true);
+    if (!call.error) handle_rebind(&array_handles, arr, anchored ? array : written, true);
     return call_end(&call);
 }
 

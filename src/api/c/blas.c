@@ -58,20 +58,21 @@ af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha,
     Scalar keeping = arg_factor(&call, beta, "beta", a->type, type);
 
     Array *c;
+    bool in_place = false;
     if (arg_pointer(&call, C, "C") && *C) {
         c = arg_array(&call, *C, "C");
         check_same_type(&call, AF_ERR_DIFF_TYPE, a, "A", c, "C");
         CHECK(&call, shape_equal(c->dims, dims), AF_ERR_SIZE, "C is %s, but the product is %s",
               shape_phrase(c->dims).text, shape_phrase(dims).text);
-        bool in_place = c->type == type && is_contiguous(c) &&
-                        is_unshared(c, handle_twin_count(&array_handles, *C));
+        in_place = c->type == type && is_contiguous(c) && is_unshared(c, *C, true) &&
+                   !may_overlap(c, a) && !may_overlap(c, b);
         c = in_place ? evaluate(&call, c) : copy(&call, cast(&call, c, type));
     } else {
         c = array_allocate(&call, type, dims);
         keeping = scalar_from_double(type, 0);
     }
     gemm(&call, c, scaling, a, opA, b, opB, keeping);
-    return call_return_into(&call, C, cast(&call, c, a->type));
+    return in_place ? call_end(&call) : call_return_into(&call, C, cast(&call, c, a->type));
 }
 
 static Array *arg_dot_side(Call *call, Array *a, const char *name, af_mat_prop option) {

@@ -1,4 +1,5 @@
 // Pointers to arrays' memory, the user's lock on it, and arrays over the user's memory.
+#include "api/c/eviction.h"
 #include "api/c/interoperation.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/pointers.h"
@@ -6,13 +7,9 @@
 
 Array *arg_writable(Call *call, af_array handle, const char *name) {
     Array *array = evaluate(call, arg_array(call, handle, name));
-    // An array over the user's memory is meant to share it, whatever other arrays do too.
-    bool own = is_unshared(array, 1) ||
-               (array_is_exposed(array) && atomic_load(&array->references) == 2 && !array->is_view);
-    if (!array_elements(array) || (own && !array->layout.offset && is_contiguous(array))) {
-        return array;
-    }
-    array = copy(call, array);
+    if (!array_elements(array)) return array;
+    bool stays = !array->layout.offset && is_contiguous(array) && claim_alone(call, array, handle);
+    if (!stays) array = copy(call, array);
     if (!call->error) handle_rebind(&array_handles, handle, array, false);
     return array;
 }
@@ -39,7 +36,7 @@ af_err af_get_raw_ptr(void **ptr, af_array arr) {
 }
 
 af_err af_get_allocated_bytes(size_t *bytes, af_array arr) {
-    Call call = call_begin(__func__);
+    Call call = call_begin_settled(__func__);
     const Buffer *buffer = arg_buffer(&call, arr);
     size_t size = buffer ? manager_size_of(&call, buffer) : 0;
     return CALL_RETURN_VALUE(&call, bytes, size);
@@ -49,6 +46,7 @@ static af_err lock(const char *name, af_array arr) {
     Call call = call_begin(name);
     Buffer *buffer = evaluate(&call, arg_inspected(&call, arr, "arr"))->layout.buffer;
     if (buffer) pointer_grant(&call, buffer, GRANT_LOCK);
+    if (!call.error) handle_set_mark(&array_handles, arr, MARK_LOCK, true);
     return call_end(&call);
 }
 
@@ -56,6 +54,7 @@ static af_err unlock(const char *name, af_array arr) {
     Call call = call_begin(name);
     Buffer *buffer = arg_buffer(&call, arr);
     if (buffer) pointer_unlock(&call, buffer);
+    if (!call.error) handle_set_mark(&array_handles, arr, MARK_LOCK, false);
     return call_end(&call);
 }
 

@@ -5,6 +5,7 @@
 #include <dlpack/dlpack.h>
 #include <stdlib.h>
 
+#include "api/c/eviction.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/common/memory/sharing.h"
 #include "backend/common/runtime/session.h"
@@ -122,7 +123,7 @@ af_err afx_to_dlpack(DLManagedTensor **tensor, af_array in) {
     Call call = call_begin(__func__);
     arg_pointer(&call, tensor, "tensor");
     Array *array = evaluate(&call, arg_inspected(&call, in, "in"));
-    bool parts = array_elements(array) && !array_is_exposed(array) && !is_unshared(array, 1);
+    bool parts = array_elements(array) && !array_is_exposed(array) && !claim_alone(&call, array, in);
     if (parts) array = copy(&call, array);
     if (!call.error && array->layout.buffer) {
         pointer_grant(&call, array->layout.buffer, GRANT_ADDRESS);
@@ -130,7 +131,7 @@ af_err afx_to_dlpack(DLManagedTensor **tensor, af_array in) {
     if (!call.error) backend_synchronize(&call, call.device);
     Export *export = call.error ? NULL : call_allocated(&call, malloc(sizeof *export));
     if (!export) return call_end(&call);
-    if (parts) handle_rebind(&array_handles, in, array, false);
+    if (parts || !array_is_exposed(array)) handle_rebind(&array_handles, in, array, false);
     describe(export, array);
     if (array->layout.buffer) sharing_begin(array->layout.buffer);
     *tensor = &export->tensor;

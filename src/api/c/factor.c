@@ -10,15 +10,20 @@ af_err af_is_lapack_available(bool *out) {
     return CALL_RETURN_VALUE(&call, out, backend_has_lapack());
 }
 
-// The argument's own memory if nothing else can see it, and otherwise a copy.
-static Array *overwritable(Call *call, Array *a) {
-    return is_contiguous(a) && is_unshared(a, 1) ? evaluate(call, a) : copy(call, a);
+// Whether the argument can be factored where it lies. Nothing may be allocated after that.
+static bool is_overwritable(const Array *a, af_array handle) {
+    return is_contiguous(a) && is_unshared(a, handle, false);
 }
 
-// Gives `extra` a new handle in *out, and makes `packed` the value of `in`.
-static af_err return_packed(Call *call, af_array *out, Array *extra, af_array in, Array *packed) {
-    af_array handle = handle_create(call, &array_handles, extra);
-    af_err error = call_return_replacing(call, in, packed);
+// Gives the vector that a factorisation makes a new handle in *out, and packs its factors into `in`.
+static af_err return_packed(Call *call, af_array *out, af_array in, bool is_lu, bool is_lapack_piv) {
+    Array *a = arg_matrices(call, in, "in");
+    bool in_place = is_overwritable(a, in);
+    a = in_place ? evaluate(call, a) : copy(call, a);
+    af_array handle = handle_create(call, &array_handles, a);
+    Array *vector = is_lu ? factor_lu(call, a, is_lapack_piv) : factor_qr(call, a);
+    if (!call->error) handle_rebind(&array_handles, handle, vector, false);
+    af_err error = in_place ? call_end(call) : call_return_replacing(call, in, a);
     if (error) handle_destroy(call, &array_handles, handle, "an output");
     else *out = handle;
     return error;
@@ -43,8 +48,7 @@ af_err af_lu(af_array *lower, af_array *upper, af_array *pivot, af_array in) {
 af_err af_lu_inplace(af_array *pivot, af_array in, bool is_lapack_piv) {
     Call call = call_begin(__func__);
     arg_pointer(&call, pivot, "pivot");
-    Array *packed = overwritable(&call, arg_matrices(&call, in, "in"));
-    return return_packed(&call, pivot, factor_lu(&call, packed, is_lapack_piv), in, packed);
+    return return_packed(&call, pivot, in, true, is_lapack_piv);
 }
 
 af_err af_qr(af_array *q, af_array *r, af_array *tau, af_array in) {
@@ -57,8 +61,7 @@ af_err af_qr(af_array *q, af_array *r, af_array *tau, af_array in) {
 af_err af_qr_inplace(af_array *tau, af_array in) {
     Call call = call_begin(__func__);
     arg_pointer(&call, tau, "tau");
-    Array *packed = overwritable(&call, arg_matrices(&call, in, "in"));
-    return return_packed(&call, tau, factor_qr(&call, packed), in, packed);
+    return return_packed(&call, tau, in, false, false);
 }
 
 af_err af_cholesky(af_array *out, int *info, af_array in, bool is_upper) {
@@ -75,8 +78,12 @@ af_err af_cholesky_inplace(int *info, af_array in, bool is_upper) {
     Call call = call_begin(__func__);
     arg_pointer(&call, info, "info");
     int minor;
-    Array *a = overwritable(&call, arg_square_matrices(&call, in, "in"));
-    af_err error = call_return_replacing(&call, in, factor_cholesky(&call, a, is_upper, &minor));
+    Array *a = arg_square_matrices(&call, in, "in");
+    // Memory that the user watches gets the result in one last step, which allocates nothing.
+    bool in_place = is_overwritable(a, in) && !is_anchored(a, in);
+    Array *factor = factor_cholesky(&call, in_place ? evaluate(&call, a) : copy(&call, a), is_upper, &minor);
+    if (in_place && !call.error) handle_rebind(&array_handles, in, factor, false);
+    af_err error = in_place ? call_end(&call) : call_return_replacing(&call, in, factor);
     if (!error) *info = minor;
     return error;
 }

@@ -3,8 +3,10 @@
 
 #include <math.h>
 
+#include "api/c/eviction.h"
 #include "api/c/results.h"
 #include "api/c/superseded.h"
+#include "backend/common/expression/deferred.h"
 #include "ops/core/layout.h"
 
 static Pick sequence_pick(Call *call, af_seq seq, int dim, dim_t extent) {
@@ -56,18 +58,21 @@ static Picks arg_picks(Call *call, Indices indices, Shape dims) {
 }
 
 // A single index counts through all elements.
-static af_err return_indexed(Call *call, af_array *out, Array *a, Indices indices) {
-    if (indices.count == 1) a = flatten(call, a);
+static af_err return_indexed(Call *call, af_array *out, af_array in, Indices indices) {
+    Array *parent = arg_array(call, in, "in");
+    Array *a = indices.count == 1 ? flatten(call, parent) : parent;
     Picks picks = arg_picks(call, indices, a->dims);
-    Array *result = gather(call, a, &picks);
-    result = with_unit_stride(call, result);
-    if (!call->error) result->is_window = result->is_view;
-    return call_return(call, out, result);
+    Array *result = with_unit_stride(call, gather(call, a, &picks));
+    if (!result->is_view || array_is_exposed(result)) return call_return(call, out, result);
+    arg_pointer(call, out, "the output pointer");
+    af_array handle = handle_create_view(call, &array_handles, result, in);
+    if (handle) *out = handle;
+    return call_end(call);
 }
 
 af_err af_index(af_array *out, af_array in, unsigned int ndims, const af_seq *index) {
     Call call = call_begin(__func__);
-    return return_indexed(&call, out, arg_array(&call, in, "in"), (Indices){ndims, index, NULL});
+    return return_indexed(&call, out, in, (Indices){ndims, index, NULL});
 }
 
 // One binding passes ndims as an int, which leaves the upper half of the register undefined.
@@ -77,7 +82,7 @@ static Indices general_indices(dim_t ndims, const af_index_t *indices) {
 
 af_err af_index_gen(af_array *out, af_array in, dim_t ndims, const af_index_t *indices) {
     Call call = call_begin(__func__);
-    return return_indexed(&call, out, arg_array(&call, in, "in"), general_indices(ndims, indices));
+    return return_indexed(&call, out, in, general_indices(ndims, indices));
 }
 
 typedef struct {
@@ -109,48 +114,67 @@ static Assignment arg_assignment(Call *call, const Array *target, Indices indice
     return (Assignment){picks, flat, changes && !call->error, source};
 }
 
+// Anchored memory is written even where the source or a list lies in it.
+static void copy_overlaps(Call *call, Assignment *a, const Array *target) {
+    a->source = apart_from(call, a->source, target);
+    for (Pick *pick = a->picks.along; pick < a->picks.along + AF_MAX_DIMS; pick++) {
+        if (pick->list) pick->list = apart_from(call, pick->list, target);
+    }
+}
+
 static af_err assign(const char *name, af_array *out, af_array lhs, Indices indices, af_array rhs) {
     Call call = call_begin(name);
     arg_pointer(&call, out, "out");
-    Array *target = arg_array(&call, lhs, "lhs");
+    Array *target = arg_target(&call, lhs, "lhs");
     int mark = call_mark(&call);
     Assignment a = arg_assignment(&call, target, indices, rhs);
     bool updating = !call.error && *out == lhs;
+    bool unshared = !a.changes || is_unshared(target, lhs, false);
     bool writable = (!a.flat || is_contiguous(target)) && (updating || !target->is_restored);
-    bool was_shared = false;
+    // A shift is a copy to the user, even while it is pending, so it does not count as sharing.
+    bool changes_lhs = updating || (!unshared && writable && deferred_maps_alone_hold(&call, target, 2));
+    bool anchored = a.changes && is_anchored(target, lhs) &&
+                    (changes_lhs || unshared || array_is_exposed(target)) &&
+                    handle_twin_count(&array_handles, lhs) == 1;
+    bool was_shared = !unshared && anchored;
     // Where most of the target is replaced, a new array is less work than writing in place.
-    if (a.changes && !is_unshared(target, 1) &&
-        shape_elements(picks_shape(&a.picks)) < array_elements(target) / 2) {
+    if (!unshared && !anchored && shape_elements(picks_shape(&a.picks)) < array_elements(target) / 2) {
         // The source may be all that shares the target, and lets go of it once it is evaluated.
         if (array_operation(a.source) != OP_CONSTANT) evaluate(&call, a.source);
-        was_shared = writable && !is_unshared(target, 1);
+        unshared = is_unshared(target, lhs, false);
+        was_shared = writable && !unshared;
     }
     if (was_shared) {
         // The source and the index arrays may be among the views that get copies.
         call_unwind(&call, mark);
-        part_from_holders(&call, target, lhs);
+        if (anchored) claim_alone(&call, target, lhs);
+        else part_from_holders(&call, target, lhs);
         a = arg_assignment(&call, target, indices, rhs);
     }
     if (a.changes) {
         if (array_elements(a.source) > 1)
             a.source = reshape(&call, a.source, picks_shape(&a.picks));
-        bool in_place = writable && is_unshared(target, 1);
+        bool in_place = anchored || (writable && (unshared || is_unshared(target, lhs, false)));
         // Only where lhs shared nothing to begin with does it show the write.
-        if (in_place && was_shared && !updating) {
+        if (in_place && was_shared && !anchored && !changes_lhs) {
             supersede(&call, lhs, target, &a.picks, a.flat);
-            in_place =
-                is_unshared(target, 1); // another thread may have taken it from lhs meanwhile
+            in_place = is_unshared(target, lhs, false); // another thread may have taken it meanwhile
         }
         target = in_place ? evaluate(&call, target)
                  : a.flat ? copy(&call, target)
                           : copy_around(&call, target, &a.picks);
+        copy_overlaps(&call, &a, target);
     }
     // The handle comes first, so that nothing can fail after the write.
     af_array handle = updating ? NULL : handle_create(&call, &array_handles, target);
-    if (a.changes) scatter(&call, a.flat ? flatten(&call, target) : target, &a.picks, a.source);
-    if (call.error) handle_destroy(&call, &array_handles, handle, "out");
-    else if (updating) handle_rebind(&array_handles, lhs, target, false);
-    else *out = handle;
+    if (a.changes) scatter_anywhere(&call, target, &a.picks, a.flat, a.source);
+    if (call.error) {
+        handle_destroy(&call, &array_handles, handle, "out");
+        return call_end(&call);
+    }
+    if (changes_lhs && a.changes) handle_rebind(&array_handles, lhs, target, false);
+    if (anchored) handle_set_mark(&array_handles, handle, MARK_LOCK, true);
+    if (handle) *out = handle;
     return call_end(&call);
 }
 

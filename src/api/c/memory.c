@@ -1,5 +1,6 @@
 // Allocating device and pinned memory, and the settings of the built-in manager.
 #include "api/c/results.h"
+#include "backend/common/expression/deferred.h"
 #include "backend/common/memory/budget.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/pointers.h"
@@ -44,6 +45,7 @@ af_err af_free_pinned(void *ptr) { return release(__func__, ptr, FREE_PINNED); }
 af_err af_device_gc(void) {
     Call call = call_begin_settled(__func__);
     if (!call.error) {
+        deferred_free_all_hoards(&call);
         manager_clean_up(&call);
         memory_collect_built_in(call.device);
     }

@@ -5,6 +5,7 @@
 #include "api/c/interoperation.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/interface/services.h"
+#include "ops/core/index.h"
 #include "ops/core/layout.h"
 
 typedef struct {
@@ -89,7 +90,14 @@ static bool read_sizes(Call *call, UserLaunch *launch, const dim_t *global, cons
     return shape_elements(sizes) != 0;
 }
 
-static UserArgument read_argument(Call *call, const afx_argument *argument, unsigned position) {
+// An output in the user's memory that a kernel cannot take as it lies, and the copy that it takes.
+typedef struct {
+    Array *array, *copy;
+} Detour;
+
+static UserArgument read_argument(Call *call, const afx_argument *argument, unsigned position,
+                                  Detour *detour) {
+    *detour = (Detour){NULL, NULL};
     int device = call->device;
     const Buffer *buffer = NULL;
     Phrase name;
@@ -108,8 +116,10 @@ static UserArgument read_argument(Call *call, const afx_argument *argument, unsi
         break;
     case AFX_ARGUMENT_INPUT:
     case AFX_ARGUMENT_OUTPUT: {
-        Array *array = contiguous(call, arg_array(call, (af_array)argument->data, name.text));
-        buffer = (array->layout.offset ? copy(call, array) : array)->layout.buffer;
+        Array *array = arg_array(call, (af_array)argument->data, name.text);
+        Array *plain = array->layout.offset ? copy(call, array) : contiguous(call, array);
+        if (argument->kind == AFX_ARGUMENT_OUTPUT && plain != array) *detour = (Detour){array, plain};
+        buffer = plain->layout.buffer;
         break;
     }
     default:
@@ -136,12 +146,23 @@ af_err afx_program_launch(afx_program program, const char *name, unsigned int nd
     for (unsigned i = 0; i < count && !call.error; i++) {
         if (arguments[i].kind != AFX_ARGUMENT_OUTPUT) continue;
         int mark = call_mark(&call);
-        arg_writable(&call, (af_array)arguments[i].data, "an output among the arguments");
+        af_array output = (af_array)arguments[i].data;
+        const char *what = "an output among the arguments";
+        bool is_users = array_is_exposed(arg_array(&call, output, what)) &&
+                        handle_twin_count(&array_handles, output) == 1;
+        call_unwind(&call, mark);
+        if (!is_users) arg_writable(&call, output, what);
         call_unwind(&call, mark);
     }
+    Detour *detours = call_scratch(&call, count * sizeof *detours);
     for (unsigned i = 0; i < count && !call.error; i++) {
-        launch.arguments[i] = read_argument(&call, &arguments[i], i);
+        launch.arguments[i] = read_argument(&call, &arguments[i], i, &detours[i]);
     }
     if (any && !call.error) backend_program_launch(&call, self->compiled, &launch);
+    for (unsigned i = 0; any && i < count && !call.error; i++) {
+        if (!detours[i].array) continue;
+        Picks all = picks_all(detours[i].array->dims);
+        scatter_anywhere(&call, detours[i].array, &all, false, detours[i].copy);
+    }
     return call_end(&call);
 }

@@ -26,7 +26,6 @@ PROPERTY(af_get_type, af_dtype, array->type)
 PROPERTY(af_get_numdims, unsigned int, (unsigned)shape_rank(array->dims))
 PROPERTY(af_get_offset, dim_t, array->layout.offset)
 PROPERTY(af_get_device_id, int, array->device)
-PROPERTY(af_get_data_ref_count, int, sharers(array))
 PROPERTY(af_is_empty, bool, array_elements(array) == 0)
 PROPERTY(af_is_scalar, bool, array_elements(array) == 1)
 PROPERTY(af_is_column, bool, extends_only_along(array, 0))
@@ -44,6 +43,12 @@ PROPERTY(af_is_real, bool, type_is(array->type, KIND_REAL))
 PROPERTY(af_is_realfloating, bool, type_is(array->type, KIND_FLOAT))
 PROPERTY(af_is_floating, bool, type_is(array->type, KIND_FLOATING))
 PROPERTY(af_is_integer, bool, type_is(array->type, KIND_INTEGER))
+
+af_err af_get_data_ref_count(int *use_count, af_array in) {
+    Call call = call_begin_settled(__func__);
+    const Array *array = arg_described(&call, in, "in");
+    return CALL_RETURN_VALUE(&call, use_count, sharers(array));
+}
 
 af_err af_get_backend_id(af_backend *backend, af_array in) {
     Call call = call_begin_passive(__func__);

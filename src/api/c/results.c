@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/c/eviction.h"
+#include "backend/common/expression/deferred.h"
 #include "base/host_memory.h"
+#include "ops/core/index.h"
 #include "ops/core/layout.h"
 
 enum { MAX_RESULTS = 4 };
@@ -14,9 +17,16 @@ static Array *detached(Call *call, Array *result) {
     return array_is_exposed(result) ? copy(call, result) : result;
 }
 
+static inline af_array publish(Call *call, Array *result) {
+    result = detached(call, result);
+    af_array handle = handle_create(call, &array_handles, result);
+    if (UNLIKELY(needs_watching(result))) handle_watch(&array_handles, handle);
+    return handle;
+}
+
 af_err call_return(Call *call, af_array *out, Array *result) {
     arg_pointer(call, out, "the output pointer");
-    af_array handle = handle_create(call, &array_handles, detached(call, result));
+    af_array handle = publish(call, result);
     if (handle) *out = handle;
     return call_end(call);
 }
@@ -25,7 +35,7 @@ af_err call_return_all(Call *call, int count, af_array *const *outs, Array *cons
     af_array handles[MAX_RESULTS];
     for (int i = 0; i < count; i++) {
         CHECK(call, outs[i], AF_ERR_ARG, "output pointer %d of %d is null", i + 1, count);
-        handles[i] = handle_create(call, &array_handles, detached(call, results[i]));
+        handles[i] = publish(call, results[i]);
     }
     for (int i = 0; i < count; i++) {
         if (call->error) handle_destroy(call, &array_handles, handles[i], "an output");
@@ -34,36 +44,57 @@ af_err call_return_all(Call *call, int count, af_array *const *outs, Array *cons
     return call_end(call);
 }
 
-af_err call_return_replacing(Call *call, af_array handle, Array *result) {
-    Array *old = arg_array(call, handle, "the array");
-    if (old == result) return call_end(call);
-    // The user's pointer to a locked array must go on showing its value.
-    if (array_is_exposed(old) && old->type == result->type &&
-        shape_equal(old->dims, result->dims)) {
-        write_into(call, old, evaluate(call, detached(call, result)));
-    } else if (result = detached(call, result), !call->error) {
-        handle_rebind(&array_handles, handle, result, false);
-    }
+// Ends the call by giving the handle the result.
+static af_err return_rebound(Call *call, af_array handle, Array *result, bool with_twins) {
+    result = detached(call, result);
+    if (call->error) return call_end(call);
+    handle_rebind(&array_handles, handle, result, with_twins);
+    if (needs_watching(result)) handle_watch(&array_handles, handle);
     return call_end(call);
+}
+
+// Ends the call by writing the result to the memory of `target`, which is the handle's array.
+static af_err return_written(Call *call, af_array handle, const Array *target, Array *result,
+                             Relation seen_by) {
+    if (result->device != target->device) result = moved(call, result, target->device);
+    result = apart_from(call, evaluate(call, result), target);
+    if (call->error) return call_end(call);
+    // The call starts afresh, since whatever it holds would look like a stranger to the memory.
+    array_retain(result);
+    call_end(call);
+    Call write = call_begin(call->name);
+    call_own(&write, result, array_release);
+    Array *array = arg_inspected(&write, handle, "the output array");
+    if (!array_is_exposed(array)) array = evict_strangers(&write, array, handle, seen_by);
+    Picks all = picks_all(array->dims);
+    scatter_anywhere(&write, array, &all, false, result);
+    if (!write.error && seen_by == RELATION_TWINS) handle_replace(&array_handles, handle, array, array);
+    return call_end(&write);
+}
+
+af_err call_return_replacing(Call *call, af_array handle, Array *result) {
+    Array *old = arg_target(call, handle, "the array");
+    if (old == result) return call_end(call);
+    bool stays = old->type == result->type && shape_equal(old->dims, result->dims) &&
+                 is_anchored(old, handle) &&
+                 (array_is_exposed(old) || handle_twin_count(&array_handles, handle) == 1);
+    return stays ? return_written(call, handle, old, result, RELATION_TWINS)
+                 : return_rebound(call, handle, result, false);
 }
 
 af_err call_return_into(Call *call, af_array *out, Array *result) {
     if (!out || !*out) return call_return(call, out, result);
-    Array *target = arg_array(call, *out, "the output array");
+    Array *target = arg_target(call, *out, "the output array");
     bool same_type = target->type == result->type;
     CHECK(call, same_type && shape_equal(target->dims, result->dims),
           same_type ? AF_ERR_SIZE : AF_ERR_TYPE, "the output array is %s, but the result is %s",
           array_phrase(target).text, array_phrase(result).text);
     result = evaluate(call, result);
     if (call->error || target == result) return call_end(call);
-    if (target->is_window || array_is_exposed(target)) {
-        if (result->layout.buffer == target->layout.buffer) result = copy(call, result);
-        evaluate_readers(call, target->layout.buffer);
-        write_into(call, target, result);
-    } else if (result = detached(call, result), !call->error) {
-        handle_rebind(&array_handles, *out, result, true);
-    }
-    return call_end(call);
+    if (array_elements(target) && handle_has_mark(&array_handles, *out, MARK_VIEW))
+        return return_written(call, *out, target, result, RELATION_FAMILY);
+    return is_anchored(target, *out) ? return_written(call, *out, target, result, RELATION_TWINS)
+                                     : return_rebound(call, *out, result, true);
 }
 
 af_err call_return_number(Call *call, double *real, double *imag, Array *result) {

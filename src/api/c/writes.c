@@ -1,6 +1,6 @@
 // Parting an array from the others that hold its buffer.
 //
-// Nothing records who holds a buffer, which would tax every call. The holders are looked for among
+// Nothing records all who hold a buffer, which would tax every call. The holders are looked for among
 // the handles instead, the newest first, since a loop's views are new. No array's layout changes:
 // handles and pending operations are pointed at copies. So a thread that is still reading a view
 // keeps the buffer shared, and the write then goes to a copy.
@@ -11,7 +11,6 @@
 #include "backend/common/expression/deferred.h"
 #include "backend/common/expression/graph.h"
 #include "backend/common/memory/pointers.h"
-#include "backend/interface/tuning.h"
 #include "ops/core/layout.h"
 
 enum {
@@ -26,10 +25,49 @@ static bool has_only(const Array *array, int handles) {
            atomic_load(&array->layout.buffer->references) == 1;
 }
 
-bool is_unshared(const Array *array, int handles) {
-    if (has_only(array, handles)) return true;
-    deferred_store("a write", array_is_stored(array) ? array->layout.buffer : NULL);
-    return has_only(array, handles);
+bool is_anchored(const Array *array, af_array handle) {
+    if (!array_is_stored(array) || !array->layout.buffer) return false;
+    return array_is_exposed(array) || (pointer_is_held(array->layout.buffer) &&
+                                       handle_has_mark(&array_handles, handle, MARK_LOCK));
+}
+
+bool is_unshared(const Array *array, af_array handle, bool with_twins) {
+    int handles = with_twins ? handle_twin_count(&array_handles, handle) : 1;
+    if (!has_only(array, handles)) {
+        deferred_store("a write", array_is_stored(array) ? array->layout.buffer : NULL);
+        if (!has_only(array, handles)) return false;
+    }
+    if (!array_is_stored(array) || !array->layout.buffer) return true;
+    // The memory may have been locked through another array, which has since been released.
+    return !overlaps_itself(array) &&
+           (!pointer_is_held(array->layout.buffer) || is_anchored(array, handle));
+}
+
+bool may_overlap(const Array *a, const Array *b) {
+    if (!array_is_stored(a) || !array_is_stored(b)) return false;
+    const Buffer *first = a->layout.buffer, *second = b->layout.buffer;
+    if (!first || !second) return false;
+    int exposed = array_is_exposed(a) + array_is_exposed(b);
+    if (first->memory == second->memory) return true;
+    // Two cl_mem objects of the user's may be parts of one.
+    if (!exposed || backend_id == AF_BACKEND_OPENCL) return exposed == 2;
+    uintptr_t start = (uintptr_t)first->memory, other = (uintptr_t)second->memory;
+    return start < other + second->bytes && other < start + first->bytes;
+}
+
+Array *apart_from(Call *call, Array *a, const Array *target) {
+    return may_overlap(a, target) ? copy(call, a) : a;
+}
+
+bool holds_buffer(void *object, const void *buffer) {
+    Array *array = object;
+    if (array_is_sparse(array)) {
+        for (int i = 0; i < MAX_OPERANDS; i++) {
+            if (array->inputs[i]->layout.buffer == buffer) return true;
+        }
+    }
+    if (graph_reads(array, buffer) || superseded_reads(array, buffer)) return true;
+    return array_is_stored(array) && array->layout.buffer == buffer;
 }
 
 typedef struct {
@@ -39,6 +77,7 @@ typedef struct {
 typedef struct {
     Call *call;
     Array *array;
+    af_array handle;
     size_t budget; // in bytes copied
     bool abandoned;
     View *views; // room for MOST_VIEWS
@@ -70,7 +109,6 @@ static Array *copy_of(Search *search, Array *view) {
         entry->copy = copy(search->call, view);
         if (search->call->error) return NULL;
         entry->copy->is_view = view->is_view;
-        entry->copy->is_window = view->is_window;
     }
     return entry ? entry->copy : NULL;
 }
@@ -104,14 +142,17 @@ static void part_dependents(Search *search, const Binding *bindings, size_t coun
 }
 
 // An output written to a view reaches whatever stays with the old buffer. So the views among the
-// handles get copies only if they are all that is left.
+// handles get copies only if they are all that is left, and none is the parent of another.
 static void part_views(Search *search, const Binding *bindings, size_t count) {
     Array *array = search->array;
     size_t budget = search->budget;
     int holders = 2; // this call and the handle
-    for (size_t i = 0; i < count; i++) {
-        if (is_other_view(bindings[i].object, array)) enlist(search, bindings[i].object);
+    for (size_t i = 0; i < count && !search->abandoned; i++) {
         holders += bindings[i].object == array;
+        if (!is_other_view(bindings[i].object, array)) continue;
+        enlist(search, bindings[i].object);
+        search->abandoned |= !(bindings[i].marks & MARK_VIEW) &&
+                             handle_is_parent(&array_handles, bindings[i].handle);
     }
     if (search->abandoned || atomic_load(&array->references) != holders ||
         atomic_load(&array->layout.buffer->references) != search->view_count + 1) {
@@ -126,43 +167,34 @@ static void part_views(Search *search, const Binding *bindings, size_t count) {
 }
 
 // Runs a pass over the newest handles, and gives whether it is worth going on.
-static bool visit(Search *search, size_t most, size_t *count,
+static bool visit(Search *search, size_t most, bool *is_whole,
                   void (*pass)(Search *search, const Binding *bindings, size_t count)) {
     int mark = call_mark(search->call);
-    const Binding *bindings = handle_newest(search->call, &array_handles, most, count);
+    Bindings holders = handle_newest(search->call, &array_handles, most, holds_buffer,
+                                     search->array->layout.buffer);
     search->view_count = 0;
-    if (!search->call->error) pass(search, bindings, *count);
+    if (!search->call->error) pass(search, holders.at, holders.count);
+    *is_whole = holders.is_whole;
     call_unwind(search->call, mark);
-    return !search->call->error && !search->abandoned && !is_unshared(search->array, 1);
+    return !search->call->error && !search->abandoned &&
+           !is_unshared(search->array, search->handle, false);
 }
 
 void part_from_holders(Call *call, Array *array, af_array handle) {
     size_t budget = array_bytes(array) / 2;
     // What lies at an address that the user knows must not change either.
     if (!array_is_stored(array) || budget < 2 * backend_tuning.copy_start_bytes ||
-        array_is_exposed(array) || pointer_was_granted(array->layout.buffer) ||
+        array_is_exposed(array) || overlaps_itself(array) || pointer_was_granted(array->layout.buffer) ||
         handle_twin_count(&array_handles, handle) > 1) {
         return;
     }
     View views[MOST_VIEWS];
-    Search search = {call, array, budget, .views = views};
-    size_t most = FIRST_HANDLES, count;
-    while (visit(&search, most, &count, part_dependents) &&
-           visit(&search, most, &count, part_views) && count == most &&
+    Search search = {call, array, handle, budget, .views = views};
+    size_t most = FIRST_HANDLES;
+    bool is_whole;
+    while (visit(&search, most, &is_whole, part_dependents) &&
+           visit(&search, most, &is_whole, part_views) && !is_whole &&
            most < budget / HANDLE_BYTES) {
         most *= 4;
     }
-}
-
-void evaluate_readers(Call *call, const Buffer *buffer) {
-    int mark = call_mark(call);
-    size_t count;
-    const Binding *bindings = handle_newest(call, &array_handles, SIZE_MAX, &count);
-    for (size_t i = 0; i < count; i++) {
-        Array *array = bindings[i].object;
-        if (superseded_reads(array, buffer)) restore(call, bindings[i].handle, array);
-        else if (!array_is_stored(array) && graph_input_in(call, array, buffer))
-            evaluate(call, array);
-    }
-    call_unwind(call, mark);
 }

@@ -1,6 +1,8 @@
 // Gathering and scattering.
 #include "ops/core/index.h"
 
+#include <stdlib.h>
+
 #include "backend/kernels/index/gather.kernel.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/launch.h"
@@ -92,6 +94,58 @@ void scatter(Call *call, Array *destination, const Picks *picks, Array *source) 
     }
     move_listed(call, evaluate(call, cast(call, source, destination->type)), destination, picks,
                 true);
+}
+
+bool overlaps_itself(const Array *a) {
+    if (is_contiguous(a)) return false;
+    const dim_t *strides = a->layout.strides.n;
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        dim_t step = llabs(strides[d]), reach = 0; // of the dimensions with no longer steps
+        for (int e = 0; e < AF_MAX_DIMS; e++) {
+            if (e != d && llabs(strides[e]) <= step) reach += (a->dims.n[e] - 1) * llabs(strides[e]);
+        }
+        if (a->dims.n[d] > 1 && step <= reach) return true;
+    }
+    return false;
+}
+
+// The linear positions that are picked from an array of `dims`.
+static Array *picked_positions(Call *call, Shape dims, const Picks *picks) {
+    Shape picked = picks_shape(picks), strides = shape_strides(dims), steps = {{0}};
+    dim_t first = 0;
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        if (picks->along[d].list)
+            return gather(call, expression_position(call, dims, strides), picks);
+        first += picks->along[d].begin * strides.n[d];
+        steps.n[d] = picks->along[d].step * strides.n[d];
+    }
+    return add(call, expression_position(call, picked, steps), integer(call, first));
+}
+
+void scatter_anywhere(Call *call, Array *destination, const Picks *picks, bool flat,
+                      Array *source) {
+    if (call->error) return;
+    if (flat ? is_contiguous(destination) : !overlaps_itself(destination)) {
+        scatter(call, flat ? flatten(call, destination) : destination, picks, source);
+        return;
+    }
+    Shape dims = destination->dims, strides = destination->layout.strides;
+    Array *positions =
+        picked_positions(call, flat ? shape_column(shape_elements(dims)) : dims, picks);
+    Array *places = integer(call, destination->layout.offset);
+    dim_t last = destination->layout.offset;
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        if (dims.n[d] == 1) continue;
+        Array *line = binary(call, OP_DIVIDE, positions, integer(call, shape_below(dims, d)));
+        Array *at = binary(call, OP_MODULO, line, integer(call, dims.n[d]));
+        places = add(call, places, multiply(call, at, integer(call, strides.n[d])));
+        last += MAXIMUM(strides.n[d], 0) * (dims.n[d] - 1);
+    }
+    Shape whole = shape_column(last + 1);
+    Picks listed = picks_all(whole);
+    listed.along[0].list = places;
+    scatter(call, view(call, destination, whole, -destination->layout.offset, shape_strides(whole)),
+            &listed, flatten(call, source));
 }
 
 Array *copy_around(Call *call, Array *a, const Picks *picks) {

@@ -26,6 +26,13 @@ Array *gather(Call *call, Array *a, const Picks *picks);
 // On the CPU, the last of several writes to one place wins.
 void scatter(Call *call, Array *destination, const Picks *picks, Array *source);
 
+// Whether the strides may bring two of the array's elements to one place.
+bool overlaps_itself(const Array *a);
+
+// scatter, to a stored array of any strides. With `flat`, the picks count through all elements.
+// Where elements share a place, the last wins as in scatter.
+void scatter_anywhere(Call *call, Array *destination, const Picks *picks, bool flat, Array *source);
+
 // A copy for scatter to complete: the picked elements may be left unspecified.
 Array *copy_around(Call *call, Array *a, const Picks *picks);
 

@@ -1,6 +1,7 @@
 // Factorisations.
 #include "ops/linalg/factor.h"
 
+#include "backend/common/runtime/session.h"
 #include "backend/kernels/linalg/small_cholesky.kernel.h"
 #include "backend/kernels/linalg/small_lu.kernel.h"
 #include "ops/core/elementwise.h"
@@ -89,10 +90,15 @@ static int factor_small_cholesky(Call *call, Array *a, bool upper) {
 }
 
 Array *factor_cholesky(Call *call, Array *a, bool upper, int *info) {
+    // The result is made first, and kept pending, so that nothing can fail once `a` has changed.
+    bool was_manual = thread_session.manual_evaluation;
+    thread_session.manual_evaluation = true;
+    Array *factor = triangle(call, a, upper, false);
+    thread_session.manual_evaluation = was_manual;
     *info = array_elements(a) && a->dims.n[0] <= SMALL_SIDE
                 ? factor_small_cholesky(call, a, upper)
                 : run_lapack(call, (LapackJob){ROUTINE_CHOLESKY, a, .upper = upper});
-    return triangle(call, a, upper, false);
+    return call->error ? array_failed() : factor;
 }
 
 Array *adjoint(Call *call, Array *a) {

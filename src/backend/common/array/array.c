@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/common/expression/deferred.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/backend.h"
 
@@ -95,6 +96,7 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
 Array *array_allocate(Call *call, af_dtype type, Shape dims) {
     Array *array = array_make(call, type, dims, OP_LOAD);
     size_t count = (size_t)array_elements(array);
+    deferred_before_allocating(call, array_bytes(array), NULL, 0);
     if (count)
         array->layout.buffer = buffer_allocate_elements(call, count, (size_t)type_size(type));
     return call->error ? &failed : array;

@@ -330,7 +330,7 @@ bool compile(Call *call, Pass *pass, Shape dims) {
             Array *root = pass->roots[i];
             bool ends = pass->purpose == TO_STORE || pass->purpose == TO_STORE_REDUCED;
             if (ends && (root->depth > 1 || overwrite_would_pay(root)))
-                survey_add(&own, root, false);
+                survey_add(&own, root);
         }
         int fitted = compile_roots(&compiler, pass, dims);
         if (fitted == pass->root_count || pass->needed_count) break;
@@ -350,7 +350,7 @@ bool compile(Call *call, Pass *pass, Shape dims) {
         // Another thread may store a part of the graph, and so let go of its inputs, while this
         // program is still reading them.
         for (int i = 0; i < compiler.loaded_count; i++) array_hold(call, compiler.loaded[i]);
-        if (pass->purpose == TO_STORE && own.stored_count && !call->error)
+        if (pass->purpose == TO_STORE && pass->may_overwrite && own.stored_count && !call->error)
             overwrite_claim(pass, &own);
     }
     lock_release(&graph_lock);

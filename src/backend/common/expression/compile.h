@@ -13,6 +13,7 @@ typedef enum {
 // One pass over memory.
 typedef struct {
     Purpose purpose;
+    bool may_overwrite; // for TO_STORE: see overwrite.h
     int root_count, needed_count;
     Array *roots[MAX_OUTPUTS];
     Array *needed[MAX_OUTPUTS];

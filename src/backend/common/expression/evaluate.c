@@ -66,6 +66,12 @@ static void store(Call *call, Pass *pass) {
     Program *program = &pass->program;
     Buffer *buffers[MAX_OUTPUTS];
     Shape dims = pass->roots[0]->dims;
+    // The user's hook might wait for a claimed root. So a pass that overwrites fails quietly, which
+    // is before it has written anything, and is then tried the plain way.
+    bool may_retry = false;
+    for (int r = 0; r < pass->root_count; r++)
+        may_retry = may_retry || (program->outputs[r].buffer && !thread_session.quiet);
+    if (may_retry) thread_session.quiet = true;
     for (int r = 0; r < pass->root_count; r++) {
         buffers[r] = program->outputs[r].buffer;
         if (!buffers[r] && !call->error) {
@@ -82,7 +88,12 @@ static void store(Call *call, Pass *pass) {
             reduction.results[r] = (Reduced){pass->roots[r]->reduction.reducer, buffers[r], NULL};
         run_reduction(call, program, &reduction, pass->roots[0]->reduction.dim);
     }
+    if (may_retry) thread_session.quiet = false;
     compile_finish(pass, buffers, call->error);
+    if (may_retry && call->error) {
+        call->error = AF_SUCCESS;
+        pass->may_overwrite = false;
+    }
 }
 
 static bool lists(Array *const *arrays, int count, const Array *array) {
@@ -119,9 +130,17 @@ static void store_all(Call *call, Pass *pass, Array *const *arrays, int count) {
     call->device = device;
 }
 
-void evaluate_together(Call *call, Array *const *arrays, int count) {
+static void store_together(Call *call, Array *const *arrays, int count) {
     Pass pass;
+    pass.may_overwrite = true;
     store_all(call, &pass, arrays, count);
+}
+
+void evaluate_together(Call *call, Array *const *arrays, int count) {
+    size_t bytes = 0;
+    for (int i = 0; i < count; i++) bytes += array_is_stored(arrays[i]) ? 0 : array_bytes(arrays[i]);
+    deferred_before_allocating(call, bytes, arrays, count);
+    store_together(call, arrays, count);
 }
 
 // A step's other results will be needed next, and would redo the work that they share with this.
@@ -132,19 +151,29 @@ static bool may_have_peers(Array *array) {
            !memory_is_tight(array->device);
 }
 
-Array *evaluate(Call *call, Array *array) {
-    if (UNLIKELY(may_have_peers(array))) {
-        int mark = call_mark(call);
-        Array **held;
-        int count = arrays_near(call, array, &held);
-        if ((count = graph_find_peers(array, held, count))) {
-            held[count] = held[0];
-            held[0] = array;
-            evaluate_together(call, held, count + 1);
-        }
-        call_unwind(call, mark);
+// Nobody has asked for the peers, so a failure here is none of the call's.
+static void store_with_peers(Call *call, Array *array) {
+    bool was_quiet = thread_session.quiet;
+    thread_session.quiet = true;
+    int mark = call_mark(call);
+    Array **held;
+    int count = arrays_near(call, array, &held);
+    if ((count = graph_find_peers(array, held, count))) {
+        held[count] = held[0];
+        held[0] = array;
+        store_together(call, held, count + 1);
     }
-    if (!array_is_stored(array)) evaluate_together(call, &array, 1);
+    call_unwind(call, mark);
+    call->error = AF_SUCCESS;
+    thread_session.quiet = was_quiet;
+}
+
+Array *evaluate(Call *call, Array *array) {
+    if (!call->error && !array_is_stored(array)) {
+        deferred_before_allocating(call, array_bytes(array), &array, 1);
+        if (UNLIKELY(may_have_peers(array))) store_with_peers(call, array);
+        store_together(call, &array, 1);
+    }
     return call->error ? array_failed() : array;
 }
 
@@ -152,6 +181,7 @@ Array *evaluate(Call *call, Array *array) {
 static bool compile_consumed(Call *call, Pass *pass, Purpose purpose, Array *array, Shape dims) {
     for (int mark = call_mark(call); !call->error; call_unwind(call, mark)) {
         pass->purpose = purpose;
+        pass->may_overwrite = true;
         pass->roots[0] = array;
         pass->root_count = 1;
         if (compile(call, pass, dims)) return true;

@@ -16,9 +16,8 @@ enum {
     FEWEST_DEFERRED = 1 << 15,
     // A loop's state is looked for only among arrays of so many elements.
     FEWEST_CARRIED = 1 << 10,
-    // A graph may keep alive this many times the size of its widest array, or HOARD_FLOOR bytes.
+    // A new graph may keep alive HOARD_FACTOR times the size of its widest array, or this much.
     // Where memory is tight, it may keep one such array, but not two.
-    HOARD_FACTOR = 3,
     HOARD_FLOOR = 1 << 20,
 };
 
@@ -94,6 +93,7 @@ static bool connect(Array *array, Array *a, Array *b, Array *c) {
         array->nodes += stored ? 1 : input->nodes;
         array->input_bytes = MINIMUM(array->input_bytes + bytes, SIZE_MAX / 4);
         array->reduces |= !stored && input->reduces;
+        array->is_window |= !stored && input->is_window;
         exposed = exposed || array_is_exposed(input);
     }
     return exposed;
@@ -110,6 +110,7 @@ Array *expression_remap(Call *call, Shape dims, Array *a, IndexMap map) {
     Array *array = array_make(call, a->type, dims, OP_REMAP);
     if (array_is_stored(array)) return array;
     array->map = map;
+    array->is_window = true;
     return connect(array, a, NULL, NULL) ? evaluate(call, array) : bounded(call, array);
 }
 

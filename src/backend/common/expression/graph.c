@@ -4,28 +4,26 @@
 #include "backend/common/expression/walk.h"
 
 Lock graph_lock = LOCK_INITIALIZER;
-uint64_t graph_walk;
-
-static uint64_t surveys;
+uint64_t graph_walk, graph_survey;
 
 void survey_start(Survey *survey) {
-    surveys++;
+    graph_survey++;
     survey->shared = survey->stored_count = 0;
 }
 
-void survey_add(Survey *survey, Array *root, bool strictly) {
+void survey_add(Survey *survey, Array *root) {
     for (int i = 0; i < MAX_OPERANDS && root->inputs[i]; i++) {
         Array *input = root->inputs[i];
         int counts = !is_free(input);
-        if (input->survey != surveys) {
-            input->survey = surveys;
-            input->edges = input->deferred && !strictly;
+        if (input->survey != graph_survey) {
+            input->survey = graph_survey;
+            input->edges = input->deferred;
             survey->shared += counts;
         }
         if (++input->edges != atomic_load(&input->references)) continue;
         survey->shared -= counts;
         input->computed = false;
-        if (!array_is_stored(input)) survey_add(survey, input, strictly);
+        if (!array_is_stored(input)) survey_add(survey, input);
         else if (survey->stored_count < MAX_INPUTS) survey->stored[survey->stored_count++] = input;
     }
 }
@@ -33,11 +31,12 @@ void survey_add(Survey *survey, Array *root, bool strictly) {
 bool survey_finds_shared(Array *root) {
     Survey survey;
     survey_start(&survey);
-    survey_add(&survey, root, false);
+    survey_add(&survey, root);
     return survey.shared;
 }
 
-size_t bytes_held_only_by(Array *const *stored, int count) {
+// The bytes of the buffers that nothing but these distinct stored arrays keeps alive.
+static size_t bytes_held_only_by(Array *const *stored, int count) {
     size_t bytes = 0;
     for (int i = 0; i < count; i++) {
         const Buffer *buffer = stored[i]->layout.buffer;
@@ -103,6 +102,14 @@ Array *graph_input_in(Call *call, Array *root, const Buffer *buffer) {
     Array **edge = walk_to_buffer(root, buffer), *input = edge ? array_hold(call, *edge) : NULL;
     lock_release(&graph_lock);
     return call->error ? NULL : input;
+}
+
+bool graph_reads(Array *root, const Buffer *buffer) {
+    if (!array_depth(root)) return false;
+    lock_acquire(&graph_lock);
+    bool reads = walk_to_buffer(root, buffer);
+    lock_release(&graph_lock);
+    return reads;
 }
 
 void graph_replace_input(Array *root, Array *input, Array *equal) {

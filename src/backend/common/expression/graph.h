@@ -14,6 +14,9 @@ GraphSize graph_measure(Array *root);
 // A stored array in the buffer that the pending root will read, held by the call; or null.
 Array *graph_input_in(Call *call, Array *root, const Buffer *buffer);
 
+// Whether there is such an array. It may be called under a handle table's lock.
+bool graph_reads(Array *root, const Buffer *buffer);
+
 // Makes one operation that reads `input`, as graph_input_in gave it, read a copy of it instead.
 void graph_replace_input(Array *root, Array *input, Array *equal);
 
@@ -28,3 +31,13 @@ bool graph_is_shared(Array *root);
 // Of the arrays that the user and the call alone hold, those that share real work with the root and
 // can share its pass. Moves them to the front of `held`, and gives their number.
 int graph_find_peers(Array *root, Array **held, int count);
+
+// The rest are in ownership.c. The caller holds each root.
+
+// Finds the roots that keep a hoard between them: see deferred.h. Moves them to the front, and
+// gives their number. Roots in the graphs of the spared arrays are left out.
+int graph_find_hoarders(Array **roots, int count, Array *const *spared, int spared_count);
+
+// Whether the array and its buffer would be left to `holders` references, were the index maps in
+// the roots' graphs stored, and their inputs with them.
+bool graph_maps_alone_hold(Call *call, Array *const *roots, int count, Array *array, int holders);

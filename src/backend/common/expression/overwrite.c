@@ -1,6 +1,8 @@
 // Computing results over inputs that end with them.
 #include "backend/common/expression/overwrite.h"
 
+#include "backend/common/memory/pointers.h"
+
 // One pass at a time overwrites, and holds this until its roots are stored.
 static Lock overwriting = LOCK_INITIALIZER;
 static const Pass *claimant;
@@ -10,7 +12,7 @@ static bool can_donate(const Array *stored, const Program *program) {
     const Buffer *buffer = stored->layout.buffer;
     if (stored->is_view || !shape_equal(stored->dims, program->dims) || stored->layout.offset ||
         buffer->use != USE_ARRAY || buffer->manager || atomic_load(&buffer->references) != 1 ||
-        array_is_exposed(stored)) {
+        array_is_exposed(stored) || pointer_is_held(buffer)) {
         return false;
     }
     for (int i = 0; i < program->input_count; i++) {
@@ -53,6 +55,8 @@ void overwrite_end(const Pass *pass) {
     claimant = NULL;
     lock_release(&overwriting);
 }
+
+bool overwrite_has_reductions(void) { return claimant && claimant->program.folds_lines; }
 
 void overwrite_wait(void) {
     lock_acquire(&overwriting);

@@ -14,5 +14,9 @@ static inline bool overwrite_would_pay(const Array *root) {
 void overwrite_claim(Pass *pass, const Survey *own);
 void overwrite_end(const Pass *pass);
 
+// Whether the claimed pass has reductions in it. The list of deferred ones still leads to those,
+// while their inputs are overwritten. It needs the graph's lock.
+bool overwrite_has_reductions(void);
+
 // For a thread that needs an array which another has claimed.
 void overwrite_wait(void);

@@ -10,6 +10,9 @@ extern Lock graph_lock;
 // A walk starts by raising this. An array's `note` holds only while its `visit` equals it.
 extern uint64_t graph_walk;
 
+// The same for a survey, and an array's `edges`.
+extern uint64_t graph_survey;
+
 // Whether working the array out costs no more than loading it.
 static inline bool is_free(const Array *array) {
     while (array->op == OP_REMAP || array->op == OP_BROADCAST) array = array->inputs[0];
@@ -27,14 +30,11 @@ typedef struct {
 void survey_start(Survey *survey);
 
 // Takes in what is below a root. A part of its own is no longer marked as computed, since nothing
-// else can need it again. The list of deferred reductions counts as a holder only if `strictly`.
-void survey_add(Survey *survey, Array *root, bool strictly);
+// else can need it again. The list of deferred reductions does not count as a holder.
+void survey_add(Survey *survey, Array *root);
 
 // A whole survey of one root.
 bool survey_finds_shared(Array *root);
-
-// The bytes of the buffers that nothing but these distinct stored arrays keeps alive.
-size_t bytes_held_only_by(Array *const *stored, int count);
 
 // The edge by which a pending root will read the buffer, or null. The caller has the lock.
 Array **walk_to_buffer(Array *root, const Buffer *buffer);

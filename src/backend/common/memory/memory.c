@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "backend/common/expression/deferred.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/common/runtime/fft_plans.h"
@@ -266,7 +267,7 @@ void buffer_release(Buffer *buffer) {
 // Gives whether there was a hook to call. What the hook itself allocates does not come back to it.
 static bool call_hook(int device, size_t bytes) {
     lock_acquire(&ledger.lock);
-    afx_out_of_memory_fn hook = thread_session.in_hook ? NULL : ledger.hook;
+    afx_out_of_memory_fn hook = thread_session.in_hook || thread_session.quiet ? NULL : ledger.hook;
     void *context = ledger.hook_context;
     lock_release(&ledger.lock);
     if (!hook) return false;
@@ -380,6 +381,8 @@ __attribute__((noinline)) static Buffer *allocate_slowly(Call *call, const Reque
     const char *refusal = NULL;
     Buffer *buffer = grow(call, request, bytes, false, &refusal);
     if (!buffer && !call->error) buffer = retry(call, request, bytes, &refusal);
+    if (!buffer && !call->error && deferred_free_all_hoards(call))
+        buffer = retry(call, request, bytes, &refusal);
     // Plans hold memory that only the driver counts.
     if (refusal && fft_plans_collect(call->device)) buffer = retry(call, request, bytes, &refusal);
     if (!buffer && !call->error &&

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "backend/common/expression/deferred.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/ledger.h"
 #include "backend/interface/services.h"
@@ -11,6 +12,7 @@ Buffer *pointer_allocate(Call *call, dim_t bytes, Use use, MemoryKind kind, cons
     if (!REQUIRE(call, bytes >= 0, AF_ERR_ARG, "bytes is negative: %lld", bytes) || !bytes) {
         return NULL;
     }
+    deferred_before_allocating(call, (size_t)bytes, NULL, 0);
     return ledger_allocate(call, &(Request){(size_t)bytes, 1, use, kind, scope});
 }
 
@@ -198,10 +200,15 @@ void pointer_unlock(Call *call, Buffer *buffer) {
     lock_release(&ledger.lock);
 }
 
-bool pointer_is_locked(Call *call, const Buffer *buffer) {
+bool pointer_is_held(const Buffer *buffer) {
     lock_acquire(&ledger.lock);
     bool locked = buffer->user_locked;
     lock_release(&ledger.lock);
+    return locked;
+}
+
+bool pointer_is_locked(Call *call, const Buffer *buffer) {
+    bool locked = pointer_is_held(buffer);
     return buffer->manager ? manager_is_locked(call, buffer, locked) : locked;
 }
 

@@ -32,6 +32,9 @@ void pointer_unlock(Call *call, Buffer *buffer);
 bool pointer_is_locked(Call *call, const Buffer *buffer);
 bool pointer_was_granted(const Buffer *buffer);
 
+// Whether it has the user's lock, by the ledger's word rather than a custom manager's.
+bool pointer_is_held(const Buffer *buffer);
+
 // The buffer that holds `bytes` at `pointer`, which is *offset bytes into it, with a reference that
 // the call owns. The call moves to its device. Null on failure. Memory from outside the library is
 // not freed unless pointer_take_over follows.

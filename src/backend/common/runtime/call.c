@@ -17,13 +17,12 @@ Call call_begin(const char *name) {
     const Session *session = &thread_session;
     call.error = UNLIKELY(!session->ready) ? session_start(name) : AF_SUCCESS;
     call.device = session->device;
-    if (UNLIKELY(deferred_count) && !call.error) deferred_settle(name);
     return call;
 }
 
 Call call_begin_settled(const char *name) {
     Call call = call_begin(name);
-    if (!call.error) deferred_store(name, NULL);
+    if (!call.error) deferred_settle(name);
     return call;
 }
 
@@ -57,7 +56,7 @@ bool call_fail(Call *call, af_err error, const char *format, ...) {
     if (call->error) return false;
     va_list arguments;
     va_start(arguments, format);
-    call->error = message_set_list(error, call->name, format, arguments);
+    call->error = thread_session.quiet ? error : message_set_list(error, call->name, format, arguments);
     va_end(arguments);
     return false;
 }

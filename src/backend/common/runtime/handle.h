@@ -32,6 +32,7 @@ typedef struct {
     Lock lock;
     Slot *slots;
     uint32_t capacity, used, first_free; // slot 0 is never used, and ends the free list
+    atomic_uint watched;                 // how many handles are
 } HandleTable;
 
 // A new handle with a reference of its own to `object`; null on failure.
@@ -52,16 +53,60 @@ void *handle_twin(Call *call, HandleTable *table, const void *handle, const char
 // How many handles the set of twins has, this one included.
 int handle_twin_count(HandleTable *table, const void *handle);
 
-// Points the handle at another object: together with its twins, or parting from them.
+// Twins come from handle_twin. A family is a handle, its twins, their views, and so on.
+typedef enum { RELATION_TWINS, RELATION_FAMILY } Relation;
+
+// What is noted of a handle, by bit. Twins have the same marks.
+typedef enum {
+    MARK_VIEW = 1, // it came from handle_create_view, and has not been rebound
+    MARK_LOCK = 2, // the user locked its object through it
+} HandleMark;
+
+// handle_create, in the family of `parent`.
+void *handle_create_view(Call *call, HandleTable *table, void *object, const void *parent);
+
+bool handle_has_mark(HandleTable *table, const void *handle, HandleMark mark);
+void handle_set_mark(HandleTable *table, const void *handle, HandleMark mark, bool value);
+
+// Whether the handle is no view, and has some in its family.
+bool handle_is_parent(HandleTable *table, const void *handle);
+
+// Points the handle at an object: together with its twins, or parting from them. Even if that is
+// the object that it had, it parts from the rest of its family.
 void handle_rebind(HandleTable *table, const void *handle, void *object, bool with_twins);
 
 // handle_rebind with the twins, unless another thread has ended or rebound the handle since it
 // stood for `old`.
 void handle_replace(HandleTable *table, const void *handle, const void *old, void *object);
 
+// handle_replace, except that the handle stays in its family.
+void handle_move(HandleTable *table, const void *handle, const void *old, void *object);
+
+// Lists the handle for handle_watched, with the twins that it has or will have.
+void handle_watch(HandleTable *table, const void *handle);
+
 typedef struct {
     void *handle, *object;
+    HandleMark marks;
 } Binding;
 
-// Up to `most` live handles, the newest first. Their objects are held until the call ends.
-Binding *handle_newest(Call *call, HandleTable *table, size_t most, size_t *count);
+// Live handles. The list and their objects are held until the call ends.
+typedef struct {
+    Binding *at;
+    size_t count;
+    bool is_whole; // no handle was left unseen
+} Bindings;
+
+// Runs under the table's lock. An object that it turns down is never held, and so never looks
+// shared to the thread that it belongs to.
+typedef bool HandleFilter(void *object, const void *context);
+
+// Those that are wanted among the `most` newest handles, the newest first.
+Bindings handle_newest(Call *call, HandleTable *table, size_t most, HandleFilter *wanted,
+                       const void *context);
+
+// The same among the watched handles. One that is not wanted is watched no more.
+Bindings handle_watched(Call *call, HandleTable *table, size_t most, HandleFilter *wanted);
+
+// The handle and its relatives.
+Bindings handle_relatives(Call *call, HandleTable *table, const void *handle, Relation relation);

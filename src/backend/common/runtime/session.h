@@ -9,6 +9,7 @@ typedef struct {
     bool has_device; // `device` is set
     bool manual_evaluation;
     bool in_hook; // the user's hook for running out of memory
+    bool quiet;   // a failure gets no message and calls no hook, since it will not be reported
     int device;
 } Session;
 
