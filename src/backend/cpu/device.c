@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #ifdef __x86_64__
@@ -11,11 +10,12 @@
 
 #include "backend/cpu/isa.h"
 #include "backend/cpu/native/native.h"
+#include "backend/cpu/pages.h"
 #include "backend/host/pool.h"
 #include "backend/interface/services.h"
 #include "base/environment.h"
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64 };
 
 const af_backend backend_id = AF_BACKEND_CPU;
 int cpu_isa;
@@ -130,25 +130,15 @@ size_t backend_available_memory(Call *call, size_t reserved) {
 
 PlacementRules backend_placement(bool pinned) { return (PlacementRules){true, page_size()}; }
 
-// Whole pages are mapped, so that any of them can be returned, and aligned for huge pages.
+// Whole pages are mapped, so that any of them can be returned.
 void *backend_allocate(Call *call, size_t bytes, MemoryKind kind, const char **refusal) {
     if (bytes % page_size()) return aligned_alloc(CACHE_LINE, ROUND_UP(bytes, CACHE_LINE));
-    size_t slack = bytes < HUGE_PAGE ? 0 : HUGE_PAGE;
-    char *start =
-        mmap(NULL, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED) return NULL;
-    if (!slack) return start;
-    size_t before = -(uintptr_t)start % HUGE_PAGE;
-    if (before) munmap(start, before);
-    munmap(start + before + bytes, slack - before);
-    madvise(start + before, bytes, MADV_HUGEPAGE);
-    return start + before;
+    return pages_map(bytes);
 }
 
 void backend_free(int device, void *block, size_t bytes, bool pinned) {
     if (bytes % page_size()) free(block);
-    // Unmapping the middle of a mapping fails once the process has as many as it may.
-    else if (munmap(block, bytes) != 0) madvise(block, bytes, MADV_DONTNEED);
+    else pages_free(block, bytes);
 }
 
 typedef struct {

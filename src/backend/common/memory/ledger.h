@@ -26,8 +26,10 @@ typedef struct {
 
 typedef struct {
     Lock lock; // for all of this. Neither a driver nor the user's code is called under it.
-    Ring live, spare_records;
+    Ring live[2]; // the buffers from a placement, and those from elsewhere
+    Ring spare_records;
     PointerMap pointers;
+    PointerMap regions; // for ledger_may_pool: how many bytes the pools have in each
     size_t step, most_buffers;
     Amount default_limit;
     bool caching, tracing;
@@ -38,6 +40,9 @@ typedef struct {
 } Ledger;
 
 extern Ledger ledger;
+
+#define EACH_LIVE_BUFFER(buffer)                                                                   \
+    for (int ring_ = 0; ring_ < 2; ring_++) RING_EACH(const Buffer, buffer, &ledger.live[ring_])
 
 typedef struct {
     size_t count, element_size; // their product does not overflow
@@ -57,12 +62,16 @@ size_t ledger_live(int device);
 size_t ledger_reserved(int device);
 size_t ledger_limit(int device);
 
+// False, in constant time, for nearly every pointer that lies in no placement's segment.
+bool ledger_may_pool(const void *pointer);
+
 // Notes memory that has come from the driver.
 void ledger_note_growth(int device);
 
 // Makes sure that the next ledger_enter or ledger_publish has what it needs, or gives false.
 bool ledger_prepare(void);
 
+// For memory that is not from a placement.
 Buffer *ledger_enter(const Call *call, const Request *request, void *memory, size_t bytes);
 
 // Lets the buffer be found by its pointer.

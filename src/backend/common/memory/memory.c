@@ -27,7 +27,7 @@ static const size_t LARGEST_REQUEST = (size_t)1 << 60;
 
 Ledger ledger = {
     .lock = LOCK_INITIALIZER,
-    .live = RING_INITIALIZER(ledger.live),
+    .live = {RING_INITIALIZER(ledger.live[0]), RING_INITIALIZER(ledger.live[1])},
     .spare_records = RING_INITIALIZER(ledger.spare_records),
     .step = 1024,
     .default_limit = {.share = 1},
@@ -82,6 +82,26 @@ void ledger_note_growth(int device) {
     account->peak_reserved = MAXIMUM(account->peak_reserved, ledger_reserved(device));
 }
 
+// Regions are aligned runs of addresses, known by their last. A cl_mem is one by itself.
+
+enum { REGION = 2 << 20 };
+
+static void count_in_regions(const void *memory, size_t size, bool pinned, intptr_t sign) {
+    bool is_address = pinned || backend_placement(false).splits;
+    for (uintptr_t at = (uintptr_t)memory, end = at + (is_address ? size : 1); at < end;) {
+        uintptr_t last = is_address ? at | (REGION - 1) : at, next = MINIMUM(last + 1, end);
+        intptr_t bytes = (intptr_t)pointer_map_remove(&ledger.regions, (void *)last);
+        bytes += sign * (intptr_t)(next - at);
+        if (bytes) pointer_map_exchange(&ledger.regions, (void *)last, (void *)bytes);
+        at = next;
+    }
+}
+
+bool ledger_may_pool(const void *pointer) {
+    return pointer_map_get(&ledger.regions, pointer) ||
+           pointer_map_get(&ledger.regions, (void *)((uintptr_t)pointer | (REGION - 1)));
+}
+
 // Records
 
 static Column column_of(Use use) {
@@ -128,7 +148,7 @@ void ledger_publish(Buffer *buffer) {
     buffer->known = true;
 }
 
-Buffer *ledger_enter(const Call *call, const Request *request, void *memory, size_t bytes) {
+static Buffer *enter(const Call *call, const Request *request, void *memory, size_t bytes, Ring *ring) {
     Buffer *buffer = (Buffer *)ledger.spare_records.previous;
     bool internal = request->use == USE_ARRAY || request->use == USE_WORKSPACE;
     bool users = !internal && request->use != USE_ADOPTED;
@@ -144,7 +164,7 @@ Buffer *ledger_enter(const Call *call, const Request *request, void *memory, siz
                        .requested = request->count * request->element_size,
                        .origin = call->name,
                        .scope = request->scope};
-    ring_append(&ledger.live, &buffer->ring);
+    ring_append(ring, &buffer->ring);
     if (!internal && !request->unlisted) ledger_publish(buffer);
     Account *account = &ledger.accounts[call->device];
     account->bytes[column_of(request->use)] += bytes;
@@ -154,8 +174,12 @@ Buffer *ledger_enter(const Call *call, const Request *request, void *memory, siz
     return buffer;
 }
 
+Buffer *ledger_enter(const Call *call, const Request *request, void *memory, size_t bytes) {
+    return enter(call, request, memory, bytes, &ledger.live[1]);
+}
+
 static Buffer *enter_block(const Call *call, const Request *request, Block *block) {
-    Buffer *buffer = ledger_enter(call, request, block->memory, block->asked);
+    Buffer *buffer = enter(call, request, block->memory, block->asked, &ledger.live[0]);
     buffer->block = block;
     SANITIZE(UNPOISON, buffer->memory, buffer->bytes);
     return buffer;
@@ -166,7 +190,10 @@ static Buffer *enter_block(const Call *call, const Request *request, Block *bloc
 // Frees what a placement has shed. Releases the lock.
 static bool free_shed(int device, bool pinned, Ring *shed) {
     bool any = !ring_is_empty(shed);
-    RING_EACH(Block, block, shed) ledger.accounts[device].driver_frees++;
+    RING_EACH(Block, block, shed) {
+        ledger.accounts[device].driver_frees++;
+        count_in_regions(block->memory, block->size, pinned, -1);
+    }
     if (any && ledger.tracing) trace_totals(device);
     lock_release(&ledger.lock);
     RING_EACH(Block, block, shed) {
@@ -337,9 +364,12 @@ static Buffer *grow(Call *call, const Request *request, size_t bytes, bool tight
     void *memory = backend_allocate(call, size, kind, refusal);
     if (memory) SANITIZE(POISON, memory, size);
     lock_acquire(&ledger.lock);
-    Block *block =
-        placement_grow(*pool, ledger_prepare() ? memory : NULL, size, bytes, request->kind);
-    if (block) ledger_note_growth(call->device);
+    has_records = memory && ledger_prepare() && pointer_map_reserve(&ledger.regions, size / REGION + 2);
+    Block *block = placement_grow(*pool, has_records ? memory : NULL, size, bytes, request->kind);
+    if (block) {
+        ledger_note_growth(call->device);
+        count_in_regions(memory, size, pinned, 1);
+    }
     Buffer *buffer = block ? enter_block(call, request, block) : NULL;
     lock_release(&ledger.lock);
     if (buffer || !memory) return buffer;

@@ -13,15 +13,22 @@ enum {
     LARGE_GRAIN = 4096,
     SMALL_SPLIT = 1 << 20, // the largest small block, where segments split
     SMALL_WHOLE = 64 << 10,
-    // Small blocks have segments of their own, so that one of them cannot pin a large segment.
+    // Small blocks have segments of their own, so that one of them cannot pin a large segment. They
+    // are in three classes, since a result that is kept is often far smaller than its inputs.
+    TINY_BLOCK = 4 << 10,
+    LITTLE_BLOCK = 64 << 10,
     FIRST_SEGMENT = 2 << 20,
     LATER_SEGMENT = 8 << 20,
+    LITTLE_SEGMENTS = 256 << 20, // until so much is reserved, theirs are of the first size
     // Where a hole cannot be freed, so have medium ones. These divide the most that has been in
     // use.
     MEDIUM_BLOCK = 48,
     MEDIUM_SEGMENT = 32,
     MOST_WAITING = 16 << 20,  // more than this in the exact lists is merged before growing
-    SMALLEST_TRIM = 64 << 10, // each trim costs the system a mapping
+    SMALLEST_TRIM = 64 << 10, // but for a collection, which takes every whole page
+    // Each segment costs the system a mapping. Once there are many, a collection leaves the room in
+    // the newest, or else a loop that collects and keeps a result would add one each time round.
+    MANY_SEGMENTS = 8192,
     ALWAYS_KEPT = 64 << 20,
     // Allowances, in hundredths of the most that has been in use.
     KEEP_RIGID_SEGMENTS = 115, // a hole in these cannot be freed
@@ -45,7 +52,19 @@ enum {
 enum { IN_USE, WAITING, FREE };
 
 // Free blocks serve only their own zone. Large whole blocks have one for each kind of access.
-enum { ZONE_LARGE = MEMORY_READ_WRITE, ZONE_SMALL = MEMORY_WORKSPACE, ZONE_MEDIUM, ZONES };
+enum {
+    ZONE_LARGE = MEMORY_READ_WRITE,
+    ZONE_MEDIUM = MEMORY_WORKSPACE,
+    ZONE_SMALL,
+    ZONE_LITTLE,
+    ZONE_TINY,
+    ZONES
+};
+
+static bool is_small(int zone) { return zone >= ZONE_SMALL; }
+
+// What may be shed: each of these takes in those before it.
+typedef enum { SHED_SEGMENTS, SHED_LARGE_HOLES, SHED_PAGES } Shedding;
 
 typedef struct {
     uint64_t occupied[BINS / 64];
@@ -72,12 +91,15 @@ struct Placement {
     Checksum requests, loop; // all so far, and one time round the loop
     Ring waiting;            // small blocks that are not merged yet
     Ring spare;              // blocks that could go back to the driver, in whole or part
-    Ring holes;              // the other free blocks
+    Ring holes;              // other free blocks with a whole page in them
+    Ring slivers;            // and the rest
+    size_t segments;         // a trim makes two of one
     bool cornered;           // the last attempt to grow failed
     unsigned growth_count;
     Growth growths[REMEMBERED_GROWTHS];
     Block *exact[MEMORY_PINNED][SMALL_SPLIT / SMALL_GRAIN + 1];
     Bins bins[ZONES];
+    const char *last_end[ZONES]; // of the newest segment
 };
 
 Placement *placement_create(PlacementRules rules) {
@@ -88,6 +110,7 @@ Placement *placement_create(PlacementRules rules) {
     ring_start(&self->waiting);
     ring_start(&self->spare);
     ring_start(&self->holes);
+    ring_start(&self->slivers);
     return self;
 }
 
@@ -95,6 +118,7 @@ void placement_destroy(Placement *self) {
     RING_EACH(Block, block, &self->waiting) free(block);
     RING_EACH(Block, block, &self->spare) free(block);
     RING_EACH(Block, block, &self->holes) free(block);
+    RING_EACH(Block, block, &self->slivers) free(block);
     free(self);
 }
 
@@ -119,6 +143,7 @@ static size_t peak_with(const Placement *self, size_t bytes) {
 static bool is_rigid(const Placement *self) { return self->rules.splits && !self->rules.page; }
 
 static int zone_for(const Placement *self, size_t size, MemoryKind kind) {
+    if (self->rules.splits && size <= LITTLE_BLOCK) return size <= TINY_BLOCK ? ZONE_TINY : ZONE_LITTLE;
     if (size <= self->largest_small) return ZONE_SMALL;
     if (is_rigid(self) && size <= peak_with(self, size) / MEDIUM_BLOCK) return ZONE_MEDIUM;
     return kind == MEMORY_WORKSPACE ? ZONE_LARGE : (int)kind;
@@ -162,17 +187,27 @@ static inline void unlist(Placement *self, Block *block) {
     if (!bins->first[bin]) bins->occupied[bin / 64] &= ~(1ULL << bin % 64);
 }
 
+// The bytes before the block's first whole page. Only where there are pages.
+static size_t head_of(const Placement *self, const Block *block) {
+    return -(uintptr_t)block->memory & (self->rules.page - 1);
+}
+
+static Ring *ring_for(Placement *self, const Block *block) {
+    size_t page = self->rules.page;
+    if (is_segment(block)) return &self->spare;
+    if (!page || block->size < head_of(self, block) + page) return &self->slivers;
+    return block->size >= SMALLEST_TRIM ? &self->spare : &self->holes;
+}
+
 static void put_in_bin(Placement *self, Block *block) {
     Bins *bins = &self->bins[block->zone];
     int bin = bin_of(block->size);
-    bool spare = is_segment(block) || (self->rules.page && block->size >= SMALLEST_TRIM);
     block->state = FREE;
     bins->occupied[bin / 64] |= 1ULL << bin % 64;
     // A whole block counts as it did in use, so that a free leaves af_device_mem_info's total
     // alone.
     size_t counted = self->rules.splits ? block->size : block->asked;
-    enlist(self, block, &bins->first[bin], spare ? &self->spare : &self->holes,
-           block->zone == ZONE_SMALL ? 0 : counted);
+    enlist(self, block, &bins->first[bin], ring_for(self, block), is_small(block->zone) ? 0 : counted);
 }
 
 // Splitting and merging
@@ -260,7 +295,7 @@ static Block *cut(Placement *self, Block *block, size_t bytes, MemoryKind kind) 
         split(block, size, rest);
         put_in_bin(self, rest);
     }
-    if (block->zone != ZONE_SMALL) self->slack += block->size - bytes;
+    if (!is_small(block->zone)) self->slack += block->size - bytes;
     return use(self, block, bytes, kind);
 }
 
@@ -296,12 +331,14 @@ __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes,
     size_t size = size_for(self, bytes);
     int zone = zone_for(self, size, kind);
     Block *block = best_fit(self, size, zone);
-    if (!block && zone == ZONE_SMALL && !ring_is_empty(&self->waiting) &&
+    if (!block && is_small(zone) && !ring_is_empty(&self->waiting) &&
         (self->waiting_bytes > MOST_WAITING ||
          self->figures.reserved + LATER_SEGMENT > usual_allowance(self, bytes))) {
         merge_waiting(self);
         block = best_fit(self, size, zone);
     }
+    for (int other = ZONE_SMALL; !block && self->cornered && is_small(zone) && other < ZONES; other++)
+        block = best_fit(self, size, other);
     if (!block && is_rigid(self)) block = fit_in_other_zone(self, size, zone);
     if (!block || !(self->rules.splits || is_worth_its_slack(self, block, bytes))) return NULL;
     return cut(self, block, bytes, kind);
@@ -320,7 +357,7 @@ Block *placement_take(Placement *self, size_t bytes, MemoryKind kind) {
 
 void placement_give(Placement *self, Block *block) {
     self->figures.used -= block->asked;
-    if (block->zone != ZONE_SMALL) {
+    if (!is_small(block->zone)) {
         self->slack -= block->size - block->asked;
         merge(self, block);
         return;
@@ -336,17 +373,18 @@ void placement_give(Placement *self, Block *block) {
 
 static void shed_block(Placement *self, Block *block, Ring *shed) {
     self->figures.reserved -= block->size;
+    self->segments += (block->before != NULL) + (block->after != NULL);
+    self->segments--;
     ring_append(shed, &block->age);
 }
 
 // Sheds the whole pages of a free block, which parts its segment in two.
 static void trim(Placement *self, Block *block, Ring *shed) {
-    size_t page = self->rules.page, head = -(uintptr_t)block->memory % page;
-    size_t middle = block->size > head ? (block->size - head) / page * page : 0;
-    size_t tail = block->size - head - middle;
-    Block *second = middle && head ? malloc(sizeof *second) : NULL;
-    Block *third = middle && tail ? malloc(sizeof *third) : NULL;
-    if (!middle || (head && !second) || (tail && !third)) {
+    size_t page = self->rules.page, head = head_of(self, block);
+    size_t middle = (block->size - head) / page * page, tail = block->size - head - middle;
+    Block *second = head ? malloc(sizeof *second) : NULL;
+    Block *third = tail ? malloc(sizeof *third) : NULL;
+    if ((head && !second) || (tail && !third)) {
         free(second);
         free(third);
         return;
@@ -362,18 +400,25 @@ static void trim(Placement *self, Block *block, Ring *shed) {
     shed_block(self, pages, shed);
 }
 
-// Sheds empty segments, and then parts of others if `trimming`, oldest first, until `room` more
-// bytes would leave the pool within `most`.
-static void shed_for(Placement *self, size_t room, size_t most, bool trimming, Ring *shed) {
+// Whether this is the unused end of the segment that was fetched last for its zone.
+static bool is_last_room(const Placement *self, const Block *block) {
+    return is_small(block->zone) && block->memory + block->size == self->last_end[block->zone];
+}
+
+// Sheds empty segments, and then as much more as it may, oldest first, until `room` more bytes
+// would leave the pool within `most`.
+static void shed_for(Placement *self, size_t room, size_t most, Shedding shedding, Ring *shed) {
     if (self->figures.reserved + room <= most) return;
     merge_waiting(self);
-    for (int pass = 0; pass <= trimming; pass++) {
-        RING_EACH(Block, block, &self->spare) {
+    for (Shedding pass = SHED_SEGMENTS; pass <= shedding; pass++) {
+        Ring *ring = pass == SHED_PAGES ? &self->holes : &self->spare;
+        RING_EACH(Block, block, ring) {
             if (self->figures.reserved + room <= most) return;
             if (is_segment(block)) {
                 unlist(self, block);
                 shed_block(self, block, shed);
-            } else if (pass) {
+            } else if (pass != SHED_SEGMENTS && (self->segments < MANY_SEGMENTS || most ||
+                                                 !is_last_room(self, block))) {
                 trim(self, block, shed);
             }
         }
@@ -412,7 +457,10 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
     bool roomy = self->rules.splits && !tight;
     int zone = zone_for(self, size_for(self, bytes), kind_for(self, kind));
     size_t size = least, peak = peak_with(self, bytes), before = *reserved;
-    if (roomy && zone == ZONE_SMALL) size = before < LATER_SEGMENT ? FIRST_SEGMENT : LATER_SEGMENT;
+    if (roomy && is_small(zone)) {
+        bool is_later = zone != ZONE_TINY && before >= (zone == ZONE_SMALL ? LATER_SEGMENT : LITTLE_SEGMENTS);
+        size = is_later ? LATER_SEGMENT : FIRST_SEGMENT;
+    }
     if (roomy && zone == ZONE_MEDIUM) size = ROUND_UP(peak / MEDIUM_SEGMENT, LARGE_GRAIN);
     self->cornered = true; // until placement_grow
     if (!tight && growth_recurs(self, bytes)) {
@@ -422,9 +470,9 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
         self->loop_needs = MINIMUM(before + size, peak / 100 * hundredths);
     }
 
-    shed_for(self, size, MINIMUM(usual_allowance(self, bytes), limit), false, shed);
+    shed_for(self, size, MINIMUM(usual_allowance(self, bytes), limit), SHED_SEGMENTS, shed);
     if (self->rules.page) {
-        shed_for(self, size, MINIMUM(allowance(self, bytes, KEEP_HOLES), limit), true, shed);
+        shed_for(self, size, MINIMUM(allowance(self, bytes, KEEP_HOLES), limit), SHED_LARGE_HOLES, shed);
     }
     // One segment in place of several can serve all that they did, and larger requests too.
     size_t aim = MINIMUM(before, peak);
@@ -450,7 +498,11 @@ Block *placement_grow(Placement *self, void *memory, size_t size, size_t bytes, 
         *block = (Block){.memory = memory, .size = size, .zone = (uint8_t)zone};
         put_in_bin(self, block);
         self->cornered = false;
-        if (cut(self, block, bytes, kind)) return block;
+        if (cut(self, block, bytes, kind)) {
+            self->segments++;
+            self->last_end[zone] = (char *)memory + size;
+            return block;
+        }
         unlist(self, block);
         free(block);
     }
@@ -459,13 +511,13 @@ Block *placement_grow(Placement *self, void *memory, size_t size, size_t bytes, 
 }
 
 void placement_collect(Placement *self, Ring *shed) {
-    shed_for(self, 0, 0, true, shed);
+    shed_for(self, 0, 0, self->rules.page ? SHED_PAGES : SHED_SEGMENTS, shed);
     self->high_water = self->figures.used;
     self->loop_needs = self->growth_count = 0;
 }
 
 bool placement_is_idle(const Placement *self, const void *address) {
-    const Ring *const rings[] = {&self->waiting, &self->spare, &self->holes};
+    const Ring *const rings[] = {&self->waiting, &self->spare, &self->holes, &self->slivers};
     for (int i = 0; i < COUNT_OF(rings); i++) {
         RING_EACH(const Block, block, rings[i]) {
             uintptr_t offset = (uintptr_t)address - (uintptr_t)block->memory;

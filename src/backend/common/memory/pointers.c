@@ -28,7 +28,7 @@ void pointer_discard(Buffer *buffer) {
     end_user_lock(buffer);
 }
 
-// Explaining a pointer. All of this needs the lock, and is too slow for a call that will succeed.
+// Explaining a pointer. All of this needs the lock, and is slow for a pointer into a pool.
 
 // The user keeps such memory locked, and may have freed it long ago.
 static bool is_dormant(const Buffer *buffer) {
@@ -43,16 +43,18 @@ static Buffer *containing(const void *pointer) {
     Buffer *exact = pointer_map_get(&ledger.pointers, pointer);
     if (exact) return exact;
     bool addresses = backend_placement(false).splits;
-    RING_EACH(Buffer, buffer, &ledger.live) {
-        size_t reach = addresses || buffer->use == USE_PINNED ? buffer->bytes : 1;
-        if (offset_in(buffer, pointer) < reach && !is_dormant(buffer) && !buffer->give_back) {
-            return buffer;
+    for (int ring = !ledger_may_pool(pointer); ring < 2; ring++) {
+        RING_EACH(Buffer, buffer, &ledger.live[ring]) {
+            size_t reach = addresses || buffer->use == USE_PINNED ? buffer->bytes : 1;
+            if (offset_in(buffer, pointer) < reach && !is_dormant(buffer) && !buffer->give_back)
+                return buffer;
         }
     }
     return NULL;
 }
 
 static bool is_idle(const void *pointer) {
+    if (!ledger_may_pool(pointer)) return false;
     for (int device = 0; device < MAX_DEVICES; device++) {
         for (int pinned = 0; pinned <= 1; pinned++) {
             const Placement *pool = ledger.accounts[device].pools[pinned];

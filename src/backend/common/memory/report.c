@@ -55,7 +55,7 @@ static void append_figures(Text *text, int first, int end) {
 // Lists the buffers that are in live_bytes, or those that are not.
 static void append_buffers(Text *text, bool counted) {
     const char *separator = "";
-    RING_EACH(const Buffer, buffer, &ledger.live) {
+    EACH_LIVE_BUFFER (buffer) {
         if (counted != (buffer->use != USE_PINNED && buffer->use != USE_ADOPTED)) continue;
         text_append(text,
                     "%s\n  {\"size\": %zu, \"requested\": %zu, \"device\": %d, \"call\": \"%s\", "
@@ -107,7 +107,7 @@ void memory_describe(Text *text, int device) {
                 backend_title(), device, bytes_phrase(ledger_live(device)).text,
                 bytes_phrase(account->peak_live).text, bytes_phrase(ledger_reserved(device)).text,
                 bytes_phrase(account->peak_reserved).text, bytes_phrase(ledger_limit(device)).text);
-    RING_EACH(const Buffer, buffer, &ledger.live) {
+    EACH_LIVE_BUFFER (buffer) {
         if (buffer->device != device) continue;
         text_append(text, "  ");
         append_row(text, buffer);
@@ -122,7 +122,7 @@ __attribute__((destructor)) static void report_leaks(void) {
     Text text = {0};
     size_t bytes = 0, count = 0;
     lock_acquire(&ledger.lock);
-    RING_EACH(const Buffer, buffer, &ledger.live) {
+    EACH_LIVE_BUFFER (buffer) {
         if (buffer->use == USE_WORKSPACE) continue;
         text_append(&text, "  device %d: ", buffer->device);
         append_row(&text, buffer);
