@@ -204,6 +204,28 @@ Test(placement, results_that_are_kept_do_not_pin_the_memory_of_their_batches) {
     }
 }
 
+Test(placement, a_loop_that_collects_and_keeps_a_result_soon_stops_adding_segments) {
+    enum { ROUNDS = 12000, RESULT = 8 << 10 };
+    Placement *pool = placement_create(cpu);
+    Block **kept = calloc(ROUNDS, sizeof(Block *));
+    uintptr_t segments = 0;
+    Ring shed = RING_INITIALIZER(shed);
+    for (int i = 0; i < ROUNDS; i++) {
+        if (!(kept[i] = placement_take(pool, RESULT, 0))) {
+            size_t size = placement_plan(pool, RESULT, 0, false, SIZE_MAX, &shed);
+            kept[i] = placement_grow(pool, (void *)(++segments << 24), size, RESULT, 0);
+        }
+        placement_collect(pool, &shed);
+    }
+    cr_expect_lt(segments, 8300);
+    for (int i = 0; i < ROUNDS; i++) placement_give(pool, kept[i]);
+    placement_collect(pool, &shed);
+    cr_expect_eq(placement_figures(pool)->reserved, 0);
+    RING_EACH(Block, block, &shed) free(block);
+    placement_destroy(pool);
+    free(kept);
+}
+
 Test(placement, any_hole_serves_once_the_pool_cannot_grow) {
     start(cuda, 1);
     model.limit = (size_t)400 * MIB;

@@ -193,3 +193,57 @@ Test(budget, device_facts_agree_with_the_older_functions) {
     FAILS(AF_ERR_ARG, afx_mem_statistic(&total, 0, -1), "-1");
     FAILS(AF_ERR_ARG, afx_mem_statistic(&total, 99, AFX_MEM_LIVE), "99");
 }
+
+Test(budget, results_that_are_kept_do_not_pin_the_memory_of_their_inputs) {
+    enum { COUNT = 1000 };
+    const struct { size_t input, result; } sizes[] = {{112L * 112 * 4, 4}, {200 << 10, 8 << 10}};
+    for (int s = 0; s < LENGTH(sizes); s++) {
+        void *inputs[COUNT], *results[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            inputs[i] = allocated(sizes[s].input);
+            results[i] = allocated(sizes[s].result);
+        }
+        for (int i = 0; i < COUNT; i++) OK(af_free_device_v2(inputs[i]));
+        OK(af_device_gc());
+        cr_expect_leq(statistic(AFX_MEM_RESERVED), statistic(AFX_MEM_LIVE) + 2 * MIB);
+        for (int i = 0; i < COUNT; i++) OK(af_free_device_v2(results[i]));
+    }
+}
+
+static int mappings(void) {
+    int lines = 0;
+    FILE *file = fopen("/proc/self/maps", "r");
+    for (int c; (c = getc(file)) != EOF;) lines += c == '\n';
+    fclose(file);
+    return lines;
+}
+
+static size_t address_space(void) {
+    size_t pages = 0;
+    FILE *file = fopen("/proc/self/statm", "r");
+    cr_assert_eq(fscanf(file, "%zu", &pages), 1);
+    fclose(file);
+    return pages * (size_t)getpagesize();
+}
+
+Test(budget, holes_give_their_memory_back_without_a_mapping_each) {
+    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
+    enum { COUNT = 40000 };
+    size_t size = (size_t)getpagesize();
+    void **buffers = scratch(COUNT * sizeof *buffers);
+    int before = mappings();
+    for (int i = 0; i < COUNT; i++) buffers[i] = memset(allocated(size), i % 2, size);
+    size_t full = resident(), whole = address_space();
+    for (int i = 0; i < COUNT; i += 2) OK(af_free_device_v2(buffers[i]));
+    OK(af_device_gc());
+    cr_expect_eq(statistic(AFX_MEM_RESERVED), COUNT / 2 * size);
+    cr_expect_leq(resident(), full - COUNT / 3 * size);
+    cr_expect_lt(mappings(), before + COUNT / 10);
+    int intact = 0;
+    for (int i = 1; i < COUNT; i += 2) {
+        intact += *(char *)buffers[i];
+        OK(af_free_device_v2(buffers[i]));
+    }
+    OK(af_device_gc());
+    cr_expect(intact == COUNT / 2 && address_space() <= whole - COUNT * size * 3 / 4);
+}

@@ -85,8 +85,8 @@ af_err af_write_array(af_array arr, const void *data, size_t bytes, af_source sr
         array = evict_strangers(&call, array, arr, RELATION_TWINS);
     else if (bytes < array_bytes(array) / 2 && !is_unshared(array, arr, false))
         part_from_holders(&call, array, arr);
-    bool in_place =
-        array_is_stored(array) && is_contiguous(array) && (anchored || is_unshared(array, arr, true));
+    bool in_place = array_is_stored(array) && is_contiguous(array) &&
+                    (anchored || is_unshared(array, arr, true));
     Array *written = in_place ? array
                      : partly ? copy(&call, array)
                               : array_allocate(&call, array->type, array->dims);

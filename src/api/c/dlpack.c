@@ -123,7 +123,8 @@ af_err afx_to_dlpack(DLManagedTensor **tensor, af_array in) {
     Call call = call_begin(__func__);
     arg_pointer(&call, tensor, "tensor");
     Array *array = evaluate(&call, arg_inspected(&call, in, "in"));
-    bool parts = array_elements(array) && !array_is_exposed(array) && !claim_alone(&call, array, in);
+    bool parts =
+        array_elements(array) && !array_is_exposed(array) && !claim_alone(&call, array, in);
     if (parts) array = copy(&call, array);
     if (!call.error && array->layout.buffer) {
         pointer_grant(&call, array->layout.buffer, GRANT_ADDRESS);

@@ -94,8 +94,9 @@ static void move_family(Call *call, Bindings family) {
     for (size_t i = 0; i < family.count && !call->error; i++) {
         const Array *old = family.at[i].object;
         copies[i] = i && old == family.at[i - 1].object ? copies[i - 1]
-                   : is_one_array                      ? storage
-                   : view(call, storage, old->dims, old->layout.offset - low, old->layout.strides);
+                    : is_one_array                      ? storage
+                                   : view(call, storage, old->dims, old->layout.offset - low,
+                                          old->layout.strides);
         if (!call->error) copies[i]->is_view = old->is_view;
     }
     for (size_t i = 0; i < family.count && !call->error; i++)
@@ -130,7 +131,8 @@ static void evict(Call *call, const Binding *stranger, const Buffer *buffer, Bin
 }
 
 // Looks among so many handles, which may be none, and gives whether that has settled it.
-static bool clear_buffer(Call *call, Array *array, af_array handle, Relation relation, size_t most) {
+static bool clear_buffer(Call *call, Array *array, af_array handle, Relation relation,
+                         size_t most) {
     const Buffer *buffer = array->layout.buffer;
     int mark = call_mark(call);
     Bindings kept = relatives_in(call, handle, relation, buffer, (Bindings){0});

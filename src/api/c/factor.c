@@ -15,8 +15,10 @@ static bool is_overwritable(const Array *a, af_array handle) {
     return is_contiguous(a) && is_unshared(a, handle, false);
 }
 
-// Gives the vector that a factorisation makes a new handle in *out, and packs its factors into `in`.
-static af_err return_packed(Call *call, af_array *out, af_array in, bool is_lu, bool is_lapack_piv) {
+// Gives the vector that a factorisation makes a new handle in *out, and packs its factors into
+// `in`.
+static af_err return_packed(Call *call, af_array *out, af_array in, bool is_lu,
+                            bool is_lapack_piv) {
     Array *a = arg_matrices(call, in, "in");
     bool in_place = is_overwritable(a, in);
     a = in_place ? evaluate(call, a) : copy(call, a);
@@ -81,7 +83,8 @@ af_err af_cholesky_inplace(int *info, af_array in, bool is_upper) {
     Array *a = arg_square_matrices(&call, in, "in");
     // Memory that the user watches gets the result in one last step, which allocates nothing.
     bool in_place = is_overwritable(a, in) && !is_anchored(a, in);
-    Array *factor = factor_cholesky(&call, in_place ? evaluate(&call, a) : copy(&call, a), is_upper, &minor);
+    Array *factor =
+        factor_cholesky(&call, in_place ? evaluate(&call, a) : copy(&call, a), is_upper, &minor);
     if (in_place && !call.error) handle_rebind(&array_handles, in, factor, false);
     af_err error = in_place ? call_end(&call) : call_return_replacing(&call, in, factor);
     if (!error) *info = minor;

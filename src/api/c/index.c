@@ -132,13 +132,15 @@ static af_err assign(const char *name, af_array *out, af_array lhs, Indices indi
     bool unshared = !a.changes || is_unshared(target, lhs, false);
     bool writable = (!a.flat || is_contiguous(target)) && (updating || !target->is_restored);
     // A shift is a copy to the user, even while it is pending, so it does not count as sharing.
-    bool changes_lhs = updating || (!unshared && writable && deferred_maps_alone_hold(&call, target, 2));
+    bool changes_lhs =
+        updating || (!unshared && writable && deferred_maps_alone_hold(&call, target, 2));
     bool anchored = a.changes && is_anchored(target, lhs) &&
                     (changes_lhs || unshared || array_is_exposed(target)) &&
                     handle_twin_count(&array_handles, lhs) == 1;
     bool was_shared = !unshared && anchored;
     // Where most of the target is replaced, a new array is less work than writing in place.
-    if (!unshared && !anchored && shape_elements(picks_shape(&a.picks)) < array_elements(target) / 2) {
+    if (!unshared && !anchored &&
+        shape_elements(picks_shape(&a.picks)) < array_elements(target) / 2) {
         // The source may be all that shares the target, and lets go of it once it is evaluated.
         if (array_operation(a.source) != OP_CONSTANT) evaluate(&call, a.source);
         unshared = is_unshared(target, lhs, false);
@@ -158,7 +160,8 @@ static af_err assign(const char *name, af_array *out, af_array lhs, Indices indi
         // Only where lhs shared nothing to begin with does it show the write.
         if (in_place && was_shared && !anchored && !changes_lhs) {
             supersede(&call, lhs, target, &a.picks, a.flat);
-            in_place = is_unshared(target, lhs, false); // another thread may have taken it meanwhile
+            in_place =
+                is_unshared(target, lhs, false); // another thread may have taken it meanwhile
         }
         target = in_place ? evaluate(&call, target)
                  : a.flat ? copy(&call, target)

@@ -118,7 +118,8 @@ static UserArgument read_argument(Call *call, const afx_argument *argument, unsi
     case AFX_ARGUMENT_OUTPUT: {
         Array *array = arg_array(call, (af_array)argument->data, name.text);
         Array *plain = array->layout.offset ? copy(call, array) : contiguous(call, array);
-        if (argument->kind == AFX_ARGUMENT_OUTPUT && plain != array) *detour = (Detour){array, plain};
+        if (argument->kind == AFX_ARGUMENT_OUTPUT && plain != array)
+            *detour = (Detour){array, plain};
         buffer = plain->layout.buffer;
         break;
     }

@@ -68,7 +68,8 @@ static af_err return_written(Call *call, af_array handle, const Array *target, A
     if (!array_is_exposed(array)) array = evict_strangers(&write, array, handle, seen_by);
     Picks all = picks_all(array->dims);
     scatter_anywhere(&write, array, &all, false, result);
-    if (!write.error && seen_by == RELATION_TWINS) handle_replace(&array_handles, handle, array, array);
+    if (!write.error && seen_by == RELATION_TWINS)
+        handle_replace(&array_handles, handle, array, array);
     return call_end(&write);
 }
 

@@ -1,9 +1,9 @@
 // Parting an array from the others that hold its buffer.
 //
-// Nothing records all who hold a buffer, which would tax every call. The holders are looked for among
-// the handles instead, the newest first, since a loop's views are new. No array's layout changes:
-// handles and pending operations are pointed at copies. So a thread that is still reading a view
-// keeps the buffer shared, and the write then goes to a copy.
+// Nothing records all who hold a buffer, which would tax every call. The holders are looked for
+// among the handles instead, the newest first, since a loop's views are new. No array's layout
+// changes: handles and pending operations are pointed at copies. So a thread that is still reading
+// a view keeps the buffer shared, and the write then goes to a copy.
 #include "api/c/writes.h"
 
 #include "api/c/arguments.h"
@@ -184,7 +184,8 @@ void part_from_holders(Call *call, Array *array, af_array handle) {
     size_t budget = array_bytes(array) / 2;
     // What lies at an address that the user knows must not change either.
     if (!array_is_stored(array) || budget < 2 * backend_tuning.copy_start_bytes ||
-        array_is_exposed(array) || overlaps_itself(array) || pointer_was_granted(array->layout.buffer) ||
+        array_is_exposed(array) || overlaps_itself(array) ||
+        pointer_was_granted(array->layout.buffer) ||
         handle_twin_count(&array_handles, handle) > 1) {
         return;
     }

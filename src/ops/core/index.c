@@ -102,7 +102,8 @@ bool overlaps_itself(const Array *a) {
     for (int d = 0; d < AF_MAX_DIMS; d++) {
         dim_t step = llabs(strides[d]), reach = 0; // of the dimensions with no longer steps
         for (int e = 0; e < AF_MAX_DIMS; e++) {
-            if (e != d && llabs(strides[e]) <= step) reach += (a->dims.n[e] - 1) * llabs(strides[e]);
+            if (e != d && llabs(strides[e]) <= step)
+                reach += (a->dims.n[e] - 1) * llabs(strides[e]);
         }
         if (a->dims.n[d] > 1 && step <= reach) return true;
     }

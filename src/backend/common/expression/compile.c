@@ -329,8 +329,7 @@ bool compile(Call *call, Pass *pass, Shape dims) {
         for (int i = 0; i < pass->root_count; i++) {
             Array *root = pass->roots[i];
             bool ends = pass->purpose == TO_STORE || pass->purpose == TO_STORE_REDUCED;
-            if (ends && (root->depth > 1 || overwrite_would_pay(root)))
-                survey_add(&own, root);
+            if (ends && (root->depth > 1 || overwrite_would_pay(root))) survey_add(&own, root);
         }
         int fitted = compile_roots(&compiler, pass, dims);
         if (fitted == pass->root_count || pass->needed_count) break;

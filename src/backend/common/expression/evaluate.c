@@ -138,7 +138,8 @@ static void store_together(Call *call, Array *const *arrays, int count) {
 
 void evaluate_together(Call *call, Array *const *arrays, int count) {
     size_t bytes = 0;
-    for (int i = 0; i < count; i++) bytes += array_is_stored(arrays[i]) ? 0 : array_bytes(arrays[i]);
+    for (int i = 0; i < count; i++)
+        bytes += array_is_stored(arrays[i]) ? 0 : array_bytes(arrays[i]);
     deferred_before_allocating(call, bytes, arrays, count);
     store_together(call, arrays, count);
 }

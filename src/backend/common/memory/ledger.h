@@ -25,7 +25,7 @@ typedef struct {
 } Account;
 
 typedef struct {
-    Lock lock; // for all of this. Neither a driver nor the user's code is called under it.
+    Lock lock;    // for all of this. Neither a driver nor the user's code is called under it.
     Ring live[2]; // the buffers from a placement, and those from elsewhere
     Ring spare_records;
     PointerMap pointers;

@@ -148,7 +148,8 @@ void ledger_publish(Buffer *buffer) {
     buffer->known = true;
 }
 
-static Buffer *enter(const Call *call, const Request *request, void *memory, size_t bytes, Ring *ring) {
+static Buffer *enter(const Call *call, const Request *request, void *memory, size_t bytes,
+                     Ring *ring) {
     Buffer *buffer = (Buffer *)ledger.spare_records.previous;
     bool internal = request->use == USE_ARRAY || request->use == USE_WORKSPACE;
     bool users = !internal && request->use != USE_ADOPTED;
@@ -364,7 +365,8 @@ static Buffer *grow(Call *call, const Request *request, size_t bytes, bool tight
     void *memory = backend_allocate(call, size, kind, refusal);
     if (memory) SANITIZE(POISON, memory, size);
     lock_acquire(&ledger.lock);
-    has_records = memory && ledger_prepare() && pointer_map_reserve(&ledger.regions, size / REGION + 2);
+    has_records =
+        memory && ledger_prepare() && pointer_map_reserve(&ledger.regions, size / REGION + 2);
     Block *block = placement_grow(*pool, has_records ? memory : NULL, size, bytes, request->kind);
     if (block) {
         ledger_note_growth(call->device);

@@ -143,7 +143,8 @@ static size_t peak_with(const Placement *self, size_t bytes) {
 static bool is_rigid(const Placement *self) { return self->rules.splits && !self->rules.page; }
 
 static int zone_for(const Placement *self, size_t size, MemoryKind kind) {
-    if (self->rules.splits && size <= LITTLE_BLOCK) return size <= TINY_BLOCK ? ZONE_TINY : ZONE_LITTLE;
+    if (self->rules.splits && size <= LITTLE_BLOCK)
+        return size <= TINY_BLOCK ? ZONE_TINY : ZONE_LITTLE;
     if (size <= self->largest_small) return ZONE_SMALL;
     if (is_rigid(self) && size <= peak_with(self, size) / MEDIUM_BLOCK) return ZONE_MEDIUM;
     return kind == MEMORY_WORKSPACE ? ZONE_LARGE : (int)kind;
@@ -207,7 +208,8 @@ static void put_in_bin(Placement *self, Block *block) {
     // A whole block counts as it did in use, so that a free leaves af_device_mem_info's total
     // alone.
     size_t counted = self->rules.splits ? block->size : block->asked;
-    enlist(self, block, &bins->first[bin], ring_for(self, block), is_small(block->zone) ? 0 : counted);
+    enlist(self, block, &bins->first[bin], ring_for(self, block),
+           is_small(block->zone) ? 0 : counted);
 }
 
 // Splitting and merging
@@ -337,7 +339,8 @@ __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes,
         merge_waiting(self);
         block = best_fit(self, size, zone);
     }
-    for (int other = ZONE_SMALL; !block && self->cornered && is_small(zone) && other < ZONES; other++)
+    for (int other = ZONE_SMALL; !block && self->cornered && is_small(zone) && other < ZONES;
+         other++)
         block = best_fit(self, size, other);
     if (!block && is_rigid(self)) block = fit_in_other_zone(self, size, zone);
     if (!block || !(self->rules.splits || is_worth_its_slack(self, block, bytes))) return NULL;
@@ -417,8 +420,8 @@ static void shed_for(Placement *self, size_t room, size_t most, Shedding sheddin
             if (is_segment(block)) {
                 unlist(self, block);
                 shed_block(self, block, shed);
-            } else if (pass != SHED_SEGMENTS && (self->segments < MANY_SEGMENTS || most ||
-                                                 !is_last_room(self, block))) {
+            } else if (pass != SHED_SEGMENTS &&
+                       (self->segments < MANY_SEGMENTS || most || !is_last_room(self, block))) {
                 trim(self, block, shed);
             }
         }
@@ -458,7 +461,8 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
     int zone = zone_for(self, size_for(self, bytes), kind_for(self, kind));
     size_t size = least, peak = peak_with(self, bytes), before = *reserved;
     if (roomy && is_small(zone)) {
-        bool is_later = zone != ZONE_TINY && before >= (zone == ZONE_SMALL ? LATER_SEGMENT : LITTLE_SEGMENTS);
+        bool is_later =
+            zone != ZONE_TINY && before >= (zone == ZONE_SMALL ? LATER_SEGMENT : LITTLE_SEGMENTS);
         size = is_later ? LATER_SEGMENT : FIRST_SEGMENT;
     }
     if (roomy && zone == ZONE_MEDIUM) size = ROUND_UP(peak / MEDIUM_SEGMENT, LARGE_GRAIN);
@@ -472,7 +476,8 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
 
     shed_for(self, size, MINIMUM(usual_allowance(self, bytes), limit), SHED_SEGMENTS, shed);
     if (self->rules.page) {
-        shed_for(self, size, MINIMUM(allowance(self, bytes, KEEP_HOLES), limit), SHED_LARGE_HOLES, shed);
+        shed_for(self, size, MINIMUM(allowance(self, bytes, KEEP_HOLES), limit), SHED_LARGE_HOLES,
+                 shed);
     }
     // One segment in place of several can serve all that they did, and larger requests too.
     size_t aim = MINIMUM(before, peak);

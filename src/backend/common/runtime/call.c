@@ -56,7 +56,8 @@ bool call_fail(Call *call, af_err error, const char *format, ...) {
     if (call->error) return false;
     va_list arguments;
     va_start(arguments, format);
-    call->error = thread_session.quiet ? error : message_set_list(error, call->name, format, arguments);
+    call->error =
+        thread_session.quiet ? error : message_set_list(error, call->name, format, arguments);
     va_end(arguments);
     return false;
 }
