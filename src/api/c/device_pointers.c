@@ -9,16 +9,16 @@ Array *arg_writable(Call *call, af_array handle, const char *name) {
     Array *array = evaluate(call, arg_array(call, handle, name));
     if (!array_elements(array)) return array;
     bool stays = !array->layout.offset && is_contiguous(array) && claim_alone(call, array, handle);
-    if (!stays) array = copy(call, array);
-    if (!call->error) handle_rebind(&array_handles, handle, array, false);
-    return array;
+    return stays ? array : copy(call, array);
 }
 
 af_err af_get_device_ptr(void **ptr, af_array arr) {
     Call call = call_begin(__func__);
     arg_pointer(&call, ptr, "ptr");
-    Buffer *buffer = arg_writable(&call, arr, "arr")->layout.buffer;
+    Array *array = arg_writable(&call, arr, "arr");
+    Buffer *buffer = array->layout.buffer;
     if (buffer) pointer_grant(&call, buffer, GRANT_WRITING);
+    if (!call.error) handle_rebind(&array_handles, arr, array, false);
     return CALL_RETURN_VALUE(&call, ptr, buffer ? buffer->memory : NULL);
 }
 

@@ -152,7 +152,8 @@ af_err afx_program_launch(afx_program program, const char *name, unsigned int nd
         bool is_users = array_is_exposed(arg_array(&call, output, what)) &&
                         handle_twin_count(&array_handles, output) == 1;
         call_unwind(&call, mark);
-        if (!is_users) arg_writable(&call, output, what);
+        Array *own = is_users ? NULL : arg_writable(&call, output, what);
+        if (own && !call.error) handle_rebind(&array_handles, output, own, false);
         call_unwind(&call, mark);
     }
     Detour *detours = call_scratch(&call, count * sizeof *detours);

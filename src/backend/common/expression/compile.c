@@ -370,6 +370,7 @@ void compile_finish(const Pass *pass, Buffer *const *buffers, bool failed) {
         root->layout.buffer = buffers[i];
         atomic_store_explicit(&root->op, OP_LOAD, memory_order_release);
     }
+    if (failed) walk_forget_computing(pass->roots, pass->root_count);
     overwrite_end(pass);
     lock_release(&graph_lock);
     for (int i = 0; i < pass->root_count; i++) {

@@ -122,6 +122,18 @@ void graph_replace_input(Array *root, Array *input, Array *equal) {
     lock_release(&graph_lock);
 }
 
+static void forget_computing(Array *array) {
+    if (array->visit == graph_walk) return;
+    array->visit = graph_walk;
+    array->computed = false;
+    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) forget_computing(array->inputs[i]);
+}
+
+void walk_forget_computing(Array *const *roots, int count) {
+    graph_walk++;
+    for (int i = 0; i < count; i++) forget_computing(roots[i]);
+}
+
 enum { IS_STATE = -1 };
 
 // Gives the depth above stored arrays and state, which is the array's note unless it is state

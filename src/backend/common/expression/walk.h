@@ -39,6 +39,9 @@ bool survey_finds_shared(Array *root);
 // The edge by which a pending root will read the buffer, or null. The caller has the lock.
 Array **walk_to_buffer(Array *root, const Buffer *buffer);
 
+// After a pass that did not run, so that the next try does not store its parts.
+void walk_forget_computing(Array *const *roots, int count);
+
 // Starts a walk that looks for peers of the roots: arrays outside their graphs that share a part of
 // those at least `depth` deep, and need neither a root nor another reduction first.
 void walk_mark_shared(Array *const *roots, int count, int depth);
