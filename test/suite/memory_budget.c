@@ -226,6 +226,19 @@ static size_t address_space(void) {
     return pages * (size_t)getpagesize();
 }
 
+// Whether the system has been asked to gather the pages about the address into a huge one.
+static bool wants_huge_page(const void *address) {
+    bool is_inside = false, wants = false;
+    FILE *file = fopen("/proc/self/smaps", "r");
+    for (char line[512], *rest; fgets(line, sizeof line, file);) {
+        uintptr_t start = strtoull(line, &rest, 16), at = (uintptr_t)address;
+        if (*rest == '-') is_inside = start <= at && at < strtoull(rest + 1, NULL, 16);
+        else if (is_inside && !strncmp(line, "VmFlags:", 8)) wants = strstr(line, " hg");
+    }
+    fclose(file);
+    return wants;
+}
+
 Test(budget, holes_give_their_memory_back_without_a_mapping_each) {
     if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
     enum { COUNT = 40000 };
@@ -239,6 +252,7 @@ Test(budget, holes_give_their_memory_back_without_a_mapping_each) {
     cr_expect_eq(statistic(AFX_MEM_RESERVED), COUNT / 2 * size);
     cr_expect_leq(resident(), full - COUNT / 3 * size);
     cr_expect_lt(mappings(), before + COUNT / 10);
+    cr_expect_not(wants_huge_page(buffers[COUNT / 2]), "it would fill the hole again");
     int intact = 0;
     for (int i = 1; i < COUNT; i += 2) {
         intact += *(char *)buffers[i];

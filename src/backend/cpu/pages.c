@@ -18,6 +18,7 @@ static Lock lock = LOCK_INITIALIZER;
 static PointerMap ends, starts; // of the holes that are kept, by their starts and by their ends
 static size_t kept, mapped;     // their bytes, and all that are mapped, with them
 static size_t review_at;        // what is mapped when they are next looked at
+static PointerMap huge;         // the huge pages that are whole and were asked for, by their starts
 
 // They are aligned for huge pages, as high as can be, where the system joins them to the last ones.
 void *pages_map(size_t bytes) {
@@ -34,6 +35,8 @@ void *pages_map(size_t bytes) {
     }
     lock_acquire(&lock);
     mapped += bytes;
+    for (char *page = start; page + HUGE_PAGE <= start + bytes; page += HUGE_PAGE)
+        pointer_map_put(&huge, page, page);
     lock_release(&lock);
     return start;
 }
@@ -46,6 +49,13 @@ static void forget(const char *start, const char *end) {
 
 static bool is_worth_a_mapping(const char *start, const char *end) {
     return (size_t)(end - start) >= mapped / MOST_HOLES || kept == mapped;
+}
+
+// In time, the system would fill a hole that is kept, to make its huge page whole again.
+static void end_huge_pages(char *start, const char *end, bool is_kept) {
+    for (char *page = start - (uintptr_t)start % HUGE_PAGE; page < end; page += HUGE_PAGE) {
+        if (pointer_map_remove(&huge, page) && is_kept) madvise(page, HUGE_PAGE, MADV_NOHUGEPAGE);
+    }
 }
 
 // This fails once the process has as many mappings as it may.
@@ -72,7 +82,9 @@ void pages_free(void *first, size_t bytes) {
     if (before) forget(before, start), start = before;
     if (after) forget(end, after), end = after;
     bool can_keep = pointer_map_reserve(&ends, 1) && pointer_map_reserve(&starts, 1);
-    if ((can_keep && !is_worth_a_mapping(start, end)) || !unmap(start, end)) {
+    bool is_kept = (can_keep && !is_worth_a_mapping(start, end)) || !unmap(start, end);
+    end_huge_pages(first, (char *)first + bytes, is_kept);
+    if (is_kept) {
         madvise(first, bytes, MADV_DONTNEED);
         if (can_keep) {
             pointer_map_exchange(&ends, start, end);
