@@ -24,16 +24,21 @@ static int compare_bindings(const void *first, const void *second) {
     return (x > y) - (x < y);
 }
 
-static bool lists(Bindings sorted, const Binding *binding) {
-    return sorted.count &&
-           bsearch(binding, sorted.at, sorted.count, sizeof *binding, compare_bindings);
+static Bindings sorted(Bindings list) {
+    if (list.count) qsort(list.at, list.count, sizeof(Binding), compare_bindings);
+    return list;
+}
+
+static bool lists(Bindings ordered, const Binding *binding) {
+    return ordered.count &&
+           bsearch(binding, ordered.at, ordered.count, sizeof *binding, compare_bindings);
 }
 
 static bool lies_in(const Array *array, const Buffer *buffer) {
     return array_is_stored(array) && array->layout.buffer == buffer;
 }
 
-// The handle's relatives that lie in the buffer, but for those excepted, sorted by their arrays.
+// The handle's relatives that lie in the buffer, but for those excepted.
 static Bindings relatives_in(Call *call, af_array handle, Relation relation, const Buffer *buffer,
                              Bindings excepted) {
     Bindings all = handle_relatives(call, &array_handles, handle, relation);
@@ -42,11 +47,11 @@ static Bindings relatives_in(Call *call, af_array handle, Relation relation, con
         if (lies_in(all.at[i].object, buffer) && !lists(excepted, &all.at[i]))
             some.at[some.count++] = all.at[i];
     }
-    if (some.count) qsort(some.at, some.count, sizeof(Binding), compare_bindings);
     return some;
 }
 
-// Whether nothing but the kept handles, their list and this call holds the array's buffer.
+// Whether nothing but the kept handles, their list and this call holds the array's buffer. It says
+// no unless the handles of each array are listed together.
 static bool is_left_to(Bindings kept, const Array *array) {
     int arrays = 0;
     for (size_t i = 0, end = 0; i < kept.count; i = end, arrays++) {
@@ -88,6 +93,7 @@ static Array *copy_span(Call *call, Bindings family, dim_t *low) {
 static void move_family(Call *call, Bindings family) {
     Array **copies = call_scratch(call, family.count * sizeof(Array *));
     if (!copies || !family.count) return;
+    family = sorted(family);
     bool is_one_array = family.at[0].object == family.at[family.count - 1].object;
     dim_t low = 0;
     Array *storage = is_one_array ? copy(call, family.at[0].object) : copy_span(call, family, &low);
@@ -137,14 +143,14 @@ static bool clear_buffer(Call *call, Array *array, af_array handle, Relation rel
     int mark = call_mark(call);
     Bindings kept = relatives_in(call, handle, relation, buffer, (Bindings){0});
     bool must_move = is_locked_by_stranger(kept, buffer);
-    bool is_settled = !must_move && is_left_to(kept, array);
+    bool is_settled = !must_move && (is_left_to(kept, array) || is_left_to(sorted(kept), array));
     if (must_move && most) {
         move_family(call, kept);
         is_settled = true;
     } else if (!is_settled && most) {
         Bindings holders = handle_newest(call, &array_handles, most, holds_buffer, buffer);
         // Another thread may have taken views meanwhile, and what was listed first is not missed.
-        kept = relatives_in(call, handle, relation, buffer, (Bindings){0});
+        kept = sorted(relatives_in(call, handle, relation, buffer, (Bindings){0}));
         for (size_t i = 0; i < holders.count && !call->error; i++) {
             if (!lists(kept, &holders.at[i])) evict(call, &holders.at[i], buffer, kept);
         }

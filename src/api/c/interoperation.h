@@ -6,8 +6,8 @@
 // A device's number, or -1 for the active one. The call moves there.
 int arg_device(Call *call, int device);
 
-// The array or a copy, as the only holder of a buffer that it fills from the start, so that the user
-// may write there. The caller rebinds the handle to it, without its twins.
+// The array or a copy, as the only holder of a buffer that it fills from the start, so that the
+// user may write there. The caller rebinds the handle to it, without its twins.
 Array *arg_writable(Call *call, af_array handle, const char *name);
 
 // Ends the call with an array over the user's device memory, of which the layout, whose buffer is
