@@ -100,8 +100,8 @@ static void count_call(int device, size_t bytes, void *calls) { ++*(int *)calls;
 
 Test(deferral, a_failure_is_reported_only_by_the_call_that_needs_the_result) {
     int calls = 0;
-    af_array a = CALL(af_moddims, stored(1), 2, DIMS(2, ELEMENTS / 2).n);
     OK(afx_mem_set_limit(-1, WHOLE) || afx_mem_set_out_of_memory_hook(count_call, &calls));
+    af_array a = CALL(af_moddims, stored(1), 2, DIMS(2, ELEMENTS / 2).n);
     af_array sums = CALL(af_sum, a, 0);
     cr_expect_eq(af_eval(NULL), AF_ERR_ARG);
     OK(af_sync(-1));

@@ -136,7 +136,7 @@ static bool free_hoards(const char *name, int device, Array *const *spared, int 
 static bool is_search_due(size_t bytes) {
     static atomic_size_t credit;
     size_t cost = (size_t)array_handles.watched * WATCH_BYTES;
-    if (!cost || (bytes < cost && (credit += bytes) < cost)) return false;
+    if (!cost || (bytes < cost && atomic_fetch_add(&credit, bytes) + bytes < cost)) return false;
     credit = 0;
     return true;
 }

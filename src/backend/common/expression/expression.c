@@ -128,7 +128,7 @@ Array *expression_reduction(Call *call, Reducer reducer, af_dtype type, Array *a
     array->reduction.reducer = reducer;
     array->reduction.dim = dim;
     array->reduces = true;
-    connect(array, a, NULL, NULL);
+    (void)connect(array, a, NULL, NULL); // `a` is not exposed
     deferred_add(call, array);
     return call->error ? array_failed() : array;
 }
