@@ -41,8 +41,8 @@ AFAPI af_err af_is_owner(bool *result, af_array arr);
 AFAPI af_err af_get_allocated_bytes(size_t *bytes, af_array arr);
 
 /**
- * Gives the start of the array's buffer, to read, without copying or locking it. Null while the
- * array is pending or empty.
+ * Gives the start of the array's buffer, to read, without copying or locking it. A pending array
+ * is evaluated first. Null if the array is empty.
  */
 AFAPI af_err af_get_raw_ptr(void **ptr, af_array arr);
 

@@ -32,6 +32,15 @@ Test(indexing, sequences_pick_blocks) {
     FAILS(AF_ERR_ARG, af_index(&out, a, 0, &af_span), "ndims is 0");
 }
 
+Test(indexing, an_empty_array_gives_an_empty_one_for_any_sequence) {
+    af_array empty = make(f32, DIMS(0), NULL);
+    af_index_t indices[] = {{.idx.seq = af_span, .isSeq = true},
+                            {.idx.seq = {1, -1, 1}, .isSeq = true}};
+    cr_expect_eq(count_of(dims_of(CALL(af_index_gen, empty, 2, indices))), 0);
+    cr_expect_eq(count_of(dims_of(CALL(af_index, empty, 2, (af_seq[]){af_span, {2, 5, 1}}))), 0);
+    cr_expect_eq(count_of(dims_of(CALL(af_assign_gen, empty, 2, indices, empty))), 0);
+}
+
 Test(indexing, lists_gather_and_mirror) {
     EACH_TESTED_TYPE (type, u8, c64) {
         if (type == b8) continue;

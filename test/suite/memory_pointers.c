@@ -83,6 +83,13 @@ Test(pointers, the_step_rounds_sizes) {
     OK(af_free_device_v2(before) || af_free_device_v2(after));
 }
 
+Test(pointers, a_pending_array_has_a_raw_pointer) {
+    void *raw;
+    OK(af_get_raw_ptr(&raw, filled(f32, DIMS(3), 7)));
+    cr_assert(raw);
+    if (active_backend() == AF_BACKEND_CPU) cr_expect_eq(((float *)raw)[2], 7);
+}
+
 Test(pointers, a_lock_outlives_the_array) {
     af_array a = VECTOR(f32, 1, 2, 3);
     void *raw;

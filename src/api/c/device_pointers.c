@@ -30,7 +30,7 @@ static Buffer *arg_buffer(Call *call, af_array arr) {
 
 af_err af_get_raw_ptr(void **ptr, af_array arr) {
     Call call = call_begin(__func__);
-    Buffer *buffer = arg_buffer(&call, arr);
+    Buffer *buffer = evaluate(&call, arg_inspected(&call, arr, "arr"))->layout.buffer;
     if (buffer) pointer_grant(&call, buffer, GRANT_ADDRESS);
     return CALL_RETURN_VALUE(&call, ptr, buffer ? buffer->memory : NULL);
 }

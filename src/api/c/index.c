@@ -9,19 +9,23 @@
 #include "backend/common/expression/deferred.h"
 #include "ops/core/layout.h"
 
-static Pick sequence_pick(Call *call, af_seq seq, int dim, dim_t extent) {
+// From an empty array, a sequence that does not fit picks nothing.
+static Pick sequence_pick(Call *call, af_seq seq, int dim, Shape dims) {
+    dim_t extent = dims.n[dim];
     Pick nothing = {NULL, 0, 0, 1};
     if (seq.step == 0 && seq.begin == 1 && seq.end == 1) return (Pick){NULL, 0, extent, 1};
     if (!extent) return nothing;
     double begin = trunc(seq.begin < 0 ? seq.begin + (double)extent : seq.begin);
     double end = trunc(seq.end < 0 ? seq.end + (double)extent : seq.end);
     double step = begin == end ? 1 : seq.step, steps = floor((end - begin) / step);
-    CHECK(call, step == trunc(step) && step != 0 && steps >= 0 && (end - begin) * step >= 0,
-          AF_ERR_ARG, "along dimension %d, a step of %g does not lead from %g to %g", dim, seq.step,
-          seq.begin, seq.end);
     double last = begin + steps * step;
+    bool leads = step == trunc(step) && step != 0 && steps >= 0 && (end - begin) * step >= 0;
+    bool inside = MINIMUM(begin, last) >= 0 && MAXIMUM(begin, last) < (double)extent;
+    if (!(leads && inside) && !shape_elements(dims)) return nothing;
+    CHECK(call, leads, AF_ERR_ARG, "along dimension %d, a step of %g does not lead from %g to %g",
+          dim, seq.step, seq.begin, seq.end);
     if (!REQUIRE(
-            call, MINIMUM(begin, last) >= 0 && MAXIMUM(begin, last) < (double)extent, AF_ERR_SIZE,
+            call, inside, AF_ERR_SIZE,
             "along dimension %d, the sequence from %g to %g leaves the array, which has %lld there",
             dim, seq.begin, seq.end, extent)) {
         return nothing;
@@ -44,7 +48,7 @@ static Picks arg_picks(Call *call, Indices indices, Shape dims) {
     for (int d = 0; !call->error && d < indices.count; d++) {
         if (indices.sequences || indices.general[d].isSeq) {
             af_seq seq = indices.sequences ? indices.sequences[d] : indices.general[d].idx.seq;
-            picks.along[d] = sequence_pick(call, seq, d, dims.n[d]);
+            picks.along[d] = sequence_pick(call, seq, d, dims);
             continue;
         }
         Array *list = picks.along[d].list =
