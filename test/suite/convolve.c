@@ -71,6 +71,9 @@ static const struct {
     {2, DIMS(1, 9, 1, 2), DIMS(1, 4, 3)},
     {3, DIMS(6, 5, 4, 2), DIMS(3, 4, 2)},
     {3, DIMS(3, 4, 2), DIMS(2, 2, 5, 3)},
+    {2, DIMS(3, 70), DIMS(2, 5, 2)}, // short columns
+    {1, DIMS(3, 70, 2), DIMS(4)},
+    {3, DIMS(1, 70, 3), DIMS(2, 3, 2)},
 };
 
 Test(convolve, direct_sums_in_every_shape) {
@@ -99,6 +102,40 @@ Test(convolve, long_signals_go_in_blocks) {
     check(c64, 1, DIMS(7), DIMS(4100, 1, 2), AF_CONV_EXPAND, AF_CONV_FREQ);
     check(f64, 1, DIMS(5000), DIMS(9, 2), AF_CONV_EXPAND, AF_CONV_FREQ);
     check(f64, 1, DIMS(2000), DIMS(700), AF_CONV_DEFAULT, AF_CONV_AUTO);
+}
+
+static void expect_same_as_f64(af_array result, af_array wide) {
+    double differences, unused;
+    af_array expected = CALL(af_cast, wide, type_of(result));
+    OK(af_count_all(&differences, &unused, CALL(af_neq, result, expected, false)));
+    cr_expect_eq(differences, 0);
+}
+
+// f64 is never cut into strips.
+Test(convolve, large_signals_of_integers_go_in_strips) {
+    const Dims dims[] = {DIMS(501, 803), DIMS(400003), DIMS(200, 200, 11)};
+    for (int s = 0; s < LENGTH(dims); s++) {
+        af_array signal = random_array(s32, dims[s], 0, 100), wide = CALL(af_cast, signal, f64);
+        af_array filter = random_array(s32, s == 1 ? DIMS(6) : DIMS(3, 4), 0, 9);
+        af_array taps = VECTOR(s32, 1, 2, 3, 4);
+        expect_same_as_f64(CALL(af_fir, taps, signal), CALL(af_fir, taps, wide));
+        for (af_conv_mode mode = 0; mode <= AF_CONV_EXPAND; mode++) {
+            expect_same_as_f64(CALL(af_convolve2, signal, filter, mode, AF_CONV_AUTO),
+                               CALL(af_convolve2, wide, filter, mode, AF_CONV_SPATIAL));
+            if (s == 1) continue;
+            expect_same_as_f64(CALL(af_convolve2_sep, taps, taps, signal, mode),
+                               CALL(af_convolve2_sep, taps, taps, wide, mode));
+        }
+    }
+}
+
+Test(convolve, bytes_need_little_more_room_than_their_own) {
+    af_array image = filled(u8, DIMS(2000, 2000), 1), filter = filled(u8, DIMS(31, 31), 1);
+    OK(af_eval(image) || afx_mem_reset_peaks(0));
+    OK(af_eval(CALL(af_convolve2, image, filter, AF_CONV_DEFAULT, AF_CONV_AUTO)));
+    size_t peak;
+    OK(afx_mem_statistic(&peak, 0, AFX_MEM_PEAK_LIVE));
+    cr_expect_lt(peak, 4 * 2 * 2000 * 2000);
 }
 
 Test(convolve, every_type_keeps_itself) {

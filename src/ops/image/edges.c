@@ -3,6 +3,7 @@
 #include "backend/kernels/image/canny_blur.kernel.h"
 #include "backend/kernels/image/non_maximum_suppression.kernel.h"
 #include "backend/kernels/image/sobel.kernel.h"
+#include "ops/core/orientation.h"
 #include "ops/core/reduce.h"
 #include "ops/image/filters.h"
 #include "ops/image/pixels.h"
@@ -26,6 +27,12 @@ static Array *smoothed_for(Call *call, Array *a, af_dtype type, unsigned size) {
 }
 
 void sobel(Call *call, Array *a, unsigned size, Array **dx, Array **dy) {
+    if (has_short_columns(a)) {
+        sobel(call, transpose(call, a), size, dy, dx);
+        *dx = transpose(call, *dx);
+        *dy = transpose(call, *dy);
+        return;
+    }
     af_dtype type = type_is(a->type, KIND_FLOAT) ? real_result_type(a->type)
                     : type_size(a->type) == 8    ? s64
                                                  : s32;

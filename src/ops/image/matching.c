@@ -3,6 +3,7 @@
 
 #include "backend/kernels/image/distance.kernel.h"
 #include "backend/kernels/image/match.kernel.h"
+#include "ops/core/orientation.h"
 #include "ops/core/rearrange.h"
 #include "ops/core/reduce.h"
 #include "ops/core/scan.h"
@@ -104,6 +105,10 @@ static Array *match_by_spectra(Call *call, Array *image, Array *pattern, Method 
 
 Array *match_template(Call *call, Array *image, Array *pattern, af_match_type measure) {
     enum { SPECTRAL_COST = 800 }; // for each pixel, in pairs that a plain sum of squares compares
+    if (has_short_columns(image)) {
+        return transpose(
+            call, match_template(call, transpose(call, image), transpose(call, pattern), measure));
+    }
     Method method = methods[measure];
     image = boolean_bytes(call, image, u8);
     pattern = boolean_bytes(call, pattern, u8);

@@ -5,6 +5,7 @@
 #include "backend/kernels/image/median_nine.kernel.h"
 #include "backend/kernels/image/median_search.kernel.h"
 #include "backend/kernels/image/median_twenty_five.kernel.h"
+#include "ops/core/orientation.h"
 #include "ops/image/filters.h"
 #include "ops/image/pixels.h"
 
@@ -67,10 +68,7 @@ static Array *midpoint(Call *call, Array *a, Array *b) {
     return add(call, below, binary(call, OP_BIT_AND, negative, differing));
 }
 
-Array *median_filter(Call *call, Array *a, dim_t rows, dim_t columns, Outside outside) {
-    CHECK(call, rows <= INT32_MAX / columns, AF_ERR_ARG,
-          "a window of %lldx%lld is too large; it must hold fewer than 2^31 pixels", rows, columns);
-    if (call->error || rows * columns == 1) return a;
+static Array *medians(Call *call, Array *a, dim_t rows, dim_t columns, Outside outside) {
     dim_t window = rows * columns;
     Array *in = boolean_bytes(call, a, u8);
     in = with_unit_stride(call, cast(call, in, ordering_type(in->type)));
@@ -79,4 +77,14 @@ Array *median_filter(Call *call, Array *a, dim_t rows, dim_t columns, Outside ou
     if (window % 2 == 0)
         middle = midpoint(call, ranked(call, in, parameters, window / 2 - 1), middle);
     return cast_keeping_bytes(call, middle, a->type);
+}
+
+Array *median_filter(Call *call, Array *a, dim_t rows, dim_t columns, Outside outside) {
+    CHECK(call, rows <= INT32_MAX / columns, AF_ERR_ARG,
+          "a window of %lldx%lld is too large; it must hold fewer than 2^31 pixels", rows, columns);
+    if (call->error || rows * columns == 1) return a;
+    // A large window costs far more for each of its columns than for each of its rows.
+    bool wide = rows * columns > NETWORK_INPUTS && columns > 2 * rows;
+    if (!wide && !has_short_columns(a)) return medians(call, a, rows, columns, outside);
+    return transpose(call, medians(call, transpose(call, a), columns, rows, outside));
 }

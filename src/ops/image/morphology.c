@@ -1,5 +1,6 @@
 // Dilation and erosion.
 #include "backend/kernels/image/morph.kernel.h"
+#include "ops/core/orientation.h"
 #include "ops/image/filters.h"
 #include "ops/image/pixels.h"
 
@@ -103,6 +104,9 @@ static Array *morph_passes(Call *call, Array *a, Shape box, Shape before, bool g
 
 Array *morph_box(Call *call, Array *a, Shape box, bool greatest) {
     if (!array_elements(a)) return a;
+    if (has_short_columns(a))
+        return transpose(call,
+                         morph_box(call, transpose(call, a), shape_swapped(box, 0, 1), greatest));
     Shape before = box;
     double growth = 1;
     for (int d = 0; d < 3; d++) {
@@ -124,6 +128,8 @@ Array *morph_box(Call *call, Array *a, Shape box, bool greatest) {
 }
 
 Array *morph(Call *call, Array *a, Array *mask, bool greatest) {
+    if (has_short_columns(a))
+        return transpose(call, morph(call, transpose(call, a), transpose(call, mask), greatest));
     Shape box = mask->dims;
     dim_t elements = shape_elements(box), count = 0;
     const char *values = download_scratch(call, mask);

@@ -5,6 +5,7 @@
 #include "backend/kernels/image/bilateral.kernel.h"
 #include "backend/kernels/image/diffuse.kernel.h"
 #include "backend/kernels/image/mean_shift.kernel.h"
+#include "ops/core/orientation.h"
 #include "ops/core/rearrange.h"
 #include "ops/core/reduce.h"
 #include "ops/image/filters.h"
@@ -21,6 +22,8 @@ static dim_t radius_for(const Array *a, double sigma) {
 static double exponent_per_square(double sigma) { return fmax(-0.5 / (sigma * sigma), -1e38); }
 
 Array *bilateral(Call *call, Array *a, double spatial_sigma, double chromatic_sigma) {
+    if (has_short_columns(a))
+        return transpose(call, bilateral(call, transpose(call, a), spatial_sigma, chromatic_sigma));
     af_dtype type = real_result_type(a->type);
     a = with_unit_stride(call, cast(call, boolean_bytes(call, a, u8), type));
     Array *out = array_allocate(call, type, a->dims);
@@ -35,6 +38,10 @@ Array *bilateral(Call *call, Array *a, double spatial_sigma, double chromatic_si
 Array *mean_shift(Call *call, Array *a, double spatial_sigma, double chromatic_sigma,
                   unsigned iterations, bool colour) {
     if (!array_elements(a)) return a;
+    if (has_short_columns(a)) {
+        return transpose(call, mean_shift(call, transpose(call, a), spatial_sigma, chromatic_sigma,
+                                          iterations, colour));
+    }
     af_dtype type = exact_real_type(call, a->type);
     Array *in = pad(call, cast(call, a, type), shape_of(0, 0, 0, 0),
                     shape_of(MEAN_SHIFT_PADDING, 0, 0, 0), AF_PAD_ZERO);
@@ -65,6 +72,10 @@ static Array *slope_energy(Call *call, Array *a, int dim) {
 
 Array *diffuse(Call *call, Array *a, float timestep, double conductance, unsigned iterations,
                af_flux_function flux, af_diffusion_eq equation) {
+    if (has_short_columns(a)) {
+        return transpose(call, diffuse(call, transpose(call, a), timestep, conductance, iterations,
+                                       flux, equation));
+    }
     a = with_unit_stride(call, cast(call, a, real_result_type(a->type)));
     Flow flow = equation == AF_DIFFUSION_MCDE ? FLOW_CURVATURE
                 : flux == AF_FLUX_QUADRATIC   ? FLOW_QUADRATIC

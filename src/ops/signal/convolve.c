@@ -8,6 +8,7 @@
 #include "ops/core/elementwise.h"
 #include "ops/core/launch.h"
 #include "ops/core/layout.h"
+#include "ops/core/orientation.h"
 #include "ops/core/rearrange.h"
 #include "ops/signal/fft.h"
 
@@ -182,6 +183,12 @@ Array *convolve(Call *call, Array *signal, Array *filter, int rank, ConvolvePart
                               rank - 1, part, domain);
         return reshape(call, out, window.dims);
     }
+    if (has_short_columns(signal) && filter->dims.n[0] <= signal->dims.n[1] &&
+        (rank > 1 || (filter->dims.n[1] == 1 && domain != AF_CONV_FREQ))) {
+        return transpose(call,
+                         convolve(call, transpose(call, signal), transpose(call, filter),
+                                  MAXIMUM(rank, 2), part, rank > 1 ? domain : AF_CONV_SPATIAL));
+    }
     int mark = call_mark(call);
     // Convolution commutes, and both ways are faster with the smaller as the filter.
     if (shape_below(filter->dims, rank) > shape_below(signal->dims, rank)) {
@@ -198,6 +205,9 @@ Array *convolve(Call *call, Array *signal, Array *filter, int rank, ConvolvePart
 
 Array *convolve_separable(Call *call, Array *signal, Array *along_0, Array *along_1,
                           ConvolvePart part) {
+    if (has_short_columns(signal))
+        return transpose(call,
+                         convolve_separable(call, transpose(call, signal), along_1, along_0, part));
     Shape taps = shape_of(array_elements(along_0), array_elements(along_1), 1, 1);
     Window window = window_of(call, signal->dims, taps, 2, part);
     signal = with_unit_stride(call, signal);

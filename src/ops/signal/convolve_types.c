@@ -2,6 +2,7 @@
 #include "ops/signal/convolve_types.h"
 
 #include "ops/core/elementwise.h"
+#include "ops/signal/strips.h"
 
 static bool is_whole(af_dtype type) { return !type_is(type, KIND_FLOATING); }
 
@@ -31,27 +32,50 @@ static Array *narrowed(Call *call, Array *sums, af_dtype type, bool rounded) {
     return cast(call, sums, type);
 }
 
-Array *convolve_any_types(Call *call, Array *signal, Array *filter, int rank, ConvolvePart part,
-                          af_conv_domain domain) {
-    if (!array_elements(signal) || !array_elements(filter)) return signal;
+typedef struct {
+    Array *filter, *second_filter;
+    int rank;
+    ConvolvePart part;
+    af_conv_domain domain;
+} Request;
+
+static Array *convolve_strip(Call *call, Array *signal, const void *context) {
+    const Request *request = context;
+    Array *filter = request->filter;
+    af_conv_domain domain = request->domain;
     af_dtype type = result_type(signal->type, filter->type);
     af_dtype working = working_type(call, signal->type, filter->type, domain);
     // Whether fractions are cut off or rounded must not depend on the automatic choice.
     if (domain == AF_CONV_AUTO && is_whole(type) && (working == u64 || !is_whole(filter->type))) {
         domain = AF_CONV_SPATIAL;
     }
-    Array *sums = convolve(call, cast(call, signal, working), cast(call, filter, working), rank,
-                           part, domain);
+    Array *sums = convolve(call, cast(call, signal, working), cast(call, filter, working),
+                           request->rank, request->part, domain);
     return narrowed(call, sums, type, domain != AF_CONV_SPATIAL);
+}
+
+Array *convolve_any_types(Call *call, Array *signal, Array *filter, int rank, ConvolvePart part,
+                          af_conv_domain domain) {
+    if (!array_elements(signal) || !array_elements(filter)) return signal;
+    return convolve_by_strips(call, signal, filter->dims, rank, part, convolve_strip,
+                              &(Request){filter, NULL, rank, part, domain});
+}
+
+static Array *convolve_strip_separably(Call *call, Array *signal, const void *context) {
+    const Request *request = context;
+    Array *along_0 = request->filter, *along_1 = request->second_filter;
+    af_dtype filter = type_common(along_0->type, along_1->type);
+    af_dtype working = working_type(call, signal->type, filter, AF_CONV_SPATIAL);
+    Array *sums =
+        convolve_separable(call, cast(call, signal, working), cast(call, along_0, working),
+                           cast(call, along_1, working), request->part);
+    return narrowed(call, sums, result_type(signal->type, filter), false);
 }
 
 Array *convolve_separable_any_types(Call *call, Array *signal, Array *along_0, Array *along_1,
                                     ConvolvePart part) {
     if (call->error || !array_elements(signal)) return signal;
-    af_dtype filter = type_common(along_0->type, along_1->type);
-    af_dtype working = working_type(call, signal->type, filter, AF_CONV_SPATIAL);
-    Array *sums =
-        convolve_separable(call, cast(call, signal, working), cast(call, along_0, working),
-                           cast(call, along_1, working), part);
-    return narrowed(call, sums, result_type(signal->type, filter), false);
+    Shape taps = shape_of(array_elements(along_0), array_elements(along_1), 1, 1);
+    return convolve_by_strips(call, signal, taps, 2, part, convolve_strip_separably,
+                              &(Request){along_0, along_1, .part = part});
 }

@@ -1,0 +1,13 @@
+// The kernels of images and signals run along dimension 0.
+#pragma once
+
+#include "ops/core/layout.h"
+
+// Whether the columns are too short for that and the rows are long, so that it is faster to work on
+// the transpose and turn the result back. The transpose of a single row costs nothing.
+static inline bool has_short_columns(const Array *a) {
+    enum { SHORT_BYTES = 64 };
+    dim_t rows = a->dims.n[0], columns = a->dims.n[1];
+    return array_elements(a) && rows < SHORT_BYTES / type_size(a->type) &&
+           columns >= MAXIMUM(8 * rows, SHORT_BYTES);
+}
