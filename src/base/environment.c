@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/c_locale.h"
 #include "base/message.h"
 
 #define SPACES " \t\r\n"
@@ -21,7 +22,7 @@ size_t list_next_word(const char **cursor) {
 }
 
 bool word_equals(const char *word, size_t length, const char *expected) {
-    return strlen(expected) == length && strncasecmp(word, expected, length) == 0;
+    return strlen(expected) == length && strncasecmp_l(word, expected, length, c_locale()) == 0;
 }
 
 static bool lists(const char *list, const char *expected) {

@@ -8,6 +8,7 @@
 
 #include "base/environment.h"
 #include "base/lock.h"
+#include "base/output.h"
 #include "base/pointer_map.h"
 
 typedef struct {
@@ -77,8 +78,8 @@ __attribute__((destructor)) static void report_leaks(void) {
     for (size_t i = 0; i < ledger.capacity; i++) {
         const Record *record = ledger.entries[i].value;
         if (!record) continue;
-        fprintf(stderr, "libaf: still held at exit: %zu bytes of host memory from %s\n",
-                record->bytes, record->origin);
+        print_fully(stderr, "libaf: still held at exit: %zu bytes of host memory from %s\n",
+                    record->bytes, record->origin);
     }
     lock_release(&lock);
 }

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "base/environment.h"
+#include "base/output.h"
 
 static pthread_key_t key;
 static bool has_key;
@@ -42,7 +43,7 @@ af_err message_set_list(af_err error, const char *function, const char *format, 
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     message->time = (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-    if (!text.failed && environment_flag("AF_PRINT_ERRORS")) fprintf(stderr, "%s\n", text.data);
+    if (!text.failed && environment_flag("AF_PRINT_ERRORS")) print_fully(stderr, "%s\n", text.data);
     return error;
 }
 

@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/c_locale.h"
+
 void text_append_list(Text *text, const char *format, va_list arguments) {
+    locale_t callers = uselocale(c_locale());
     while (!text->failed) {
         size_t room = text->capacity - text->length;
         va_list copy;
@@ -13,7 +16,7 @@ void text_append_list(Text *text, const char *format, va_list arguments) {
         va_end(copy);
         if (length >= 0 && (size_t)length < room) {
             text->length += (size_t)length;
-            return;
+            break;
         }
         size_t capacity = 2 * (text->length + (size_t)length) + 128;
         char *data = length < 0 ? NULL : realloc(text->data, capacity);
@@ -23,6 +26,7 @@ void text_append_list(Text *text, const char *format, va_list arguments) {
             text->capacity = capacity;
         }
     }
+    uselocale(callers);
 }
 
 void text_append(Text *text, const char *format, ...) {
@@ -38,10 +42,12 @@ Phrase bytes_phrase(size_t bytes) {
     double amount = (double)bytes / 1024;
     int unit = 0;
     for (; amount >= 1024 && unit + 1 < COUNT_OF(units); unit++) amount /= 1024;
+    locale_t callers = uselocale(c_locale());
     if (bytes < 1024) {
         snprintf(phrase.text, sizeof phrase.text, "%zu bytes", bytes);
     } else {
         snprintf(phrase.text, sizeof phrase.text, "%.1f %s", amount, units[unit]);
     }
+    uselocale(callers);
     return phrase;
 }

@@ -10,6 +10,7 @@
 
 #include "base/environment.h"
 #include "base/lock.h"
+#include "base/output.h"
 #include "base/selection.h"
 
 static Lock lock = LOCK_INITIALIZER;
@@ -46,7 +47,7 @@ static void *open_file(const char *file, Text *reason) {
     if (handle) {
         Dl_info info;
         if (environment_flag("AF_SHOW_LOAD_PATH") && dladdr(dlsym(handle, "af_init"), &info)) {
-            printf("Using %s\n", info.dli_fname);
+            print_fully(stdout, "Using %s\n", info.dli_fname);
         }
         return handle;
     }

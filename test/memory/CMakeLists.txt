@@ -19,7 +19,7 @@ if(NOT AF_SANITIZE)
 endif()
 if(HAS_THREAD_SANITIZER)
     set(sources "")
-    foreach(name environment freeing host_memory lock message pointer_map text)
+    foreach(name environment freeing host_memory lock message output pointer_map text)
         list(APPEND sources ${src}/base/${name}.c)
     endforeach()
     foreach(name runtime/call memory/custom_manager memory/memory memory/report memory/trace

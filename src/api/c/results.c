@@ -7,6 +7,7 @@
 #include "api/c/eviction.h"
 #include "backend/common/expression/deferred.h"
 #include "base/host_memory.h"
+#include "base/output.h"
 #include "ops/core/index.h"
 #include "ops/core/layout.h"
 
@@ -119,10 +120,8 @@ af_err call_return_text(Call *call, char **out, Text *text) {
 }
 
 af_err call_return_printed(Call *call, Text *text) {
-    if (!call->error && call_allocated(call, text->failed ? NULL : text->data)) {
-        fputs(text->data, stdout);
-        fflush(stdout);
-    }
+    if (!call->error && call_allocated(call, text->failed ? NULL : text->data))
+        put_fully(stdout, text->data);
     free(text->data);
     return call_end(call);
 }

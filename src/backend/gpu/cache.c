@@ -9,6 +9,7 @@
 #include "backend/gpu/embedded.h"
 #include "base/environment.h"
 #include "base/lock.h"
+#include "base/output.h"
 
 typedef struct Entry {
     struct Entry *next;
@@ -77,7 +78,7 @@ static void trace_source(const char *name, const char *source) {
     snprintf(path, sizeof path, "%s/%s.%s", where, name,
              backend_id == AF_BACKEND_CUDA ? "cu" : "cl");
     FILE *file = stream ? stream : fopen(path, "we");
-    if (file) fputs(source, file);
+    if (file) put_fully(file, source);
     if (file && !stream) fclose(file);
 }
 
@@ -96,8 +97,8 @@ static void *build(Call *call, Emitter *emit, const void *context) {
         if (kernel && binary.data) disk_cache_write(name.text, binary);
         free(binary.data);
         if (kernel && (environment_traces("kernel") || environment_traces("jit"))) {
-            fprintf(stderr, "[kernel] %s %s for %s\n", loaded ? "loaded" : "compiled", name.text,
-                    call->name);
+            print_fully(stderr, "[kernel] %s %s for %s\n", loaded ? "loaded" : "compiled",
+                        name.text, call->name);
         }
     }
     free(source.data);

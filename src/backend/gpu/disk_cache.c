@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "backend/common/runtime/cache_folder.h"
+#include "base/output.h"
 
 uint64_t hash_bytes(uint64_t seed, const void *data, size_t bytes) {
     uint64_t hash = seed ^ bytes;
@@ -76,7 +77,7 @@ void disk_cache_write(const char *name, Binary binary) {
     int descriptor = mkstemp(temporary);
     if (descriptor < 0) return;
     uint64_t hash = hash_bytes(0, binary.data, binary.bytes);
-    bool written = write(descriptor, &hash, sizeof hash) == sizeof hash &&
-                   write(descriptor, binary.data, binary.bytes) == (ssize_t)binary.bytes;
+    bool written = write_fully(descriptor, &hash, sizeof hash) &&
+                   write_fully(descriptor, binary.data, binary.bytes);
     if (close(descriptor) != 0 || !written || rename(temporary, path) != 0) unlink(temporary);
 }

@@ -14,7 +14,8 @@ const af_backend backend_id = AF_BACKEND_OPENCL;
 
 static OpenclDevice devices[MAX_DEVICES];
 static atomic_int device_count;
-static bool forked, synchronous;
+static bool forked;
+static atomic_bool synchronous;
 static Lock opening = LOCK_INITIALIZER, adding = LOCK_INITIALIZER;
 
 #define ASK(id, what, place) clGetDeviceInfo(id, what, sizeof(place), &(place), NULL)
@@ -217,16 +218,37 @@ void backend_synchronize(Call *call, int device) {
 }
 
 // A driver that is still compiling or running a kernel can crash as the process takes it apart.
-static void finish_queues(void) {
+static void finish_queues(void *unused) {
+    (void)unused;
     for (int i = 0; i < MAX_DEVICES && !forked; i++) {
         if (atomic_load(&devices[i].opened)) clFinish(devices[i].queue);
     }
 }
 
+// Work that later exit handlers queue is waited for at once.
+static void finish_for_good(void) {
+    synchronous = true;
+    finish_queues(NULL);
+}
+
+// glibc's function behind C++'s thread_local. What it registers runs before every exit handler.
+int at_thread_exit(void (*function)(void *), void *argument,
+                   void *in_library) __asm__("__cxa_thread_atexit_impl");
+
+// PoCL compiles after a kernel is queued, and the compiler adds its exit handlers as it goes, ahead
+// of any that is there. So each thread that queues work waits for it before they begin.
+static void finish_when_thread_ends(void) {
+    static _Thread_local bool registered;
+    if (!registered) at_thread_exit(finish_queues, NULL, devices);
+    registered = true;
+}
+
 void opencl_queued(Call *call, OpenclDevice *device) {
-    // Handlers run last to first, so this one goes in after the compiler has added its own.
+    // For an exit from any other thread. Handlers run last to first, so this one goes in after the
+    // compiler has added its own.
     static atomic_flag registered = ATOMIC_FLAG_INIT;
     bool first = !atomic_flag_test_and_set(&registered);
     if (!call->error && (synchronous || first)) OPENCL(call, clFinish, device->queue);
-    if (first) atexit(finish_queues);
+    if (first) atexit(finish_for_good);
+    finish_when_thread_ends();
 }

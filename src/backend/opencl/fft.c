@@ -8,8 +8,9 @@ const FftAbilities backend_fft_abilities = {.real = false, .scaling = false};
 
 #ifdef HAVE_VKFFT
 
-#include <locale.h>
 #include <stdio.h>
+
+#include "base/c_locale.h"
 
 // VkFFT would print a failed kernel, and change the whole process's locale while it writes one.
 #undef printf
@@ -54,12 +55,9 @@ static VkFFTResult initialise(Plan *plan, OpenclDevice *device, const FftShape *
         .makeInversePlanOnly = shape->kind == FFT_INVERSE,
     };
     for (int d = 0; d < 3; d++) configuration.size[d] = (uint64_t)shape->lengths[d];
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) return VKFFT_ERROR_MALLOC_FAILED;
-    locale_t before = uselocale(plain);
+    locale_t before = uselocale(c_locale());
     VkFFTResult result = initializeVkFFT(&plan->application, configuration);
     uselocale(before);
-    freelocale(plain);
     return result;
 }
 

@@ -1,5 +1,6 @@
 // Sharing devices, contexts and queues with the user, and marking points in them.
 #include "backend/opencl/opencl.h"
+#include "base/c_locale.h"
 
 #include <af/opencl.h>
 #include <stdio.h>
@@ -112,10 +113,11 @@ static afcl_platform platform_named(const char *name) {
     } known[] = {{"Gen OCL", AFCL_PLATFORM_BEIGNET}, {"Portable Computing", AFCL_PLATFORM_POCL},
                  {"AMD", AFCL_PLATFORM_AMD},         {"Apple", AFCL_PLATFORM_APPLE},
                  {"Intel", AFCL_PLATFORM_INTEL},     {"NVIDIA", AFCL_PLATFORM_NVIDIA}};
-    for (int i = 0; i < COUNT_OF(known); i++) {
-        if (strcasestr(name, known[i].word)) return known[i].platform;
-    }
-    return AFCL_PLATFORM_UNKNOWN;
+    locale_t callers = uselocale(c_locale());
+    int i = 0;
+    while (i < COUNT_OF(known) && !strcasestr(name, known[i].word)) i++;
+    uselocale(callers);
+    return i < COUNT_OF(known) ? known[i].platform : AFCL_PLATFORM_UNKNOWN;
 }
 
 af_err afcl_get_platform(afcl_platform *res) {

@@ -4,6 +4,7 @@
 
 #include "backend/opencl/opencl.h"
 #include "base/environment.h"
+#include "base/output.h"
 
 const char driver_prelude[] = "backend/opencl/prelude.h";
 
@@ -37,7 +38,7 @@ void *driver_build(Call *call, const char *source, Binary *binary) {
     if (!opencl_check(call, status, "clCreateProgramWithSource")) return NULL;
     status = clBuildProgram(program, 1, &device->id, device->build_options, NULL, NULL);
     if (environment_flag("AF_OPENCL_SHOW_BUILD_INFO"))
-        fputs(opencl_build_log(call, device, program), stderr);
+        put_fully(stderr, opencl_build_log(call, device, program));
     CHECK(call, status != CL_BUILD_PROGRAM_FAILURE, AF_ERR_INTERNAL,
           "a kernel does not compile on %s:\n%s", device->facts.name,
           opencl_build_log(call, device, program));

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/output.h"
 #include "ops/core/file.h"
 #include "ops/core/layout.h"
 
@@ -53,7 +54,7 @@ static Reader open_file(Call *call, const char *path, bool appending) {
     Reader reader = {path};
     if (call->error) return reader;
     int mark = call_mark(call), access = appending ? O_RDWR | O_CREAT : O_RDONLY;
-    int descriptor = open(path, access | O_CLOEXEC | O_NONBLOCK, 0666);
+    int descriptor = (int)TEMP_FAILURE_RETRY(open(path, access | O_CLOEXEC | O_NONBLOCK, 0666));
     reader.stream = descriptor < 0 ? NULL : fdopen(descriptor, "rb");
     if (!reader.stream) {
         file_fail(call, "open", path);
@@ -61,7 +62,7 @@ static Reader open_file(Call *call, const char *path, bool appending) {
         return reader;
     }
     if (!call_own(call, reader.stream, close_stream)) return reader;
-    flock(descriptor, appending ? LOCK_EX : LOCK_SH);
+    TEMP_FAILURE_RETRY(flock(descriptor, appending ? LOCK_EX : LOCK_SH));
     call_own(call, reader.stream, unlock_stream);
     struct stat status = {0}, named = {0};
     CHECK(call, !fstat(descriptor, &status) && S_ISREG(status.st_mode), AF_ERR_ARG,
@@ -86,7 +87,7 @@ static bool read_bytes(Call *call, Reader *reader, void *to, int64_t bytes) {
     if (!has_bytes(call, reader, bytes)) return false;
     reader->position += bytes;
     errno = 0;
-    bool done = to ? fread(to, 1, (size_t)bytes, reader->stream) == (size_t)bytes
+    bool done = to ? file_read(reader->stream, to, (size_t)bytes) == (size_t)bytes
                    : !fseeko(reader->stream, reader->position, SEEK_SET);
     return done || file_fail(call, "read", reader->path);
 }
@@ -187,11 +188,7 @@ int array_file_find(Call *call, const char *path, const char *key) {
 // Writes go straight to the descriptor, so that none is left in a buffer after a failure.
 static void write_bytes(Call *call, int descriptor, const char *path, const void *from,
                         size_t bytes) {
-    for (size_t done = 0; done < bytes && !call->error;) {
-        ssize_t written = write(descriptor, (const char *)from + done, bytes - done);
-        if (written > 0) done += (size_t)written;
-        else if (!written || errno != EINTR) file_fail(call, "write", path);
-    }
+    if (!call->error && !write_fully(descriptor, from, bytes)) file_fail(call, "write", path);
 }
 
 static void write_entry(Call *call, int descriptor, const char *path, const char *key, Array *a) {
@@ -212,10 +209,14 @@ static void write_entry(Call *call, int descriptor, const char *path, const char
 static void save_new(Call *call, const char *path, const char *key, Array *a) {
     Replacement *replacement = replacement_start(call, path);
     if (!replacement) return;
-    int descriptor = fileno(replacement_stream(replacement));
+    int descriptor = replacement_descriptor(replacement);
     write_bytes(call, descriptor, path, &(FileHeader){VERSION, 1}, sizeof(FileHeader));
     write_entry(call, descriptor, path, key, a);
     replacement_finish(call, replacement);
+}
+
+static bool cut(int descriptor, int64_t bytes) {
+    return !TEMP_FAILURE_RETRY(ftruncate(descriptor, bytes));
 }
 
 // The count changes only once the entry is on the disk, so that a crash leaves the old arrays and
@@ -227,18 +228,18 @@ static int save_appended(Call *call, const char *path, const char *key, Array *a
     if (reader.size) survey(call, &reader, NULL, -1);
     if (!REQUIRE(call, reader.count < INT32_MAX, AF_ERR_SIZE, "\"%s\" is full", path)) return 0;
     int descriptor = fileno(reader.stream);
-    if (ftruncate(descriptor, reader.position) || lseek(descriptor, 0, SEEK_END) < 0) {
+    if (!cut(descriptor, reader.position) || lseek(descriptor, 0, SEEK_END) < 0) {
         file_fail(call, "write", path);
     }
     if (!reader.size)
         write_bytes(call, descriptor, path, &(FileHeader){VERSION}, sizeof(FileHeader));
     write_entry(call, descriptor, path, key, a);
-    FileHeader header = {VERSION, reader.count + 1};
     if (!call->error &&
-        (fdatasync(descriptor) || pwrite(descriptor, &header, sizeof header, 0) != sizeof header)) {
+        (TEMP_FAILURE_RETRY(fdatasync(descriptor)) || lseek(descriptor, 0, SEEK_SET)))
         file_fail(call, "write", path);
-    }
-    if (call->error && ftruncate(descriptor, reader.position)) file_fail(call, "restore", path);
+    write_bytes(call, descriptor, path, &(FileHeader){VERSION, reader.count + 1},
+                sizeof(FileHeader));
+    if (call->error && !cut(descriptor, reader.position)) file_fail(call, "restore", path);
     if (call->error && is_new && !reader.size) unlink(path);
     return reader.count;
 }

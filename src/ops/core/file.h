@@ -1,9 +1,14 @@
-// Replacing a file so that a failure, or a crash, leaves the old one whole.
+// Reading a file, and replacing one so that a failure, or a crash, leaves the old one whole. A
+// signal cuts neither short.
 #pragma once
 
 #include <stdio.h>
 
 #include "backend/common/runtime/call.h"
+
+// As fopen for reading, and fread.
+FILE *file_open(const char *path);
+size_t file_read(FILE *stream, void *to, size_t bytes);
 
 typedef struct Replacement Replacement;
 
@@ -11,8 +16,9 @@ typedef struct Replacement Replacement;
 // call ends. A link is followed, and permissions are kept. A device or a pipe is written directly.
 Replacement *replacement_start(Call *call, const char *path);
 
-// Open for writing, reading and seeking. The caller does not close it.
+// The caller writes to one of these, and does not close it.
 FILE *replacement_stream(const Replacement *replacement);
+int replacement_descriptor(const Replacement *replacement);
 
 // If the call is still good, checks that every write reached the disk and puts the file in place.
 void replacement_finish(Call *call, Replacement *replacement);

@@ -28,17 +28,17 @@ static void free_contents(void *contents) {
 void picture_read_file(Coding *coding, const char *filename) {
     Call *call = coding->call;
     Contents *contents = call->error ? NULL : call_allocated(call, calloc(1, sizeof *contents));
-    FILE *stream =
-        contents && call_own(call, contents, free_contents) ? fopen(filename, "rbe") : NULL;
+    FILE *stream = contents && call_own(call, contents, free_contents) ? file_open(filename) : NULL;
     for (size_t room = SIGNATURE_BYTES; stream && !call->error; room = MAXIMUM(2 * room, 1 << 16)) {
         char *grown = call_allocated(call, realloc(contents->bytes, room));
         if (!grown) break;
         contents->bytes = grown;
-        contents->size += fread(grown + contents->size, 1, room - contents->size, stream);
+        contents->size += file_read(stream, grown + contents->size, room - contents->size);
         coding->bytes = (const uint8_t *)grown;
         coding->size = contents->size;
         if (contents->size < room || !format_of_contents(coding)) break;
     }
+    if (!stream && errno == ENOMEM) call_allocated(call, NULL);
     // ArrayFire's programs tell the two cases apart by the error.
     CHECK(call, stream && !ferror(stream),
           stream || format_of_name(filename) ? AF_ERR_RUNTIME : AF_ERR_NOT_SUPPORTED,

@@ -6,6 +6,7 @@
 
 #include "backend/common/memory/ledger.h"
 #include "backend/common/runtime/session.h"
+#include "base/output.h"
 
 static const char *const use_names[] = {
     [USE_ARRAY] = "array",    [USE_WORKSPACE] = "workspace", [USE_DEVICE] = "user",
@@ -131,9 +132,9 @@ __attribute__((destructor)) static void report_leaks(void) {
     }
     lock_release(&ledger.lock);
     if (text.length) {
-        fprintf(stderr, "libaf: still held at exit: %s in %zu %s buffer%s\n%.*s",
-                bytes_phrase(bytes).text, count, backend_title(), count == 1 ? "" : "s",
-                (int)text.length, text.data);
+        print_fully(stderr, "libaf: still held at exit: %s in %zu %s buffer%s\n%.*s",
+                    bytes_phrase(bytes).text, count, backend_title(), count == 1 ? "" : "s",
+                    (int)text.length, text.data);
     }
     free(text.data);
 }

@@ -13,6 +13,7 @@
 
 #include "backend/common/memory/ledger.h"
 #include "backend/common/runtime/session.h"
+#include "base/output.h"
 
 enum { WRITE_BYTES = 64 << 10, WRITE_MICROSECONDS = 100000 };
 
@@ -30,18 +31,19 @@ static long long last_write;
 
 // Keeps other writers out, or lets them in again. This lock is independent of flock's.
 static void exclude_writers(bool excluded) {
-    fcntl(file, F_OFD_SETLKW, &(struct flock){.l_type = excluded ? F_WRLCK : F_UNLCK});
+    struct flock whole = {.l_type = excluded ? F_WRLCK : F_UNLCK};
+    TEMP_FAILURE_RETRY(fcntl(file, F_OFD_SETLKW, &whole));
 }
 
 static bool open_timeline(const char *path) {
-    file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    file = (int)TEMP_FAILURE_RETRY(open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
     if (file < 0) return false;
     process = getpid();
     exclude_writers(true);
     bool first = flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
     bool good = !first || (ftruncate(file, 0) == 0 && dprintf(file, OPENING CLOSING) > 0);
     int cause = errno;
-    flock(file, LOCK_SH);
+    TEMP_FAILURE_RETRY(flock(file, LOCK_SH));
     exclude_writers(false);
     if (good) return true;
     close(file);
@@ -64,8 +66,7 @@ static void write_timeline(void) {
     if (!unwritten.failed && getpid() == process) {
         exclude_writers(true);
         off_t end = lseek(file, -(off_t)strlen(CLOSING), SEEK_END);
-        bool whole =
-            end < 0 || write(file, unwritten.data, unwritten.length) == (ssize_t)unwritten.length;
+        bool whole = end < 0 || write_fully(file, unwritten.data, unwritten.length);
         // On a full disk, keep what there was.
         if (!whole && ftruncate(file, end) == 0 && lseek(file, end, SEEK_SET) == end) {
             dprintf(file, CLOSING);
@@ -107,10 +108,11 @@ void trace_totals(int device) {
 void trace_buffer(const Buffer *buffer, bool allocated) {
     const char *action = allocated ? "alloc" : "free";
     if (logging) {
-        fprintf(stderr,
-                "[mem] %s %zu bytes at %p from %s on %s device %d; total %zu live, %zu reserved\n",
-                action, buffer->bytes, buffer->memory, buffer->origin, backend_title(),
-                buffer->device, ledger_live(buffer->device), ledger_reserved(buffer->device));
+        print_fully(
+            stderr,
+            "[mem] %s %zu bytes at %p from %s on %s device %d; total %zu live, %zu reserved\n",
+            action, buffer->bytes, buffer->memory, buffer->origin, backend_title(), buffer->device,
+            ledger_live(buffer->device), ledger_reserved(buffer->device));
     }
     if (file >= 0) add_events(buffer->device, buffer, action);
 }

@@ -4,12 +4,22 @@
 #include <stdlib.h>
 
 #include "backend/common/expression/deferred.h"
+#include "backend/common/runtime/float_mode.h"
 #include "backend/common/runtime/session.h"
 #include "base/message.h"
 
+static void restore_float_mode(void *mode) { float_mode_set((FloatMode)mode); }
+
 // Field by field, because clearing the temporaries would be a large part of a small call.
+// libaf computes in the default floating-point mode. Any other is the first temporary, and so is
+// put back last.
 #define START(call, function)                                                                      \
-    (call).name = (function), (call).count = 0, (call).spill_capacity = 0, (call).spill = NULL
+    FloatMode mode = float_mode_get();                                                             \
+    (call).name = (function), (call).count = 0, (call).spill_capacity = 0, (call).spill = NULL;    \
+    if (UNLIKELY(mode)) {                                                                          \
+        float_mode_set(0);                                                                         \
+        (call).temporaries[(call).count++] = (Temporary){(void *)mode, restore_float_mode};        \
+    }
 
 Call call_begin(const char *name) {
     Call call;

@@ -9,6 +9,7 @@
 #include "backend/cpu/native/x86/compile.h"
 #include "base/environment.h"
 #include "base/lock.h"
+#include "base/output.h"
 #include "base/pointer_map.h"
 #include "base/ring.h"
 
@@ -142,13 +143,14 @@ static double microseconds(void) {
 
 static void trace(const Routine *routine, const NativeCode *code, const Image *image, double time) {
     if (code->loop) {
-        fprintf(stderr,
-                "[kernel] compiled %d steps to %d %s instructions, unrolled %d times, in %.0f us\n",
-                routine->length, image->instructions, cpu_isa == ISA_AVX512 ? "AVX-512" : "AVX2",
-                image->strands, time);
+        print_fully(
+            stderr,
+            "[kernel] compiled %d steps to %d %s instructions, unrolled %d times, in %.0f us\n",
+            routine->length, image->instructions, cpu_isa == ISA_AVX512 ? "AVX-512" : "AVX2",
+            image->strands, time);
     } else {
-        fprintf(stderr, "[kernel] left %d steps to the interpreter: %s\n", routine->length,
-                image->bytes ? "executable memory was refused" : image->failure);
+        print_fully(stderr, "[kernel] left %d steps to the interpreter: %s\n", routine->length,
+                    image->bytes ? "executable memory was refused" : image->failure);
     }
 }
 
