@@ -1,13 +1,17 @@
-pkg_check_modules(FFI QUIET IMPORTED_TARGET libffi)
+pkg_check_modules(FFI QUIET IMPORTED_TARGET GLOBAL libffi)
 if(NOT FFI_FOUND OR NOT TARGET afcpu)
-    message(STATUS "libaf: leaving out the misuse tests, which need libffi and the CPU backend")
+    message(STATUS "libaf: leaving out the misuse tests and the sweeps, which need libffi and the CPU backend")
     return()
 endif()
 
-add_executable(misuse main.c signature.c trial.c faults.c)
-target_include_directories(misuse PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_compile_options(misuse PRIVATE -O1)
-target_link_libraries(misuse PRIVATE ArrayFire::af PkgConfig::FFI ${CMAKE_DL_LIBS})
+# The sweeps use this too.
+add_library(any_function OBJECT signature.c harness.c)
+target_include_directories(any_function PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/test)
+target_compile_options(any_function PUBLIC -O1)
+target_link_libraries(any_function PUBLIC ArrayFire::af PkgConfig::FFI)
+
+add_executable(misuse main.c trial.c faults.c)
+target_link_libraries(misuse PRIVATE any_function ${CMAKE_DL_LIBS})
 set_target_properties(misuse PROPERTIES ENABLE_EXPORTS ON)
 
 # Arguments are checked once, above the backends, so one backend will do.

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <link.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 #include <unistd.h>
 
 static uintptr_t code_start, code_end;
-static atomic_long blocks, remaining = -1;
+static atomic_long blocks, bytes_now, bytes_most, remaining = -1;
 static atomic_bool failed;
 
 static int find_code(struct dl_phdr_info *library, size_t size, void *unused) {
@@ -26,6 +27,12 @@ static int find_code(struct dl_phdr_info *library, size_t size, void *unused) {
 void faults_start(void) { dl_iterate_phdr(find_code, NULL); }
 
 long blocks_in_use(void) { return blocks; }
+
+long heap_growth(void) {
+    long growth = bytes_most;
+    bytes_now = bytes_most = 0;
+    return growth;
+}
 
 void fail_after(long granted) {
     remaining = granted;
@@ -52,6 +59,14 @@ static bool refuses(void *caller) {
 
 static void *counted(void *block) {
     blocks += block != NULL;
+    long size = (long)malloc_usable_size(block), now = atomic_fetch_add(&bytes_now, size) + size;
+    if (now > bytes_most) bytes_most = now;
+    return block;
+}
+
+static void *discounted(void *block) {
+    blocks -= block != NULL;
+    bytes_now -= (long)malloc_usable_size(block);
     return block;
 }
 
@@ -75,13 +90,12 @@ int posix_memalign(void **block, size_t alignment, size_t bytes) {
 
 void *realloc(void *block, size_t bytes) {
     if (REFUSED) return NULL;
-    return block ? __libc_realloc(block, bytes) : counted(__libc_malloc(bytes));
+    void *moved = __libc_realloc(discounted(block), bytes);
+    counted(moved || !bytes ? moved : block);
+    return moved;
 }
 
-void free(void *block) {
-    blocks -= block != NULL;
-    __libc_free(block);
-}
+void free(void *block) { __libc_free(discounted(block)); }
 
 void *mmap(void *address, size_t bytes, int protection, int flags, int file, off_t offset) {
     return REFUSED ? MAP_FAILED

@@ -9,6 +9,9 @@ void faults_start(void);
 
 long blocks_in_use(void);
 
+// The most bytes by which the heap has grown since this was last called.
+long heap_growth(void);
+
 // The allocation after the next `granted`, and all that follow, fail. -1 ends that.
 void fail_after(long granted);
 

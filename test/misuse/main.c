@@ -5,15 +5,14 @@
 // the search included, may crash or hang, and none that fails may leak, change anything or be
 // silent.
 #include <ctype.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "faults.h"
+#include "harness.h"
 #include "trial.h"
 
 enum { TRIES = 20000, LEAST_TRIES = 150, LEADS = 64, SECONDS = 60 };
@@ -188,15 +187,9 @@ static bool survives(const Signature *signature, bool has_other_backend) {
     return status == 0;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
-    return remove(path);
-}
-
 int main(int argc, char **argv) {
-    char folder[] = "/tmp/libaf-misuse-XXXXXX";
-    doing = mmap(NULL, 256, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (!mkdtemp(folder) || chdir(folder) != 0 || !freopen("/dev/null", "w", stdout) || af_init())
-        return 1;
+    doing = shared_memory(256);
+    if (!enter_folder() || !freopen("/dev/null", "w", stdout) || af_init()) return 1;
     faults_start();
     int passed = 0, failed = 0;
     for (int i = 0; i < signature_count(); i++) {
@@ -205,7 +198,7 @@ int main(int argc, char **argv) {
         bool has_other_backend = trials_prepare();
         *(survives(&signature, has_other_backend) ? &passed : &failed) += 1;
     }
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_folder();
     fprintf(stderr, "%d passed, %d failed\n", passed, failed);
     return failed || !passed;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "faults.h"
+#include "harness.h"
 
 #define LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -67,33 +68,8 @@ static af_array make_array(int candidate) {
     return array;
 }
 
-static void *make_handle(const char *type, int candidate) {
-    void *handle = NULL;
-    if (matches(type, "af_array")) return make_array(candidate);
-    if (matches(type, "af_event")) af_create_event(&handle);
-    if (matches(type, "af_random_engine"))
-        af_create_random_engine(&handle, AF_RANDOM_ENGINE_DEFAULT, 1);
-    if (matches(type, "af_memory_manager")) af_create_memory_manager(&handle);
-    if (matches(type, "afx_scope")) afx_scope_begin((afx_scope *)&handle, "scope", NULL);
-    return handle;
-}
-
-static void end_handle(const char *type, void *handle) {
-    if (matches(type, "af_array")) af_release_array(handle);
-    if (matches(type, "af_event")) af_delete_event(handle);
-    if (matches(type, "af_random_engine")) af_release_random_engine(handle);
-    if (matches(type, "af_memory_manager")) af_release_memory_manager(handle);
-    if (matches(type, "afx_scope")) afx_scope_end(handle);
-}
-
 typedef struct {
-    union {
-        void *pointer;
-        long long whole;
-        int narrow;
-        double real;
-        float single;
-    } value;
+    Value value;
     void *handle, *buffer; // to be ended and freed
     const char *handle_type;
     _Alignas(16) unsigned char room[ROOM], before[ROOM];
@@ -106,7 +82,8 @@ static void *bad_or_good_handle(Argument *argument, const Parameter *p, int choi
     argument->handle_type = choice != BAD_KIND             ? p->type
                             : matches(p->type, "af_array") ? "af_random_engine"
                                                            : "af_array";
-    void *handle = make_handle(argument->handle_type, choice < 0 ? 0 : choice);
+    void *handle = matches(argument->handle_type, "af_array") ? make_array(choice < 0 ? 0 : choice)
+                                                              : make_handle(argument->handle_type);
     if (choice == BAD_RELEASED) end_handle(p->type, handle);
     else argument->handle = handle;
     return handle;
@@ -118,8 +95,7 @@ static void make_number(Argument *argument, const Parameter *p, int choice) {
                       : choice == BAD_NAN  ? NAN
                       : choice == BAD_HUGE ? 1e30
                                            : -3;
-        if (p->passed_as == &ffi_type_float) argument->value.single = (float)real;
-        else argument->value.real = real;
+        argument->value = real_value(p, real);
         return;
     }
     bool wide = p->passed_as == &ffi_type_sint64;
@@ -129,8 +105,7 @@ static void make_number(Argument *argument, const Parameter *p, int choice) {
                       : p->role != ROLE_ENUM          ? integers[choice]
                       : matches(p->type, "af_source") ? afHost
                                                       : enumerators[choice];
-    if (wide) argument->value.whole = whole;
-    else argument->value.narrow = (int)whole;
+    argument->value = whole_value(p, whole);
 }
 
 static void make_argument(Argument *argument, const char *function, const Parameter *p,
@@ -198,7 +173,6 @@ static size_t live_buffers(void) {
 Outcome trial_run(const Signature *signature, Choices choices, long granted) {
     static Argument arguments[MAX_PARAMETERS];
     const Parameter *parameters = signature->parameters;
-    ffi_type *types[MAX_PARAMETERS];
     void *values[MAX_PARAMETERS];
     Outcome outcome = {0};
     if (granted >= 0) af_device_gc();
@@ -207,18 +181,13 @@ Outcome trial_run(const Signature *signature, Choices choices, long granted) {
     for (int i = 0; i < signature->count; i++) {
         make_argument(&arguments[i], signature->name, &parameters[i], choices.of[i]);
         observe(&arguments[i], &parameters[i], arguments[i].before);
-        types[i] = parameters[i].passed_as;
         values[i] = &arguments[i].value;
     }
     take_message(outcome.message, sizeof outcome.message);
 
-    ffi_cif interface;
-    ffi_arg result;
-    ffi_prep_cif(&interface, FFI_DEFAULT_ABI, (unsigned)signature->count, &ffi_type_sint32, types);
     fail_after(granted);
-    ffi_call(&interface, signature->function, &result, values);
+    outcome.error = call_function(signature, values);
     fail_after(-1);
-    outcome.error = (af_err)result;
     outcome.starved = granted >= 0 && has_failed();
     take_message(outcome.message, sizeof outcome.message);
 

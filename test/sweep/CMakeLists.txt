@@ -1,0 +1,47 @@
+# A sanitizer has its own ideas of stacks, signals and address space.
+if(AF_SANITIZE OR NOT TARGET any_function)
+    return()
+endif()
+
+find_program(LOCALEDEF localedef)
+find_file(TURKISH_LOCALE tr_TR PATHS /usr/share/i18n/locales)
+if(NOT LOCALEDEF OR NOT TURKISH_LOCALE)
+    message(STATUS "libaf: leaving out the sweeps, which need localedef and the sources of glibc's locales")
+    return()
+endif()
+add_custom_command(OUTPUT tr_TR/LC_NUMERIC COMMAND ${LOCALEDEF} -i tr_TR -f ISO-8859-9 ./tr_TR)
+
+find_package(Threads REQUIRED)
+add_library(conditions OBJECT conditions.c tr_TR/LC_NUMERIC)
+target_compile_definitions(conditions PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(conditions PUBLIC any_function Threads::Threads m)
+add_library(jobs OBJECT job.c rules.c)
+target_link_libraries(jobs PUBLIC any_function)
+
+add_executable(sweep main.c)
+add_executable(costs costs.c ../misuse/faults.c)
+add_executable(process process.c)
+set_target_properties(costs PROPERTIES ENABLE_EXPORTS ON)
+foreach(program sweep costs process)
+    target_link_libraries(${program} PRIVATE any_function conditions jobs)
+endforeach()
+
+# Three threads, so that the pool works on any machine.
+set(cpu AF_BACKEND=cpu AF_NUM_THREADS=3)
+af_test(sweep.cpu COMMAND sweep ENVIRONMENT ${cpu})
+af_test(costs.cpu COMMAND costs ENVIRONMENT ${cpu})
+foreach(case appends pipes float_mode locale)
+    af_test(process.${case} COMMAND process ${case} ENVIRONMENT ${cpu})
+endforeach()
+
+# Each function would cost a GPU backend its kernels, so a few stand for each way to the device.
+set(spread "af_exp af_sum af_fft af_dilate af_save_array af_get_raw_ptr")
+set(opencl AF_BACKEND=opencl)
+if(TARGET afopencl)
+    af_test(sweep.opencl COMMAND sweep ${spread} ENVIRONMENT ${opencl})
+    af_test(process.exits.opencl COMMAND process exits ENVIRONMENT ${opencl})
+endif()
+if(emulated)
+    af_test(sweep.cuda.emulated COMMAND sweep ${spread} ENVIRONMENT ${emulated})
+    af_test(process.exits.cuda.emulated COMMAND process exits ENVIRONMENT ${emulated})
+endif()
