@@ -103,7 +103,8 @@ static bool takes(const Diversion *diversion, const InnerCall *call) {
 
 size_t inner_routines_workspace(dim_t m, dim_t n) {
     if (m * n < LEAST_ELEMENTS) return 0;
-    return MAXIMUM(reflectors_workspace(m, m, n), hemv_workspace(n));
+    size_t reflecting = MINIMUM(m, n) < FEWEST_REFLECTORS ? 1 : reflectors_workspace(m, m, n);
+    return MAXIMUM(reflecting, hemv_workspace(n));
 }
 
 InnerRoutines inner_routines(Blas blas, void *work) { return (InnerRoutines){{takes}, blas, work}; }
