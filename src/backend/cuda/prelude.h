@@ -38,6 +38,15 @@ typedef struct ALIGNED(16) {
 #define log_gamma lgamma
 #define log_gammaf lgammaf
 
+// On 32-bit integers in global or shared memory. Each gives the old value, and orders nothing else.
+#define ATOMIC_ADD(place, value) atomicAdd(place, value)
+#define ATOMIC_MIN(place, value) atomicMin(place, value)
+#define ATOMIC_MAX(place, value) atomicMax(place, value)
+#define ATOMIC_OR(place, value) atomicOr(place, value)
+#define ATOMIC_READ(place) (*(volatile const uint32_t *)(place))
+#define COUNT_BITS(word) __popc(word)
+#define LEADING_ZEROS(word) __clz(word)
+
 #ifdef __CUDA_ARCH__
 #define INFINITY __int_as_float(0x7F800000)
 #define NAN __int_as_float(0x7FC00000)

@@ -43,3 +43,12 @@ typedef struct {
 #define GLOBAL_SIZE get_global_size(0)
 #define FLOAT_MATH(name) name
 #define log_gamma lgamma
+
+// On 32-bit integers in global or shared memory. Each gives the old value, and orders nothing else.
+#define ATOMIC_ADD(place, value) atomic_add(place, value)
+#define ATOMIC_MIN(place, value) atomic_min(place, value)
+#define ATOMIC_MAX(place, value) atomic_max(place, value)
+#define ATOMIC_OR(place, value) atomic_or(place, value)
+#define ATOMIC_READ(place) atomic_or(place, 0U)
+#define COUNT_BITS(word) popcount(word)
+#define LEADING_ZEROS(word) clz(word)
