@@ -243,12 +243,18 @@ static void finish_when_thread_ends(void) {
     registered = true;
 }
 
+_Thread_local bool opencl_has_new_kernel;
+
 void opencl_queued(Call *call, OpenclDevice *device) {
-    // For an exit from any other thread. Handlers run last to first, so this one goes in after the
-    // compiler has added its own.
+    // For an exit from any other thread. Handlers run last to first, so this one goes in again
+    // whenever the compiler may have added its own. A queue that the user knows may be held up by
+    // an event of theirs, and is not waited for.
     static atomic_flag registered = ATOMIC_FLAG_INIT;
     bool first = !atomic_flag_test_and_set(&registered);
-    if (!call->error && (synchronous || first)) OPENCL(call, clFinish, device->queue);
-    if (first) atexit(finish_for_good);
+    bool compiling = opencl_has_new_kernel && (device->type & CL_DEVICE_TYPE_CPU) &&
+                     !device->users && !device->queue_lent;
+    if (!call->error && (synchronous || first || compiling)) OPENCL(call, clFinish, device->queue);
+    if (first || opencl_has_new_kernel) atexit(finish_for_good);
+    opencl_has_new_kernel = false;
     finish_when_thread_ends();
 }

@@ -63,7 +63,7 @@ void backend_marker_await(Call *call, int device, void *marker) {
 
 // The afcl_ functions
 
-static const OpenclDevice *device_for(Call *call, const void *output, bool opened) {
+static OpenclDevice *device_for(Call *call, const void *output, bool opened) {
     if (!REQUIRE(call, output, AF_ERR_ARG, "the output pointer is null")) return NULL;
     return opened ? opencl_device(call, call->device) : opencl_device_at(call->device);
 }
@@ -79,8 +79,9 @@ af_err afcl_get_context(cl_context *ctx, bool retain) {
 
 af_err afcl_get_queue(cl_command_queue *queue, bool retain) {
     Call call = call_begin(__func__);
-    const OpenclDevice *device = device_for(&call, queue, true);
+    OpenclDevice *device = device_for(&call, queue, true);
     if (device && (!retain || OPENCL(&call, clRetainCommandQueue, device->queue))) {
+        device->queue_lent = true;
         *queue = device->queue;
     }
     return call_end(&call);

@@ -48,6 +48,7 @@ void *driver_build(Call *call, const char *source, Binary *binary) {
         if (opencl_check(call, status, "clCreateKernel")) *binary = binary_of(program);
     }
     clReleaseProgram(program);
+    opencl_has_new_kernel = true;
     return kernel;
 }
 
@@ -62,6 +63,7 @@ void *driver_load(Call *call, Binary binary) {
         clBuildProgram(program, 1, &device->id, device->build_options, NULL, NULL) == CL_SUCCESS;
     cl_kernel kernel = built ? clCreateKernel(program, "run", NULL) : NULL;
     clReleaseProgram(program);
+    opencl_has_new_kernel = true;
     return kernel;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     atomic_bool opened; // the context and queue are made at first use
     cl_context context;
     cl_command_queue queue;
+    atomic_bool queue_lent; // by afcl_get_queue
     Lock launching; // from a kernel's first argument until it is queued
 } OpenclDevice;
 
@@ -45,6 +46,9 @@ const char *opencl_build_log(Call *call, const OpenclDevice *device, cl_program 
 
 // Whether this process is a fork of the one that started OpenCL, whose objects it cannot use.
 bool opencl_is_forked(void);
+
+// Set by a thread that has built or loaded a kernel, until it next queues work.
+extern _Thread_local bool opencl_has_new_kernel;
 
 // To be called after queueing work.
 void opencl_queued(Call *call, OpenclDevice *device);
