@@ -29,6 +29,7 @@ endforeach()
 # Three threads, so that the pool works on any machine.
 set(cpu AF_BACKEND=cpu AF_NUM_THREADS=3)
 af_test(sweep.cpu COMMAND sweep ENVIRONMENT ${cpu})
+af_test(sweep.pictures COMMAND sweep --full --only starved "af_load_image af_save_image_native" ENVIRONMENT ${cpu})
 af_test(costs.cpu COMMAND costs ENVIRONMENT ${cpu})
 foreach(case appends pipes float_mode locale)
     af_test(process.${case} COMMAND process ${case} ENVIRONMENT ${cpu})

@@ -1,6 +1,7 @@
 // What all codecs share: the limit on a picture's size, and their errors.
 #include "ops/picture/codec.h"
 
+#include <errno.h>
 #include <stdarg.h>
 
 #include "base/type.h"
@@ -29,6 +30,8 @@ bool coding_allocate(Coding *coding, dim_t width, dim_t height, int channels, af
 enum { LONGEST_CAUSE = 256 };
 
 bool coding_damaged(Coding *coding, const char *cause, ...) {
+    // libpng and libtiff have no code for a want of memory, only many messages.
+    if (errno == ENOMEM) return call_allocated(coding->call, NULL);
     char text[LONGEST_CAUSE];
     va_list arguments;
     va_start(arguments, cause);

@@ -37,7 +37,8 @@ bool coding_allocate(Coding *coding, dim_t width, dim_t height, int channels, af
 // The same check alone.
 bool coding_fits(Coding *coding, dim_t width, dim_t height);
 
-// Both fail the call with a message that names the file, and give false.
+// Both fail the call with a message that names the file, and give false. Where errno, which is
+// cleared before a codec runs, tells of a failed allocation, the first gives AF_ERR_NO_MEM instead.
 bool coding_damaged(Coding *coding, const char *cause, ...) PRINTF_LIKE(2, 3);
 bool coding_unsupported(Coding *coding, const char *feature, ...) PRINTF_LIKE(2, 3);
 

@@ -1,6 +1,7 @@
 // The formats of picture files.
 #include "ops/picture/formats.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/environment.h"
@@ -150,6 +151,7 @@ const Format *format_of_contents(Coding *coding) {
 
 void format_decode(Coding *coding) {
     const Format *format = format_of_contents(coding);
+    errno = 0;
     if (format) format->codec.decode(coding);
 }
 
@@ -172,5 +174,6 @@ bool format_accepts(const Format *format, Coding *coding) {
 }
 
 void format_encode(const Format *format, Coding *coding) {
+    errno = 0;
     if (!coding->call->error) format->codec.encode(coding);
 }
