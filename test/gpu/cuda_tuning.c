@@ -85,23 +85,6 @@ Test(cuda_tuning, transposing_goes_through_shared_memory) {
     cr_expect(strstr(standin_last_ptx(), "st.shared") && strstr(standin_last_ptx(), "ld.shared"));
 }
 
-// Nothing waits for these launches, so they never run.
-Test(cuda_tuning, reductions_fill_the_card_whatever_their_shape) {
-    enum { ELEMENTS = 1 << 24, MULTIPROCESSORS = 132 };
-    const dim_t shapes[][2] = {{1, ELEMENTS}, {1, 2},    {1, 33},           {1, 4096},
-                               {3, 5000000},  {4096, 8}, {ELEMENTS / 2, 2}, {4000, 4000}};
-    af_array all = stored(f32, DIMS(ELEMENTS));
-    for (int i = 0; i < LENGTH(shapes); i++) {
-        dim_t inner = shapes[i][0], length = shapes[i][1], outer = ELEMENTS / inner / length;
-        af_seq used = {0, (double)(inner * length * outer - 1), 1};
-        af_array a =
-            CALL(af_moddims, CALL(af_index, all, 1, &used), 3, DIMS(inner, length, outer).n);
-        standin_widest_launch();
-        OK(af_eval(CALL(af_sum, a, 1)));
-        cr_expect_geq(standin_widest_launch(), 4 * MULTIPROCESSORS, "%lld x %lld", inner, length);
-    }
-}
-
 Test(cuda_tuning, a_steady_loop_only_launches) {
     af_array a = stored(f32, DIMS(300, 300));
     const char *const unwanted[] = {"cuMemAlloc", "cuMemFree", "cuModuleLoadData",

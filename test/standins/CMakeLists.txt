@@ -64,7 +64,7 @@ foreach(source ${all_sources})
     target_sources(${target} PRIVATE ${source})
 endforeach()
 
-set_source_files_properties(cuda/kernels.c nvrtc/host.c PROPERTIES COMPILE_DEFINITIONS STANDIN_FORMAT="${format}")
+set_source_files_properties(cuda/kernels.c nvrtc/host.c nvrtc/nvrtc.c PROPERTIES COMPILE_DEFINITIONS STANDIN_FORMAT="${format}")
 target_sources(standin_nvrtc PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/language.c)
 target_compile_definitions(standin_nvrtc PRIVATE STANDIN_COMPILER="${GXX}" STANDIN_REAL_NVRTC="${CUDA_nvrtc_LIBRARY}")
 

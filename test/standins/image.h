@@ -1,11 +1,14 @@
 // What the stand-in for NVRTC hands out in place of a cubin, and the stand-in driver loads.
 #pragma once
 
-// Followed by a shared library for the host.
+// Followed by a shared library for the host, unless something was skipped.
 typedef struct {
     char format[64]; // STANDIN_FORMAT, which changes with the code that makes images
     int architecture;
     int is_portable; // stands for PTX, which also loads on later architectures
+    int skipped;     // a StandinSkip
+    int local_bytes; // of a thread
+    char name[64];   // for the log
     unsigned long bytes;
 } StandinImage;
 

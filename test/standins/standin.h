@@ -17,13 +17,34 @@ long standin_calls(const char *function);
 // The bytes that are allocated on a device.
 size_t standin_allocated(int device);
 
-// The most blocks in any one launch since this was last asked.
-size_t standin_widest_launch(void);
+// What the devices were asked to do.
+typedef struct {
+    long launches; // of kernels, and copies within a device or to it
+    long narrow;   // kernels with fewer blocks than the device has multiprocessors
+    long vendor;   // calls of the maths libraries that queue work
+    long waits;
+    long blocks;      // the most in one launch
+    long threads;     // in all launches together
+    long local;       // the most bytes of local memory in one thread
+    long transferred; // bytes to and from the host
+    char lines[4096]; // one for each of those, as far as there is room
+} StandinLog;
+
+// Gives the log, and starts a new one.
+StandinLog standin_take_log(void);
+
+// Where work is skipped, a copy of 4 or 8 bytes to the host gives this integer, such as a count
+// that a kernel would have found. Any other gives zeros.
+void standin_answer(long long value);
 
 // From the stand-in for NVRTC: the PTX of the program that was compiled last.
 const char *standin_last_ptx(void);
 
 // For stand-ins.
+
+// What STANDIN_SKIP leaves out. Each also leaves out those before it.
+typedef enum { SKIP_NOTHING, SKIP_WORK, SKIP_COMPILING } StandinSkip;
+StandinSkip standin_skip(void);
 
 // Counts a call of __func__, and gives the error that a test planned for it, or 0.
 int standin_enter(const char *function);
@@ -41,6 +62,7 @@ bool standin_is_device_memory(const void *address, size_t bytes);
 
 // Queues `work`, to be run on a copy of the arguments once something waits for the stream, which
 // must belong to the current context. Device memory can be touched only there, through its ordinary
-// addresses. A stray access ruins the context, as on a GPU.
+// addresses. A stray access ruins the context, as on a GPU. This is also where the log counts a
+// library's call, and where STANDIN_SKIP drops it.
 CUresult standin_defer(CUstream stream, void (*work)(void *arguments), const void *arguments,
                        size_t bytes);

@@ -19,6 +19,11 @@ long setting(const char *variable, long otherwise) {
     return text ? strtol(text, NULL, 10) : otherwise;
 }
 
+StandinSkip standin_skip(void) {
+    const char *what = getenv("STANDIN_SKIP");
+    return !what ? SKIP_NOTHING : strcmp(what, "compiling") == 0 ? SKIP_COMPILING : SKIP_WORK;
+}
+
 // Gives the entry with the lock held.
 static Function *find(const char *name) {
     int length = (int)strcspn(name, "_=");
@@ -44,7 +49,7 @@ long standin_calls(const char *name) {
     return calls;
 }
 
-int standin_enter(const char *name) {
+static int count_call(const char *name) {
     Function *function = find(name);
     function->calls++;
     int error = function->times ? function->error : 0;
@@ -53,9 +58,13 @@ int standin_enter(const char *name) {
     return error;
 }
 
+_Thread_local const char *vendor_function;
+
+int standin_enter(const char *name) { return count_call(vendor_function = name); }
+
 CUresult driver_enter(const char *function, Needs needs) {
     pthread_mutex_lock(&lock);
-    CUresult planned = standin_enter(function);
+    CUresult planned = count_call(function);
     if (planned || needs == NEEDS_NOTHING) return planned;
     DEMAND(state != EXITING, DEINITIALIZED);
     DEMAND(state == STARTED, NOT_INITIALIZED);

@@ -51,7 +51,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     switch (attribute) {
         CASE(COMPUTE_CAPABILITY_MAJOR, devices[device].architecture / 10);
         CASE(COMPUTE_CAPABILITY_MINOR, devices[device].architecture % 10);
-        CASE(MULTIPROCESSOR_COUNT, device ? 108 : 132);
+        CASE(MULTIPROCESSOR_COUNT, multiprocessors(device));
         CASE(MAX_THREADS_PER_BLOCK, MOST_THREADS);
         CASE(MAX_THREADS_PER_MULTIPROCESSOR, 2048);
         CASE(MAX_SHARED_MEMORY_PER_BLOCK, 48 << 10);

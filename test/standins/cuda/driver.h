@@ -41,6 +41,15 @@ void driver_leave(const CUresult *entered);
 long setting(const char *variable, long otherwise);
 
 size_t device_capacity(void);
+static inline int multiprocessors(int ordinal) { return ordinal ? 108 : 132; }
+
+void log_launch(const char *name, size_t blocks, size_t threads, int local_bytes);
+void log_copy(size_t bytes, bool to_device, bool from_device);
+void log_vendor_call(const char *name);
+void log_wait(void);
+
+// The function of a maths library that this thread entered last.
+extern _Thread_local const char *vendor_function;
 
 // Makes a device's memory accessible, or takes that back.
 void memory_expose(const Device *device, bool exposed);

@@ -14,7 +14,8 @@ enum { MOST_PARAMETER_BYTES = 4096, MOST_SHARED_BYTES = 48 << 10, STACK_BYTES = 
 
 struct CUmod_st {
     Device *device;
-    void *library;
+    StandinImage image;
+    void *library; // null where work is skipped
     StandinThread *thread;
 };
 
@@ -38,21 +39,23 @@ static void *open_library(const void *data, size_t bytes) {
 CUresult cuModuleLoadData(CUmodule *module, const void *data) {
     ENTER(NEEDS_CONTEXT);
     const StandinImage *image = data;
-    DEMAND(strcmp(image->format, STANDIN_FORMAT) == 0, INVALID_IMAGE);
+    DEMAND(strcmp(image->format, STANDIN_FORMAT) == 0 && image->skipped <= (int)standin_skip(),
+           INVALID_IMAGE);
     DEMAND(image->architecture <= current->architecture &&
                (image->is_portable || image->architecture / 10 == current->architecture / 10),
            NO_BINARY_FOR_GPU);
-    void *library = open_library(image + 1, image->bytes);
-    DEMAND(library, INVALID_IMAGE);
+    void *library = standin_skip() ? NULL : open_library(image + 1, image->bytes);
+    DEMAND(library || standin_skip(), INVALID_IMAGE);
     *module = malloc(sizeof **module);
-    **module = (struct CUmod_st){current, library, dlsym(library, "standin_thread")};
+    **module = (struct CUmod_st){current, *image, library,
+                                 library ? dlsym(library, "standin_thread") : NULL};
     return CUDA_SUCCESS;
 }
 
 CUresult cuModuleUnload(CUmodule module) {
     ENTER(NEEDS_CONTEXT);
     queue_run(module->device);
-    dlclose(module->library);
+    if (module->library) dlclose(module->library);
     free(module);
     return CUDA_SUCCESS;
 }
@@ -61,7 +64,9 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     ENTER(NEEDS_CONTEXT);
     char symbol[256];
     snprintf(symbol, sizeof symbol, "standin_kernel_%s", name);
-    const StandinKernel *kernel = dlsym(module->library, symbol);
+    static const unsigned no_parameters = 0;
+    static const StandinKernel skipped = {.sizes = &no_parameters, .most_threads = MOST_THREADS};
+    const StandinKernel *kernel = module->library ? dlsym(module->library, symbol) : &skipped;
     DEMAND(kernel, NOT_FOUND);
     *function = malloc(sizeof **function);
     **function = (struct CUfunc_st){module, kernel};
@@ -167,14 +172,6 @@ static void run_grid(void *arguments) {
     fflush(stdout);
 }
 
-static size_t widest_launch;
-
-size_t standin_widest_launch(void) {
-    size_t blocks = widest_launch;
-    widest_launch = 0;
-    return blocks;
-}
-
 static size_t padded(size_t bytes) { return (bytes + 15) / 16 * 16; }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
@@ -198,7 +195,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     Launch *launch = queue_add(stream, run_grid, head + room);
     DEMAND(launch, INVALID_HANDLE);
     *launch = (Launch){kernel, function->module->thread, grid, block};
-    if (volume(grid) > widest_launch) widest_launch = volume(grid);
+    const StandinImage *image = &function->module->image;
+    log_launch(image->name, volume(grid), volume(block), image->local_bytes);
     char *value = (char *)launch + head;
     for (size_t i = 0; i < count; value += padded(kernel->sizes[i++])) {
         launch->parameters[i] = memcpy(value, parameters[i], kernel->sizes[i]);

@@ -59,9 +59,11 @@ static CUresult allocate(void **address, size_t bytes, bool pinned) {
     size_t page_bytes = round_up(bytes, page_size());
     char *pages = mmap(NULL, page_bytes + page_size(), PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
     DEMAND(pages != MAP_FAILED, OUT_OF_MEMORY);
-    mprotect(pages, page_bytes, PROT_READ | PROT_WRITE);
-    madvise(pages, page_bytes, MADV_HUGEPAGE);
-    memset(pages, POISON, page_bytes);
+    if (pinned || !standin_skip()) {
+        mprotect(pages, page_bytes, PROT_READ | PROT_WRITE);
+        madvise(pages, page_bytes, MADV_HUGEPAGE);
+        memset(pages, POISON, page_bytes);
+    }
     if (!pinned) mprotect(pages, page_bytes, PROT_NONE);
     if (!pinned) current->allocated += bytes;
     *address = pinned ? pages : pages + page_bytes - round_up(bytes, ALIGNMENT);
@@ -157,6 +159,15 @@ static void run_copy(void *arguments) {
     if (copy->peer) memory_expose(copy->peer, false);
 }
 
+static long long answer;
+
+void standin_answer(long long value) { answer = value; }
+
+static void skip_copy_to_host(void *to, size_t bytes) {
+    if (bytes == 4 || bytes == 8) memcpy(to, &answer, bytes);
+    else memset(to, 0, bytes);
+}
+
 // Ordinary host memory is read at once. Anything else is read, and everything is written, later.
 static CUresult queue_copy(void *to, bool to_device, const void *from, bool from_device,
                            size_t bytes, CUstream stream) {
@@ -166,7 +177,9 @@ static CUresult queue_copy(void *to, bool to_device, const void *from, bool from
     DEMAND(to && from && !writer == !to_device && !reader == !from_device, INVALID_VALUE);
     DEMAND(writer == current || reader == current, INVALID_CONTEXT);
     DEMAND((size_t)to - (size_t)from >= bytes && (size_t)from - (size_t)to >= bytes, INVALID_VALUE);
-    bool staged = !block_around(from, bytes);
+    log_copy(bytes, to_device, from_device);
+    if (standin_skip() && !to_device) skip_copy_to_host(to, bytes);
+    bool staged = !block_around(from, bytes) && !standin_skip();
     Copy *copy = queue_add(stream, run_copy, sizeof *copy + (staged ? bytes : 0));
     DEMAND(copy, INVALID_HANDLE);
     Device *other = writer == current ? reader : writer;
@@ -175,7 +188,10 @@ static CUresult queue_copy(void *to, bool to_device, const void *from, bool from
     return CUDA_SUCCESS;
 }
 
-static CUresult finished(CUresult queued) { return queued ? queued : queue_run(current); }
+static CUresult finished(CUresult queued) {
+    log_wait();
+    return queued ? queued : queue_run(current);
+}
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
     ENTER(NEEDS_CONTEXT);

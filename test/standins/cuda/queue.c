@@ -43,6 +43,7 @@ CUresult standin_defer(CUstream stream, void (*work)(void *), const void *argume
     ENTER(NEEDS_CONTEXT);
     void *copy = queue_add(stream, work, bytes);
     DEMAND(copy, INVALID_HANDLE);
+    log_vendor_call(vendor_function);
     memcpy(copy, arguments, bytes);
     return CUDA_SUCCESS;
 }
@@ -74,20 +75,22 @@ CUresult queue_run_until(Device *device, unsigned long count) {
     static const int numbers[SIGNALS] = {SIGSEGV, SIGILL, SIGTRAP, SIGFPE};
     struct sigaction ours = {.sa_handler = on_signal, .sa_flags = SA_NODEFER}, theirs[SIGNALS];
     for (int i = 0; i < SIGNALS; i++) sigaction(numbers[i], &ours, &theirs[i]);
-    memory_expose(device, true);
+    bool works = !standin_skip();
+    if (works) memory_expose(device, true);
     for (; device->finished < count; device->finished++) {
         Work *work = device->first;
-        if (!device->fault) device->fault = run_guarded(work);
+        if (works && !device->fault) device->fault = run_guarded(work);
         device->first = work->next;
         free(work);
     }
-    memory_expose(device, false);
+    if (works) memory_expose(device, false);
     for (int i = 0; i < SIGNALS; i++) sigaction(numbers[i], &theirs[i], NULL);
     return device->fault;
 }
 
 CUresult cuCtxSynchronize(void) {
     ENTER(NEEDS_CONTEXT);
+    log_wait();
     return queue_run(current);
 }
 
@@ -107,6 +110,7 @@ CUresult cuStreamDestroy(CUstream stream) {
 
 CUresult cuStreamSynchronize(CUstream stream) {
     ENTER(NEEDS_CONTEXT);
+    log_wait();
     return queue_run(is_current(stream) ? current : stream->device);
 }
 
@@ -146,6 +150,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 CUresult cuEventSynchronize(CUevent event) {
     ENTER(NEEDS_INIT);
     DEMAND(event, INVALID_HANDLE);
+    log_wait();
     return queue_run_until(event->device, event->count);
 }
 

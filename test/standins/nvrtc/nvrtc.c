@@ -80,6 +80,34 @@ static bool reports_spills(const char *report) {
     return false;
 }
 
+static int local_bytes(const char *report) {
+    long most = 0;
+    for (const char *at = report; (at = strstr(at, " bytes stack frame")); at++) {
+        const char *number = at;
+        while (number[-1] != ' ') number--;
+        long bytes = strtol(number, NULL, 10);
+        if (bytes > most) most = bytes;
+    }
+    return (int)most;
+}
+
+// After the last file that went into the source, not counting the wrapper of per-element kernels.
+static void name_image(StandinImage *image, const char *source) {
+    strcpy(image->name, "kernel");
+    char name[sizeof image->name];
+    for (const char *at = source; (at = strstr(at, "\n#line ")); at++) {
+        const char *slash = memrchr(at, '/', strcspn(at + 1, "\n"));
+        if (slash && sscanf(slash, "/%63[^.]", name) == 1 && strcmp(name, "launch") != 0)
+            strcpy(image->name, name);
+    }
+}
+
+static StandinImage *empty_image(void) {
+    StandinImage *image = malloc(sizeof *image);
+    *image = (StandinImage){STANDIN_FORMAT, .skipped = (int)standin_skip()};
+    return image;
+}
+
 static StandinImage *image_of(nvrtcProgram program, const char *report, FILE *log) {
     size_t cubin_bytes = 0;
     REAL(nvrtcGetCUBINSize)(program->real, &cubin_bytes);
@@ -88,10 +116,13 @@ static StandinImage *image_of(nvrtcProgram program, const char *report, FILE *lo
         return NULL;
     }
     char *ptx = text_of(program->real, REAL(nvrtcGetPTXSize), REAL(nvrtcGetPTX));
-    StandinImage *image = compile_for_host(program->source, ptx, log);
+    StandinImage *image =
+        standin_skip() ? empty_image() : compile_for_host(program->source, ptx, log);
     const char *target = strstr(ptx, ".target sm_");
     if (image) image->architecture = (int)strtol(target + strlen(".target sm_"), NULL, 10);
     if (image) image->is_portable = !cubin_bytes;
+    if (image) image->local_bytes = local_bytes(report);
+    if (image) name_image(image, program->source);
     free(last_ptx);
     last_ptx = ptx;
     return image;
@@ -99,6 +130,11 @@ static StandinImage *image_of(nvrtcProgram program, const char *report, FILE *lo
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *const *options) {
     STANDIN_ENTER();
+    if (standin_skip() == SKIP_COMPILING) {
+        name_image(program->image = empty_image(), program->source);
+        program->image->architecture = (int)strtol(strrchr(options[0], '_') + 1, NULL, 10);
+        return NVRTC_SUCCESS;
+    }
     const char *all[count + 2];
     for (int i = 0; i < count; i++) all[i] = options[i];
     all[count++] = "--ptxas-options=--verbose";
