@@ -2,6 +2,8 @@
 #include "backend/interface/tuning.h"
 
 const Tuning backend_tuning = {
+    .free_reads = true,
+    .fast_double = true,
     .argument_bytes = 1 << 20,
     .overwrite_bytes = 128 << 10,
     .table_elements = 1 << 15,

@@ -4,6 +4,11 @@
 #include <af/defines.h>
 
 typedef struct {
+    // Whether reading a result waits for nothing, so that a rare case may be looked for first.
+    bool free_reads;
+    // Whether f64 costs so little that it is the cheapest way to widen the range of f32.
+    bool fast_double;
+
     // Expressions
 
     // The room for a program's layouts and constants: see LAYOUT_ARGUMENT_BYTES.

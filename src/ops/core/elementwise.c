@@ -54,7 +54,10 @@ Array *cast(Call *call, Array *a, af_dtype type) {
     // A b8 from the user may hold any byte, and stands for 0 or 1.
     if (a->type == b8 && !gives_truth(array_operation(a)))
         return cast(call, instruction(call, OP_UNEQUAL, u8, a, number(call, a, 0)), type);
-    if (type_is_storage_only(type)) a = cast(call, a, type_computed(type));
+    if (type_is_storage_only(type)) {
+        if (a->type == f64) a = instruction(call, OP_ROUND_TO_ODD, f64, a, NULL);
+        a = cast(call, a, type_computed(type));
+    }
     return instruction(call, conversions[type], type, a, NULL);
 }
 
@@ -109,6 +112,13 @@ Array *unary(Call *call, Operation op, Array *a) {
     return cast(call, result, result_type(op, a->type));
 }
 
+// A real factor or divisor has no imaginary 0 to turn an infinity into NaN.
+static Array *on_each_part(Call *call, Operation op, Array *z, Array *real, af_dtype type) {
+    real = cast(call, real, type_real(type));
+    return binary(call, OP_COMPLEX, binary(call, op, real_part(call, z), real),
+                  binary(call, op, imaginary_part(call, z), real));
+}
+
 Array *binary(Call *call, Operation op, Array *a, Array *b) {
     if (a->type == b->type && working_type(a->type) == a->type && op != OP_AND && op != OP_OR &&
         shape_equal(a->dims, b->dims)) {
@@ -117,6 +127,11 @@ Array *binary(Call *call, Operation op, Array *a, Array *b) {
     Shape dims = common_shape(call, a, b);
     bool logical = op == OP_AND || op == OP_OR;
     af_dtype type = logical ? b8 : type_common(a->type, b->type);
+    if ((op == OP_MULTIPLY || op == OP_DIVIDE) && type_is(type, KIND_COMPLEX)) {
+        if (!type_is(b->type, KIND_COMPLEX)) return on_each_part(call, op, a, b, type);
+        if (!type_is(a->type, KIND_COMPLEX) && op == OP_MULTIPLY)
+            return on_each_part(call, op, b, a, type);
+    }
     af_dtype working = logical ? b8 : working_type(type);
     a = logical ? truth(call, a) : cast(call, cast(call, a, type), working);
     b = logical ? truth(call, b) : cast(call, cast(call, b, type), working);

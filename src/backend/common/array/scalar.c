@@ -13,7 +13,7 @@ Scalar scalar_from_complex(af_dtype type, double real, double imag) {
     case c32: scalar.c32 = (af_cfloat){(float)real, (float)imag}; break;
     case f64: scalar.f64 = real; break;
     case f32: scalar.f32 = (float)real; break;
-    case f16: scalar.u16 = half_from_float((float)real); break;
+    case f16: scalar.u16 = half_from_float((float)round_to_odd(real)); break;
     case b8: scalar.u8 = real >= 1 && real <= UINT8_MAX ? (uint8_t)real : real != 0; break;
     default:
         if (real >= 0x1p63) {
@@ -28,7 +28,8 @@ Scalar scalar_from_complex(af_dtype type, double real, double imag) {
 }
 
 Scalar scalar_from_unsigned(af_dtype type, uint64_t value) {
-    if (!type_is(type, KIND_INTEGER)) return scalar_from_double(type, (double)value);
+    if (!type_is(type, KIND_INTEGER))
+        return scalar_from_double(type, type_is_double(type) ? (double)value : (float)value);
     Scalar scalar = {{0, 0}};
     switch (type_size(type)) {
     case 1: scalar.u8 = (uint8_t)value; break;
@@ -40,8 +41,8 @@ Scalar scalar_from_unsigned(af_dtype type, uint64_t value) {
 }
 
 Scalar scalar_from_signed(af_dtype type, int64_t value) {
-    return type_is(type, KIND_INTEGER) ? scalar_from_unsigned(type, (uint64_t)value)
-                                       : scalar_from_double(type, (double)value);
+    if (type_is(type, KIND_INTEGER)) return scalar_from_unsigned(type, (uint64_t)value);
+    return scalar_from_double(type, type_is_double(type) ? (double)value : (float)value);
 }
 
 af_cdouble scalar_to_complex(af_dtype type, Scalar value) {

@@ -9,6 +9,7 @@
     X(EQUAL) X(UNEQUAL) X(LESS) X(LESS_EQUAL) X(AND) X(OR) X(SELECT)                               \
     X(BIT_AND) X(BIT_OR) X(BIT_XOR) X(BIT_NOT) X(SHIFT_LEFT) X(SHIFT_RIGHT)                        \
     X(ABS) X(COPY_SIGN) X(FLOOR) X(CEIL) X(TRUNC) X(ROUND) X(IS_NAN) X(IS_INFINITE)                \
+    X(UNIT_SCALE) X(ROUND_TO_ODD)                                                                  \
     X(SQRT) X(CBRT) X(HYPOT) X(EXP) X(EXP2) X(EXPM1) X(LOG) X(LOG2) X(LOG10) X(LOG1P)              \
     X(SIN) X(COS) X(TAN) X(ASIN) X(ACOS) X(ATAN) X(ATAN2)                                          \
     X(SINH) X(COSH) X(TANH) X(ASINH) X(ACOSH) X(ATANH) X(ERF) X(ERFC) X(TGAMMA) X(LGAMMA)          \

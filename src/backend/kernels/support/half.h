@@ -22,6 +22,23 @@ INLINE float float_from_bits(uint32_t bits) {
     return both.value;
 }
 
+#if HAS_DOUBLE
+#define BITS_BEYOND_FLOAT ((uint64_t)0x1FFFFFFF) // of a double's significand
+
+// Rounds to a float's precision, setting its last bit if anything is lost. Rounding that again, to
+// binary16, gives what rounding once would.
+INLINE double round_to_odd(double value) {
+    union {
+        double value;
+        uint64_t bits;
+    } both;
+    both.value = value;
+    both.bits |= (both.bits & BITS_BEYOND_FLOAT) + BITS_BEYOND_FLOAT;
+    both.bits &= ~BITS_BEYOND_FLOAT;
+    return both.value;
+}
+#endif
+
 #ifndef HAS_HALF_CONVERSIONS
 
 // The exponents are biased by 127 and 15.

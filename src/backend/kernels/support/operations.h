@@ -37,15 +37,47 @@
 
 #ifndef OPERATIONS_LIST_ONLY
 
+#undef GREATEST_SCALE
+#if IS_FLOAT || IS_COMPLEX
+// The greatest power of two whose reciprocal is normal.
+#if IS_SINGLE
+#define GREATEST_SCALE 0x1p126F
+#else
+#define GREATEST_SCALE 0x1p1022
+#endif
+
+// The normal power of two that takes `a` into [1, 2), or as near as one can.
+INLINE PART NAME(unit_scale)(PART a) {
+    union {
+        PART value;
+        WRAPPING bits;
+    } size, infinity;
+    infinity.value = GREATEST;
+    a = MATH(fabs)(a);
+    a = a < GREATEST_SCALE ? a : GREATEST_SCALE;
+    size.value = a > 1 / GREATEST_SCALE ? a : 1 / GREATEST_SCALE;
+    size.bits = (infinity.bits & infinity.bits << 1) - (size.bits & infinity.bits);
+    return size.value;
+}
+#endif
+
 #if IS_COMPLEX
-// Smith's method, which does not overflow where the quotient does not.
+// Smith's method, on operands that are scaled alike away from both ends of the range. Terms whose
+// ratio vanishes are left out, which keeps infinities from becoming NaN.
 INLINE T NAME(complex_quotient)(T a, T b) {
     bool wide = MATH(fabs)(b.real) >= MATH(fabs)(b.imag);
     PART large = wide ? b.real : b.imag, small = wide ? b.imag : b.real;
     PART first = wide ? a.real : a.imag, second = wide ? a.imag : a.real;
-    PART ratio = small == 0 ? 0 : small / large, scale = large + small * ratio;
-    PART imag = (second - first * ratio) / scale;
-    return MAKE_COMPLEX((first + second * ratio) / scale, wide ? imag : -imag);
+    PART most = MATH(fabs)(first) > MATH(fabs)(second) ? MATH(fabs)(first) : MATH(fabs)(second);
+    most = MATH(fabs)(large) > most ? MATH(fabs)(large) : most;
+    PART factor = NAME(unit_scale)(most), least = most < GREATEST_SCALE ? 1 : (PART)0.5F;
+    factor = factor > least ? factor : least;
+    bool vanishes = (small == 0) | (MATH(fabs)(large) == GREATEST);
+    PART ratio = small / large;
+    first *= factor, second *= factor;
+    PART scale = large * factor + (vanishes ? 0 : small * factor * ratio);
+    PART imag = (second - (vanishes ? 0 : first * ratio)) / scale;
+    return MAKE_COMPLEX((first + (vanishes ? 0 : second * ratio)) / scale, wide ? imag : -imag);
 }
 #endif
 
@@ -149,6 +181,7 @@ UNARY(CEIL, T, MATH(ceil)(a))
 UNARY(TRUNC, T, MATH(trunc)(a))
 UNARY(IS_NAN, uint8_t, a != a)
 UNARY(IS_INFINITE, uint8_t, MATH(fabs)(a) == GREATEST)
+UNARY(UNIT_SCALE, T, NAME(unit_scale)(a))
 UNARY(SQRT, T, MATH(sqrt)(a))
 UNARY(CBRT, T, MATH(cbrt)(a))
 UNARY(EXP, T, MATH(exp)(a))
@@ -189,6 +222,7 @@ UNARY(TO_F16, uint16_t, half_from_float(a))
 BINARY(COMPLEX, af_cfloat, make_c32(a, b))
 #else
 UNARY(ROUND, T, MATH(trunc)(a + MATH(copysign)(0x1.fffffffffffffp-2, a)))
+UNARY(ROUND_TO_ODD, T, round_to_odd(a))
 BINARY(COMPLEX, af_cdouble, make_c64(a, b))
 #endif
 #endif

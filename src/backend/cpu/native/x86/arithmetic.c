@@ -3,6 +3,7 @@
 
 #include "backend/cpu/native/x86/lower.h"
 #include "backend/cpu/simd/lanes.h"
+#include "backend/kernels/support/half.h"
 
 static Lowered plain(Ref a) { return (Lowered){.real = a}; }
 static Lowered truth(Ref mask) { return (Lowered){.real = mask, .is_mask = true}; }
@@ -10,6 +11,18 @@ static Lowered truth(Ref mask) { return (Lowered){.real = mask, .is_mask = true}
 static Ref magnitude(Ir *ir, Ref a) { return BINARY(AND_NOT, ir_sign_bit(ir, a), a); }
 static Ref sign(Ir *ir, Ref a) { return BINARY(AND, a, ir_sign_bit(ir, a)); }
 static Ref negated(Ir *ir, Ref a) { return BINARY(XOR, a, ir_sign_bit(ir, a)); }
+
+static double greatest_scale(Ir *ir, Ref like) {
+    return ir_lane_bytes(ir, like) == 4 ? 0x1p126 : 0x1p1022;
+}
+
+// `size` is a magnitude.
+static Ref unit_scale(Ir *ir, Ref size) {
+    double most = greatest_scale(ir, size);
+    size = BINARY(MAX, BINARY(MIN, size, ir_number(ir, size, most)), ir_number(ir, size, 1 / most));
+    return BINARY(SUBTRACT_BITS, ir_number(ir, size, 2 * most),
+                  BINARY(AND, size, ir_number(ir, size, INFINITY)));
+}
 
 static Lowered on_floats(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
     switch (op) {
@@ -33,6 +46,12 @@ static Lowered on_floats(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
     case OP_ROUND: {
         Ref under_half = ir_number(ir, a, type == f32 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2);
         return plain(UNARY(TRUNC, BINARY(ADD, a, BINARY(OR, sign(ir, a), under_half))));
+    }
+    case OP_UNIT_SCALE: return plain(unit_scale(ir, magnitude(ir, a)));
+    case OP_ROUND_TO_ODD: {
+        Ref beyond = ir_bits(ir, a, BITS_BEYOND_FLOAT);
+        Ref carried = BINARY(ADD_BITS, BINARY(AND, a, beyond), beyond);
+        return plain(BINARY(AND_NOT, beyond, BINARY(OR, a, carried)));
     }
     case OP_SQRT: return plain(UNARY(SQRT, a));
     case OP_COMPLEX: return (Lowered){a, b};
@@ -90,12 +109,21 @@ static Lowered on_integers(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
 static Lowered complex_quotient(Ir *ir, Lowered a, Lowered b) {
     Ref wide = BINARY(LESS_EQUAL, magnitude(ir, b.imag), magnitude(ir, b.real));
     Ref large = ir_select(ir, wide, b.real, b.imag), small = ir_select(ir, wide, b.imag, b.real);
-    Ref vanishes = BINARY(EQUAL, small, ir_number(ir, small, 0));
-    Ref ratio = BINARY(AND_NOT, vanishes, BINARY(DIVIDE, small, large));
-    Ref scale = BINARY(ADD, large, BINARY(MULTIPLY, small, ratio));
     Ref first = ir_select(ir, wide, a.real, a.imag), second = ir_select(ir, wide, a.imag, a.real);
-    Ref real = BINARY(DIVIDE, BINARY(ADD, first, BINARY(MULTIPLY, second, ratio)), scale);
-    Ref imag = BINARY(DIVIDE, BINARY(SUBTRACT, second, BINARY(MULTIPLY, first, ratio)), scale);
+    Ref most = BINARY(MAX, magnitude(ir, first), magnitude(ir, second));
+    most = BINARY(MAX, magnitude(ir, large), most);
+    Ref has_room = BINARY(LESS, most, ir_number(ir, most, greatest_scale(ir, most)));
+    Ref least = ir_select(ir, has_room, ir_number(ir, most, 1), ir_number(ir, most, 0.5));
+    Ref factor = BINARY(MAX, unit_scale(ir, most), least);
+    Ref vanishes = BINARY(OR, BINARY(EQUAL, small, ir_number(ir, small, 0)),
+                          BINARY(EQUAL, magnitude(ir, large), ir_number(ir, large, INFINITY)));
+    Ref ratio = BINARY(DIVIDE, small, large);
+    first = BINARY(MULTIPLY, first, factor), second = BINARY(MULTIPLY, second, factor);
+#define TERM(x) BINARY(AND_NOT, vanishes, BINARY(MULTIPLY, x, ratio))
+    Ref scale = BINARY(ADD, BINARY(MULTIPLY, large, factor), TERM(BINARY(MULTIPLY, small, factor)));
+    Ref real = BINARY(DIVIDE, BINARY(ADD, first, TERM(second)), scale);
+    Ref imag = BINARY(DIVIDE, BINARY(SUBTRACT, second, TERM(first)), scale);
+#undef TERM
     return (Lowered){real, ir_select(ir, wide, imag, negated(ir, imag))};
 }
 
@@ -192,6 +220,7 @@ static Kinds kinds_supported(Operation op) {
     case OP_ROUND:
     case OP_IS_NAN:
     case OP_IS_INFINITE:
+    case OP_UNIT_SCALE:
     case OP_SQRT:
     case OP_COMPLEX: return KIND_FLOAT;
     case OP_REAL:
@@ -203,6 +232,7 @@ static Kinds kinds_supported(Operation op) {
 
 bool native_supports(Operation op, af_dtype type) {
     if (op == OP_SELECT) return true;
+    if (op == OP_ROUND_TO_ODD) return type == f64;
     if (is_cast(op)) return supports_cast(op, type);
     return type != f16 && type_is(type, kinds_supported(op));
 }
