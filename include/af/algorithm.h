@@ -93,7 +93,7 @@ AFAPI af_err af_min_all_array(af_array *out, af_array in);
  */
 AFAPI af_err af_product(af_array *out, af_array in, int dim);
 
-/** af_product() over every element, returned to the host. `imag` may be null for a real result. */
+/** af_product() over every element, in the range of a double. `imag` may be null if it is real. */
 AFAPI af_err af_product_all(double *real, double *imag, af_array in);
 
 /** af_product() over every element, as an array of one element. */
@@ -114,7 +114,7 @@ AFAPI af_err af_product_nan_all_array(af_array *out, af_array in, double nanval)
  */
 AFAPI af_err af_sum(af_array *out, af_array in, int dim);
 
-/** af_sum() over every element, returned to the host. `imag` may be null for a real result. */
+/** af_sum() over every element, in the range of a double. `imag` may be null for a real result. */
 AFAPI af_err af_sum_all(double *real, double *imag, af_array in);
 
 /** af_sum() over every element, as an array of one element. */

@@ -30,7 +30,7 @@ AFAPI af_err af_match_template(af_array *out, af_array search_img, af_array temp
  * Finds the `n_dist` samples of `train` nearest to each of `query`, by AF_SAD, AF_SSD or, for
  * integers, AF_SHD. Both are matrices of one real type, with features along `dist_dim`. The results
  * have a column for each query, nearest first and ties in order: u32 positions, and distances of at
- * least 32 bits (u32 for AF_SHD).
+ * least 32 bits (u32 for AF_SHD). Integer distances saturate.
  */
 AFAPI af_err af_nearest_neighbour(af_array *idx, af_array *dist, af_array query, af_array train,
                                   dim_t dist_dim, unsigned int n_dist, af_match_type dist_type);

@@ -3,6 +3,7 @@
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
 #include "ops/core/reduce.h"
+#include "ops/core/totals.h"
 #include "ops/linalg/matmul.h"
 #include "ops/linalg/sparse.h"
 
@@ -84,26 +85,33 @@ static Array *arg_dot_side(Call *call, Array *a, const char *name, af_mat_prop o
     return option == AF_MAT_CONJ ? conjugate(call, a) : a;
 }
 
-static Array *dot(Call *call, af_array lhs, af_array rhs, af_mat_prop left, af_mat_prop right,
-                  int dim) {
+// Gives the arrays' own type.
+static af_dtype arg_dot_sides(Call *call, Array *sides[2], af_array lhs, af_array rhs,
+                              af_mat_prop left, af_mat_prop right) {
     Array *a = arg_typed(call, lhs, "lhs", KIND_FLOATING);
     Array *b = arg_typed(call, rhs, "rhs", KIND_FLOATING);
     check_same_type(call, AF_ERR_DIFF_TYPE, a, "lhs", b, "rhs");
     CHECK(call, array_elements(a) == array_elements(b), AF_ERR_SIZE,
           "lhs is %s and rhs is %s; they must have one length", shape_phrase(a->dims).text,
           shape_phrase(b->dims).text);
-    Array *x = arg_dot_side(call, a, "lhs", left);
-    Array *y = arg_dot_side(call, b, "rhs", right);
-    return cast(call, sum(call, multiply(call, x, y), dim), a->type);
+    sides[0] = arg_dot_side(call, a, "lhs", left);
+    sides[1] = arg_dot_side(call, b, "rhs", right);
+    return a->type;
 }
 
 af_err af_dot(af_array *out, af_array lhs, af_array rhs, af_mat_prop optLhs, af_mat_prop optRhs) {
     Call call = call_begin(__func__);
-    return call_return(&call, out, dot(&call, lhs, rhs, optLhs, optRhs, 0));
+    Array *sides[2];
+    af_dtype type = arg_dot_sides(&call, sides, lhs, rhs, optLhs, optRhs);
+    Array *total = sum(&call, multiply(&call, sides[0], sides[1]), 0);
+    return call_return(&call, out, cast(&call, total, type));
 }
 
 af_err af_dot_all(double *real, double *imag, af_array lhs, af_array rhs, af_mat_prop optLhs,
                   af_mat_prop optRhs) {
     Call call = call_begin(__func__);
-    return call_return_number(&call, real, imag, dot(&call, lhs, rhs, optLhs, optRhs, EVERY_DIM));
+    Array *sides[2];
+    af_dtype type = arg_dot_sides(&call, sides, lhs, rhs, optLhs, optRhs);
+    if (call.error) return call_end(&call);
+    return call_return_complex(&call, real, imag, type, dot_of_all(&call, sides[0], sides[1]));
 }

@@ -5,6 +5,7 @@
 #include "api/c/results.h"
 #include "ops/core/layout.h"
 #include "ops/core/partial_reduce.h"
+#include "ops/core/totals.h"
 
 typedef Array *Reduce(Call *call, Array *a, int dim);
 
@@ -33,9 +34,14 @@ static af_err to_number(const char *name, Reduce *reduce, double *real, double *
                         const double *nanval) {
     Call call = call_begin(name);
     Array *a = arg_input(&call, in, nanval);
-    // A double has room for a count that a u32 has not.
-    bool counts = reduce == count_narrow || (reduce == sum && a->type == b8);
-    bool wide = counts && array_elements(a) > UINT32_MAX;
+    // A double has room for totals that the array's type has not.
+    if (reduce == sum || reduce == product) {
+        af_cdouble value = call.error      ? (af_cdouble){0, 0}
+                           : reduce == sum ? sum_of_all(&call, a)
+                                           : product_of_all(&call, a);
+        return call_return_complex(&call, real, imag, a->type, value);
+    }
+    bool wide = reduce == count_narrow && array_elements(a) > UINT32_MAX;
     return call_return_number(&call, real, imag,
                               wide ? count(&call, a, EVERY_DIM, u64) : reduce(&call, a, EVERY_DIM));
 }

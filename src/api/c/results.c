@@ -100,9 +100,13 @@ af_err call_return_into(Call *call, af_array *out, Array *result) {
 }
 
 af_err call_return_number(Call *call, double *real, double *imag, Array *result) {
+    return call_return_complex(call, real, imag, result->type, first_number(call, result));
+}
+
+af_err call_return_complex(Call *call, double *real, double *imag, af_dtype type,
+                           af_cdouble value) {
     arg_pointer(call, real, "real");
-    if (type_is(result->type, KIND_COMPLEX)) arg_pointer(call, imag, "imag");
-    af_cdouble value = scalar_to_complex(result->type, first_element(call, result));
+    if (type_is(type, KIND_COMPLEX)) arg_pointer(call, imag, "imag");
     if (!call->error) {
         *real = value.real;
         if (imag) *imag = value.imag;

@@ -24,6 +24,9 @@ af_err call_return_into(Call *call, af_array *out, Array *result);
 // The array's first element. `imag` may be null unless the array is complex.
 af_err call_return_number(Call *call, double *real, double *imag, Array *result);
 
+// The same for a number on the host, that was worked out from an array of `type`.
+af_err call_return_complex(Call *call, double *real, double *imag, af_dtype type, af_cdouble value);
+
 // A copy of the text, for af_free_host. Frees the text.
 af_err call_return_text(Call *call, char **out, Text *text);
 

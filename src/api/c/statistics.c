@@ -13,7 +13,7 @@ static Sample arg_sample(Call *call, af_array handle, const char *name, int dim)
 
 static Sample arg_weighted(Call *call, af_array in, af_array weights, int dim) {
     Sample sample = arg_sample(call, in, "in", dim);
-    Array *w = sample.weights = arg_array(call, weights, "weights");
+    Array *w = arg_array(call, weights, "weights");
     Shape dims = sample.values->dims;
     CHECK(call, w->type == f32 || w->type == f64, AF_ERR_ARG,
           "weights is %s; it must be f32 or f64", type_name(w->type));
@@ -22,7 +22,7 @@ static Sample arg_weighted(Call *call, af_array in, af_array weights, int dim) {
               "weights is %s and in is %s; each extent of weights must be the same or 1",
               shape_phrase(w->dims).text, shape_phrase(dims).text);
     }
-    return sample;
+    return call->error ? sample : with_weights(call, sample, w);
 }
 
 // How much less than the count, or than the total weight, a variance divides by.
@@ -43,8 +43,15 @@ static Array *variance(Call *call, Sample s, af_var_bias bias) {
 
 static Array *standard_deviation(Call *call, Sample s, af_var_bias bias) {
     CHECK(call, type_is(s.working, KIND_REAL), AF_ERR_TYPE, "in is %s; it must be a real type",
-          type_name(s.working));
-    return unary(call, OP_SQRT, variance(call, s, bias));
+          type_name(s.values->type));
+    return standard_deviation_of(call, s, arg_bias(call, bias));
+}
+
+// The host receives a double, which has room for the square of any f32.
+static Sample for_host(const Call *call, Sample s) {
+    if (!call->error && backend_device(call->device)->has_double)
+        s.result = type_common(s.result, f64);
+    return s;
 }
 
 static af_err return_array(Call *call, af_array *out, Sample s, Array *statistic) {
@@ -87,7 +94,7 @@ static af_err along(const char *name, Statistic *statistic, af_array *out, af_ar
 static af_err overall(const char *name, Statistic *statistic, double *real, double *imag,
                       af_array in, af_var_bias bias) {
     Call call = call_begin(name);
-    Sample s = arg_sample(&call, in, "in", EVERY_DIM);
+    Sample s = for_host(&call, arg_sample(&call, in, "in", EVERY_DIM));
     return call_return_number(&call, real, imag, statistic(&call, s, bias));
 }
 
@@ -132,7 +139,7 @@ af_err af_var_weighted(af_array *out, af_array in, af_array weights, dim_t dim) 
 
 af_err af_var_all_weighted(double *realVal, double *imagVal, af_array in, af_array weights) {
     Call call = call_begin(__func__);
-    Sample s = arg_weighted(&call, in, weights, EVERY_DIM);
+    Sample s = for_host(&call, arg_weighted(&call, in, weights, EVERY_DIM));
     return call_return_number(&call, realVal, imagVal, variance(&call, s, AF_VARIANCE_POPULATION));
 }
 
@@ -180,5 +187,6 @@ af_err af_corrcoef(double *realVal, double *imagVal, af_array X, af_array Y) {
     Call call = call_begin(__func__);
     Sample x, y;
     arg_pair(&call, &x, &y, X, Y, EVERY_DIM);
-    return call_return_number(&call, realVal, imagVal, correlation(&call, x, y));
+    return call_return_complex(&call, realVal, imagVal, f64,
+                               (af_cdouble){correlation(&call, x, y), 0});
 }

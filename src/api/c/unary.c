@@ -1,6 +1,4 @@
 // Element-wise functions of one array.
-#include <math.h>
-
 #include "api/c/results.h"
 #include "ops/core/complex_maths.h"
 #include "ops/linalg/sparse.h"
@@ -23,11 +21,6 @@ static af_err apply_floating(const char *name, af_array *out, af_array in, Kinds
                : type_is(type, KIND_COMPLEX) ? complex_function(&call, op, x)
                                              : unary(&call, op, x);
     return call_return(&call, out, type_is_storage_only(type) ? cast(&call, y, type) : y);
-}
-
-static Array *power_of_two(Call *call, Array *x) {
-    if (!type_is(x->type, KIND_COMPLEX)) return unary(call, OP_EXP2, x);
-    return complex_function(call, OP_EXP, scale(call, x, M_LN2));
 }
 
 static Array *reciprocal_root(Call *call, Array *x) {
@@ -82,6 +75,7 @@ INSTRUCTION(af_asinh, KIND_ANY, OP_ASINH)
 INSTRUCTION(af_acosh, KIND_ANY, OP_ACOSH)
 INSTRUCTION(af_atanh, KIND_ANY, OP_ATANH)
 INSTRUCTION(af_exp, KIND_ANY, OP_EXP)
+INSTRUCTION(af_pow2, KIND_ANY, OP_EXP2)
 INSTRUCTION(af_log, KIND_ANY, OP_LOG)
 INSTRUCTION(af_sqrt, KIND_ANY, OP_SQRT)
 INSTRUCTION(af_expm1, KIND_REAL, OP_EXPM1)
@@ -98,7 +92,6 @@ INSTRUCTION(af_ceil, KIND_REAL, OP_CEIL)
 INSTRUCTION(af_trunc, KIND_REAL, OP_TRUNC)
 INSTRUCTION(af_round, KIND_REAL, OP_ROUND)
 FORMULA(af_abs, KIND_ANY, magnitude)
-FORMULA(af_pow2, KIND_ANY, power_of_two)
 FORMULA(af_rsqrt, KIND_REAL, reciprocal_root)
 FORMULA(af_sigmoid, KIND_REAL, sigmoid)
 FORMULA(af_factorial, KIND_REAL, factorial)

@@ -3,7 +3,8 @@
 
 #include "ops/core/elementwise.h"
 
-// `op` is OP_EXP, OP_LOG, OP_SQRT, or a trigonometric or hyperbolic function or its inverse.
+// `op` is OP_EXP, OP_EXP2, OP_LOG, OP_SQRT, or a trigonometric or hyperbolic function or its
+// inverse.
 Array *complex_function(Call *call, Operation op, Array *z);
 
 // Either side may be real.

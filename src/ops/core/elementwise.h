@@ -46,6 +46,7 @@ static inline Array *multiply(Call *call, Array *a, Array *b) {
 static inline Array *divide(Call *call, Array *a, Array *b) {
     return binary(call, OP_DIVIDE, a, b);
 }
+static inline Array *either(Call *call, Array *a, Array *b) { return binary(call, OP_OR, a, b); }
 
 static inline Array *scale(Call *call, Array *a, double factor) {
     return multiply(call, a, number(call, a, factor));

@@ -45,3 +45,13 @@ void *download_scratch(Call *call, Array *a);
 
 // Zero on failure. The array must not be empty.
 Scalar first_element(Call *call, Array *a);
+
+static inline af_cdouble first_number(Call *call, Array *a) {
+    return scalar_to_complex(a->type, first_element(call, a));
+}
+
+// An element of what download_scratch has given.
+static inline af_cdouble scalar_at(af_dtype type, const void *host, dim_t position) {
+    return scalar_to_complex(type,
+                             scalar_load(type, (const char *)host + position * type_size(type)));
+}

@@ -6,6 +6,18 @@
 #include "ops/image/pixels.h"
 #include "ops/image/segment.h"
 
+static void describe_bins(HistogramParameters *p, af_dtype real, af_dtype type, double least,
+                          double most) {
+    int exponent = 0, reach = real == f64 ? 1022 : 126;
+    if (real == type || real == f32) frexp(fmax(fabs(least), fabs(most)), &exponent);
+    double factor = ldexp(1, -(int)within(exponent, -reach, reach));
+    p->least = parameter_of(real, least * factor);
+    p->span = parameter_of(real, most * factor - least * factor);
+    p->scale = parameter_of(real, factor);
+    // Raised by more than it is rounded, and by far less than the step between two floats.
+    p->density = parameter_of(real, (double)p->bins / 2 / (most / 2 - least / 2) * (1 + 0x1p-51));
+}
+
 Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
     dim_t pixels = a->dims.n[0] * a->dims.n[1];
     Shape dims = shape_of(bins, 1, a->dims.n[2], a->dims.n[3]);
@@ -14,15 +26,14 @@ Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
     if (!array_elements(a)) return constant(call, u32, dims, 0);
     a = boolean_bytes(call, a, u8);
     af_dtype type = a->type == u8 || a->type == u16 ? a->type : exact_real_type(call, a->type);
-    af_dtype real = real_result_type(type);
     dim_t share =
         MAXIMUM(backend_tuning.histogram_pixels, backend_tuning.histogram_pixels_per_bin * bins);
     dim_t shares = DIVIDE_UP(pixels, share), view_rows = backend_tuning.histogram_view_rows;
     a = with_unit_stride(call, cast(call, a, type));
     if (is_contiguous(a) || !view_rows || a->dims.n[0] < view_rows)
         a = reshape(call, a, shape_with(dims, 0, pixels));
-    HistogramParameters parameters = {frame_of(a), shares, bins, parameter_of(real, least),
-                                      parameter_of(real, (most - least) / (double)bins)};
+    HistogramParameters parameters = {frame_of(a), shares, bins};
+    describe_bins(&parameters, exact_real_type(call, f64), type, least, most);
     Array *counts = array_allocate(call, u32, shape_of(bins + 1, shares, dims.n[2], dims.n[3]));
     LAUNCH(call, launch_of(&kernel_histogram, type, shape_with(dims, 0, shares), pixels / shares),
            parameters, counts, a);

@@ -1,21 +1,15 @@
-// Template matching and nearest neighbours.
+// Template matching.
 #include "ops/image/matching.h"
 
-#include "backend/kernels/image/distance.kernel.h"
 #include "backend/kernels/image/match.kernel.h"
 #include "ops/core/orientation.h"
 #include "ops/core/rearrange.h"
 #include "ops/core/reduce.h"
+#include "ops/core/scaling.h"
 #include "ops/core/scan.h"
-#include "ops/core/sort.h"
 #include "ops/image/pixels.h"
 #include "ops/signal/convolve.h"
-
-// A contiguous copy with zeros after its rows and columns.
-static Array *extended(Call *call, Array *a, dim_t rows, dim_t columns) {
-    return contiguous(
-        call, pad(call, a, shape_of(0, 0, 0, 0), shape_of(rows, columns, 0, 0), AF_PAD_ZERO));
-}
+#include "ops/signal/spectral_errors.h"
 
 typedef struct {
     MatchMeasure measure;
@@ -33,6 +27,8 @@ static Array *energy_of(Call *call, Array *a) { return sum(call, multiply(call, 
 
 // See kernels/image/match.kernel.h.
 static Array *adjusted(Call *call, Array *pattern, Method method) {
+    if (method.measure == MATCH_CORRELATION || method.adjustment == MATCH_BY_MEAN)
+        pattern = multiply(call, pattern, unit_scale(call, peak(call, pattern, EVERY_DIM)));
     if (method.adjustment != MATCH_AS_IS) {
         Array *mean = divide(call, sum(call, pattern, EVERY_DIM),
                              number(call, pattern, (double)array_elements(pattern)));
@@ -81,7 +77,7 @@ static Array *match_by_spectra(Call *call, Array *image, Array *pattern, Method 
     Shape dims = image->dims, window = pattern->dims;
     image = extended(call, cast(call, image, f64), window.n[0], window.n[1]);
     Array *products = convolve(call, image, flip(call, flip(call, pattern, 0), 1), 2,
-                               CONVOLVE_VALID, AF_CONV_FREQ);
+                               CONVOLVE_VALID, AF_CONV_FREQ, 0);
     for (int d = 0; d < 2; d++) products = slice(call, products, d, 0, dims.n[d], 1);
     Array *energy = window_sums(call, multiply(call, image, image), window);
     Array *own = energy_of(call, pattern), *zero = number(call, image, 0);
@@ -99,8 +95,26 @@ static Array *match_by_spectra(Call *call, Array *image, Array *pattern, Method 
         return binary(call, OP_GREATER, zero,
                       add(call, subtract(call, energy, scale(call, products, 2)), own));
     }
-    return choose(call, binary(call, OP_LESS, noise, energy),
-                  divide(call, products, unary(call, OP_SQRT, energy)), zero);
+    Array *score = divide(call, products, unary(call, OP_SQRT, energy));
+    score = binary(call, OP_LESSER, binary(call, OP_GREATER, score, number(call, score, -1)),
+                   number(call, score, 1));
+    return choose(call, binary(call, OP_LESS, noise, energy), score, zero);
+}
+
+// Whether the errors of spectra would swamp most windows: the image has outliers, lies far from
+// zero, or has squares that underflow. Pixels half a window apart stand for a window's contrast.
+static Array *lacks_contrast(Call *call, Array *image, Shape window, Array *energies) {
+    Array *ends[] = {image, image};
+    for (int d = 0; d < 2; d++) {
+        dim_t apart = MINIMUM(window.n[d], image->dims.n[d]) / 2;
+        for (int k = 0; k < 2; k++)
+            ends[k] = slice(call, ends[k], d, k * apart, image->dims.n[d] - apart, 1);
+    }
+    Array *steps = subtract(call, cast(call, thinned(call, ends[0], 2), f64),
+                            cast(call, thinned(call, ends[1], 2), f64));
+    Array *least = scale(call, energies, 0x1p-36 / (double)shape_elements(window));
+    least = add(call, unary(call, OP_SQRT, least), number(call, least, 0x1p-450));
+    return is_mostly_below(call, unary(call, OP_ABS, steps), least, 2);
 }
 
 Array *match_template(Call *call, Array *image, Array *pattern, af_match_type measure) {
@@ -121,61 +135,14 @@ Array *match_template(Call *call, Array *image, Array *pattern, af_match_type me
         Array *pixels = cast(call, image, f64), *squares = multiply(call, pixels, pixels);
         Array *energies = sum(call, sum(call, squares, 0), 1);
         Array *both = add(call, sum(call, energies, EVERY_DIM), energy_of(call, wide));
-        // A transform would spread one NaN or infinity everywhere.
-        if (isfinite(first_element(call, both).f64) && !call->error) {
+        both = choose(call, lacks_contrast(call, image, pattern->dims, energies),
+                      number(call, both, NAN), both);
+        // A transform would also spread one NaN or infinity everywhere, and sums many squares.
+        if (first_element(call, both).f64 < 0x1p960 && !call->error) {
             Array *noise = scale(call, energies, 0x1p-48);
             return evaluate(call,
                             cast(call, match_by_spectra(call, image, wide, method, noise), type));
         }
     }
     return match_directly(call, image, adjusted(call, cast(call, pattern, type), method), method);
-}
-
-// Each column's bits as u32, with zeros to fill the last.
-static Array *as_words(Call *call, Array *a) {
-    dim_t size = type_size(a->type), words = DIVIDE_UP(a->dims.n[0] * size, 4);
-    a = extended(call, a, words * 4 / size - a->dims.n[0], 0);
-    if (a->layout.offset) a = copy(call, a);
-    Shape dims = shape_with(a->dims, 0, words);
-    return array_over(call, u32, dims, (Layout){a->layout.buffer, 0, shape_strides(dims)});
-}
-
-static Array *comparable(Call *call, Array *a, af_match_type measure) {
-    if (measure == AF_SHD) return as_words(call, a);
-    return contiguous(call, cast(call, a, type_summed(a->type)));
-}
-
-Array *nearest_distances(Call *call, Array *queries, Array *samples, dim_t count,
-                         af_match_type measure, Array **positions) {
-    enum { MOST_DISTANCES = 1 << 22 }; // that are held at once, unless one query has more
-    queries = comparable(call, queries, measure);
-    samples = comparable(call, samples, measure);
-    *positions = array_failed();
-    if (call->error) return array_failed();
-    af_dtype type = samples->type;
-    dim_t features = samples->dims.n[0], total = samples->dims.n[1], asked = queries->dims.n[1];
-    dim_t block = backend_tuning.strip_bytes ? backend_tuning.strip_bytes / type_size(type) : total;
-    dim_t blocks = DIVIDE_UP(total, block);
-    samples = extended(call, samples, 0, blocks * block - total);
-    samples = transpose(call, reshape(call, samples, shape_of(features, block, blocks, 1)));
-    DistanceParameters parameters = {total, features, block,
-                                     measure == AF_SAD   ? DISTANCE_ABSOLUTE
-                                     : measure == AF_SSD ? DISTANCE_SQUARED
-                                                         : DISTANCE_HAMMING};
-
-    Array *nearest = array_allocate(call, type, shape_of(count, asked, 1, 1));
-    *positions = array_allocate(call, u32, nearest->dims);
-    dim_t batch = MAXIMUM(MOST_DISTANCES / total, 1);
-    for (dim_t first = 0; first < asked && !call->error; first += batch) {
-        int mark = call_mark(call);
-        dim_t some = MINIMUM(batch, asked - first);
-        Array *distances = array_allocate(call, type, shape_of(total, some, 1, 1)), *found;
-        LAUNCH(call, launch_of(&kernel_distance, type, distances->dims, features / 4 + 1),
-               parameters, distances, samples, slice(call, queries, 1, first, some, 1));
-        distances = sort_first(call, distances, 0, count, true, &found);
-        write_into(call, slice(call, nearest, 1, first, some, 1), distances);
-        if (!call->error) write_into(call, slice(call, *positions, 1, first, some, 1), found);
-        call_unwind(call, mark);
-    }
-    return nearest;
 }

@@ -5,9 +5,16 @@
 #include "ops/core/elementwise.h"
 #include "ops/core/launch.h"
 #include "ops/core/layout.h"
+#include "ops/core/rearrange.h"
 
 // The array must come from with_unit_stride or contiguous.
 static inline Frame frame_of(const Array *a) { return (Frame){a->dims, a->layout.strides}; }
+
+// A contiguous copy with zeros after its rows and columns.
+static inline Array *extended(Call *call, Array *a, dim_t rows, dim_t columns) {
+    return contiguous(
+        call, pad(call, a, shape_of(0, 0, 0, 0), shape_of(rows, columns, 0, 0), AF_PAD_ZERO));
+}
 
 // A number as a kernel's parameter of this type.
 static inline uint64_t parameter_of(af_dtype type, double value) {

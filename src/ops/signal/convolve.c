@@ -11,6 +11,7 @@
 #include "ops/core/orientation.h"
 #include "ops/core/rearrange.h"
 #include "ops/signal/fft.h"
+#include "ops/signal/spectral_errors.h"
 
 enum {
     FILTERS_PER_BLOCK = 8, // a long signal is cut into blocks of about this many filter lengths
@@ -65,18 +66,24 @@ static Convolution describe(const Window *window, Array *out, Array *signal, Arr
     return job;
 }
 
-static Array *convolve_directly(Call *call, Array *signal, Array *filter, const Window *window) {
+// `out` is contiguous. If there is a flag, it is left as it is unless that is set.
+static void sum_into(Call *call, Array *out, Array *signal, Array *filter, const Window *window,
+                     Array *flag) {
     signal = with_unit_stride(call, signal);
     filter = with_unit_stride(call, filter);
-    Array *out = array_allocate(call, signal->type, window->dims);
-    if (!array_elements(out)) return out;
+    if (call->error || !array_elements(out)) return;
     Convolution job = describe(window, out, signal, filter);
-    if (!OVERRIDDEN(call, convolve, &job)) {
+    if (flag || !OVERRIDDEN(call, convolve, &job)) {
         Launch launch = launch_of(&kernel_convolve, out->type, out->dims,
                                   4 * shape_elements(job.geometry.taps));
-        LAUNCH(call, launch, job.geometry, out, signal, filter);
+        LAUNCH(call, launch, job.geometry, out, signal, filter, flag);
     }
-    return out;
+}
+
+static Array *convolve_directly(Call *call, Array *signal, Array *filter, const Window *window) {
+    Array *out = array_allocate(call, signal->type, window->dims);
+    sum_into(call, out, signal, filter, window, NULL);
+    return call->error ? array_failed() : out;
 }
 
 // Spectra
@@ -172,33 +179,53 @@ static bool spectra_are_faster(const Array *signal, const Array *filter, const W
     return spectral + SPECTRAL_OVERHEAD < direct;
 }
 
+// Through spectra, unless that would change more than the rounding. Where the answer to that would
+// have to be waited for, the device goes over the results again if it needs to.
+static Array *convolve_spectra_if_safe(Call *call, Array *signal, Array *filter,
+                                       const Window *window, Array *would_err) {
+    if (would_err && backend_tuning.free_reads) {
+        if (first_element(call, would_err).u8)
+            return convolve_directly(call, signal, filter, window);
+        would_err = NULL;
+    }
+    if (call->error) return array_failed();
+    Array *out = convolve_spectra(call, signal, filter, window);
+    if (would_err) sum_into(call, out, signal, filter, window, would_err);
+    return out;
+}
+
 Array *convolve(Call *call, Array *signal, Array *filter, int rank, ConvolvePart part,
-                af_conv_domain domain) {
+                af_conv_domain domain, int digits) {
     Window window = window_of(call, signal->dims, filter->dims, rank, part);
     if (call->error) return array_failed();
     if (rank > 1 && signal->dims.n[0] == 1 && filter->dims.n[0] == 1) {
         // Both ways are fastest along dimension 0.
         static const int order[] = {1, 2, 3, 0};
         Array *out = convolve(call, permute(call, signal, order), permute(call, filter, order),
-                              rank - 1, part, domain);
+                              rank - 1, part, domain, digits);
         return reshape(call, out, window.dims);
     }
     if (has_short_columns(signal) && filter->dims.n[0] <= signal->dims.n[1] &&
         (rank > 1 || (filter->dims.n[1] == 1 && domain != AF_CONV_FREQ))) {
-        return transpose(call,
-                         convolve(call, transpose(call, signal), transpose(call, filter),
-                                  MAXIMUM(rank, 2), part, rank > 1 ? domain : AF_CONV_SPATIAL));
+        return transpose(call, convolve(call, transpose(call, signal), transpose(call, filter),
+                                        MAXIMUM(rank, 2), part, rank > 1 ? domain : AF_CONV_SPATIAL,
+                                        digits));
     }
     int mark = call_mark(call);
     // Convolution commutes, and both ways are faster with the smaller as the filter.
-    if (shape_below(filter->dims, rank) > shape_below(signal->dims, rank)) {
-        Array *larger = filter;
-        filter = signal;
-        signal = larger;
+    bool swaps = shape_below(filter->dims, rank) > shape_below(signal->dims, rank);
+    Array *larger = swaps ? filter : signal, *smaller = swaps ? signal : filter, *out;
+    if (domain == AF_CONV_FREQ) {
+        out = convolve_spectra(call, larger, smaller, &window);
+    } else if (domain == AF_CONV_AUTO && spectra_are_faster(larger, smaller, &window)) {
+        dim_t points = block_length(smaller, &window);
+        if (!points || swaps) points = shape_below(signal->dims, rank);
+        out = convolve_spectra_if_safe(
+            call, larger, smaller, &window,
+            spectra_would_err(call, signal, filter, rank, digits, (double)points));
+    } else {
+        out = convolve_directly(call, larger, smaller, &window);
     }
-    bool spectral = domain == AF_CONV_FREQ ||
-                    (domain == AF_CONV_AUTO && spectra_are_faster(signal, filter, &window));
-    Array *out = (spectral ? convolve_spectra : convolve_directly)(call, signal, filter, &window);
     array_unwind(call, mark, &out, 1);
     return out;
 }

@@ -15,9 +15,11 @@ typedef enum {
     CONVOLVE_CAUSAL, // the first n
 } ConvolvePart;
 
-// AF_CONV_SPATIAL sums directly, AF_CONV_FREQ multiplies spectra, AF_CONV_AUTO does the faster.
+// AF_CONV_SPATIAL sums directly, AF_CONV_FREQ multiplies spectra, AF_CONV_AUTO does the faster
+// where they agree but for rounding. `digits` is 0, or else both arrays hold whole numbers, whose
+// products have at most so many binary digits, and whose sums must round to the exact ones.
 Array *convolve(Call *call, Array *signal, Array *filter, int rank, ConvolvePart part,
-                af_conv_domain domain);
+                af_conv_domain domain, int digits);
 
 // Convolves along dimension 0 with one vector and along dimension 1 with another, directly.
 Array *convolve_separable(Call *call, Array *signal, Array *along_0, Array *along_1,

@@ -49,8 +49,9 @@ static Array *convolve_strip(Call *call, Array *signal, const void *context) {
     if (domain == AF_CONV_AUTO && is_whole(type) && (working == u64 || !is_whole(filter->type))) {
         domain = AF_CONV_SPATIAL;
     }
+    int digits = is_whole(type) ? type_digits(signal->type) + type_digits(filter->type) : 0;
     Array *sums = convolve(call, cast(call, signal, working), cast(call, filter, working),
-                           request->rank, request->part, domain);
+                           request->rank, request->part, domain, digits);
     return narrowed(call, sums, type, domain != AF_CONV_SPATIAL);
 }
 

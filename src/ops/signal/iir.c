@@ -13,7 +13,7 @@ static Array *filter_recursively(Call *call, Array *b, Array *a, Array *x) {
     a = evaluate(call, divide(call, a, leading));
     // The recursion would magnify a spectrum's errors, which are relative to the largest element.
     dim_t order = a->dims.n[0] - 1;
-    Array *y = convolve(call, x, b, 1, CONVOLVE_CAUSAL, order ? AF_CONV_SPATIAL : AF_CONV_AUTO);
+    Array *y = convolve(call, x, b, 1, CONVOLVE_CAUSAL, order ? AF_CONV_SPATIAL : AF_CONV_AUTO, 0);
     if (call->error || !order) return y;
     IirParameters parameters = {a->layout.strides, y->dims.n[0], order};
     for (int d = 1; d < AF_MAX_DIMS; d++) {

@@ -1,10 +1,12 @@
 // Direct convolutions, a tile at a time. What a tile reads is first copied, with its border of
 // zeros, to memory that stays in the cache, so the inner loop has no edges to deal with.
+#include <math.h>
 #include <string.h>
 
 #include "backend/cpu/kernels/overrides.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/taps.h"
+#include "backend/cpu/walk.h"
 #include "base/type.h"
 
 enum { TILE_BYTES = 1 << 16, TILE_HEIGHT = 32, LINE_BYTES = 1 << 13 };
@@ -75,8 +77,37 @@ static void convolve_tile(const void *context, dim_t item, void *scratch) {
     job->loop(&tile, address(&c->out, at, c->out.strides, job->size), in, filter);
 }
 
+// Any other tap would make NaN of the border of zeros.
+static bool is_finite_filter(const Convolution *c, const Layout *filter, Shape dims,
+                             Shape strides) {
+    dim_t size = type_size(c->type), parts = dims.n[0] * (type_is(c->type, KIND_COMPLEX) ? 2 : 1);
+    bool finite = true;
+    for (dim_t line = 0; line < shape_above(dims, 0); line++) {
+        const void *taps = address(filter, walk_locate(dims, line * dims.n[0]), strides, size);
+        for (dim_t k = 0; k < parts; k++) {
+            finite &= isfinite(type_is_double(c->type) ? ((const double *)taps)[k]
+                                                       : ((const float *)taps)[k]) != 0;
+        }
+    }
+    return finite;
+}
+
+static bool has_finite_taps(const Convolution *c) {
+    Shape dims = c->geometry.taps, strides = c->geometry.tap_strides;
+    if (c->second_filter.buffer) {
+        return is_finite_filter(c, &c->filter, shape_column(dims.n[0]), strides) &&
+               is_finite_filter(c, &c->second_filter, shape_column(dims.n[1]), strides);
+    }
+    for (int d = 1; d < AF_MAX_DIMS; d++) {
+        if (!c->geometry.batch_strides.n[d]) continue;
+        dims.n[d] = c->dims.n[d];
+        strides.n[d] = c->geometry.batch_strides.n[d];
+    }
+    return is_finite_filter(c, &c->filter, dims, strides);
+}
+
 bool convolve_in_tiles(Call *call, const Convolution *c) {
-    if (!type_is(c->type, KIND_FLOATING)) return false;
+    if (!type_is(c->type, KIND_FLOATING) || !has_finite_taps(c)) return false;
     TileLoop *loop = ISA_CHOSEN(TapLoops, tap_loops)->tile[c->type];
     const dim_t *taps = c->geometry.taps.n, size = type_size(c->type);
     // A tile has one filter.

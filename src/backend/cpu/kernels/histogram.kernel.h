@@ -38,7 +38,7 @@ INLINE void NAME(count_in_tables)(uint32_t *counts, const T *in, const PARAMETER
     for (int key = 0; key <= (BY_VALUE ? UINT8_MAX : p->bins); key++) {
         uint32_t total = 0;
         for (int table = 0; table < TABLES; table++) total += tables[table][key];
-        counts[BY_VALUE ? NAME(bin)(p, (REAL)key) : key] += total;
+        counts[BY_VALUE ? NAME(bin)(p, (T)key) : key] += total;
     }
 }
 

@@ -43,7 +43,7 @@ INLINE void NAME(locate)(int32_t *offsets, T *shares, const T *positions, const 
 }
 
 INLINE T NAME(between)(T lower, T upper, T share) {
-    return share < 1 ? (1 - share) * lower + share * upper : upper;
+    return (1 - share) * (share < 1 ? lower : 0) + share * (share > 0 ? upper : 0);
 }
 
 OVERRIDE_ELEMENT {

@@ -65,6 +65,9 @@ OVERRIDE_ELEMENT {
     int count = strip_count(STRIP, first, p->out_dims.n[0]);
     out += packed_offset(p->out_dims, first, y, z, w);
     for (int k = 0; k < count; k++) out[k] = total[k];
+    for (int k = 0; p->measure == MATCH_CORRELATION && k < count; k++) {
+        if (total[k] == GREATEST) out[k] = NAME(rescaled_correlation)(in + k, pattern, p);
+    }
 }
 
 #endif

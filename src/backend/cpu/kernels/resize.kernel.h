@@ -1,6 +1,7 @@
 // Resizes a band of strips at each point. Fetching pixels along dimension 0 is the costly part, so
 // it is done on the input's columns or the output's, whichever are fewer.
 // Types: u8 u16 f32 f64
+#include "backend/cpu/kernels/redo.h"
 #include "backend/cpu/kernels/strip.h"
 
 #ifndef TYPE
@@ -78,12 +79,18 @@ typedef PAIR_f32 NAME(SamplePair);
 typedef PAIR_f64 NAME(SamplePair);
 #endif
 
+INLINE SAMPLE NAME(quick_cubic)(SAMPLE a, SAMPLE b, SAMPLE c, SAMPLE d, SAMPLE share, float slope) {
+    return CUBIC(a, b, c, d, NAME(cubic_rise)(share), NAME(cubic_left)(share, slope),
+                 NAME(cubic_right)(share, slope));
+}
+
 // These two give the values that lie `share` of the way from lines[1] to lines[2].
 INLINE void NAME(across_pixels)(SAMPLE *to, const T *const *lines, SAMPLE share, float slope,
                                 int count) {
     const T *a = lines[0], *b = lines[1], *c = lines[2], *d = lines[3];
     if (IS_FLOAT && slope > 0) {
-        EACH_LANE (k, count) to[k] = (SAMPLE)NAME(cubic)(a[k], b[k], c[k], d[k], share, slope);
+        EACH_LANE (k, count)
+            to[k] = (SAMPLE)NAME(quick_cubic)(a[k], b[k], c[k], d[k], share, slope);
         return;
     }
     EACH_LANE (k, count) to[k] = (SAMPLE)BLEND((SAMPLE)b[k], (SAMPLE)c[k], share);
@@ -93,7 +100,7 @@ INLINE void NAME(across_samples)(T *to, const SAMPLE *const *lines, SAMPLE share
                                  int count) {
     const SAMPLE *a = lines[0], *b = lines[1], *c = lines[2], *d = lines[3];
     if (IS_FLOAT && slope > 0) {
-        EACH_LANE (k, count) to[k] = (T)NAME(cubic)(a[k], b[k], c[k], d[k], share, slope);
+        EACH_LANE (k, count) to[k] = (T)NAME(quick_cubic)(a[k], b[k], c[k], d[k], share, slope);
         return;
     }
     EACH_LANE (k, count) to[k] = (T)BLEND((SAMPLE)b[k], (SAMPLE)c[k], share);
@@ -120,8 +127,8 @@ OUT_OF_LINE void NAME(along)(SAMPLE *to, SAMPLE *line, int32_t top, int length,
     }
     FETCH(NAME(SamplePair), late, line + 2, places, origin, count);
     EACH_LANE (k, count)
-        to[k] = NAME(cubic)(early[2 * k], early[2 * k + 1], late[2 * k], late[2 * k + 1], shares[k],
-                            slope);
+        to[k] = NAME(quick_cubic)(early[2 * k], early[2 * k + 1], late[2 * k], late[2 * k + 1],
+                                  shares[k], slope);
 }
 
 OVERRIDE_ELEMENT {
@@ -131,17 +138,19 @@ OVERRIDE_ELEMENT {
     int count = strip_count((int)strip, first, rows), reach = p->slope != 0;
     int32_t top = places[first] > reach ? places[first] - reach : 0;
     int length = (int)within(places[first + count - 1] + 2 + reach, 0, p->in.dims.n[0]) - top;
-    in += top + OFFSET(p->in.strides, 0, 0, z, w);
+    const T *image = in + top + OFFSET(p->in.strides, 0, 0, z, w);
     out += packed_offset(p->out_dims, first, y * band, z, w);
     LINED_UP SAMPLE room[STRIP + 3 + 2 * LINE_ROOM], resized[4][STRIP], *line = room + LINE_ROOM;
     if (band == 1) {
         const T *lines[4];
         for (int j = 0; j < 4; j++)
-            lines[j] = in + within(places[rows + y] + j - 1, 0, last_column) * p->in.strides.n[1];
+            lines[j] =
+                image + within(places[rows + y] + j - 1, 0, last_column) * p->in.strides.n[1];
         float share = shares[rows + y];
         NAME(across_pixels)(line, lines, share, p->slope, length);
         NAME(along)(resized[0], line, top, length, places + first, shares + first, count, p->slope);
         EACH_LANE (k, count) out[k] = (T)resized[0][k];
+        REDO_UNLESS_FINITE(out, count, first, y, in, places, shares);
         return;
     }
     dim_t end = within((y + 1) * band, 0, p->out_dims.n[1]);
@@ -149,7 +158,7 @@ OVERRIDE_ELEMENT {
     for (dim_t column = y * band; column < end; column++, out += rows) {
         dim_t place = places[rows + column];
         for (; next <= within(place + 1 + reach, 0, last_column); next++) {
-            const T *pixels = in + next * p->in.strides.n[1];
+            const T *pixels = image + next * p->in.strides.n[1];
             EACH_LANE (k, length) line[k] = pixels[k];
             NAME(along)
             (resized[next % 4], line, top, length, places + first, shares + first, count, p->slope);
@@ -158,6 +167,7 @@ OVERRIDE_ELEMENT {
         for (int j = 0; j < 4; j++) lines[j] = resized[within(place + j - 1, 0, last_column) % 4];
         float share = shares[rows + column];
         NAME(across_samples)(out, lines, share, p->slope, count);
+        REDO_UNLESS_FINITE(out, count, first, column, in, places, shares);
     }
 }
 

@@ -1,5 +1,6 @@
 // Transforms a strip at each point. Only fetching the pixels is left scalar.
 // Types: u8 u16 f32 f64
+#include "backend/cpu/kernels/redo.h"
 #include "backend/cpu/kernels/warp_positions.h"
 
 #ifndef TYPE
@@ -10,6 +11,10 @@ OVERRIDE_LAUNCH {
 }
 
 #else
+
+INLINE SAMPLE NAME(quick_blend)(SAMPLE from, SAMPLE to, POSITION share) {
+    return share < 1 ? BLEND(from, to, share) : to;
+}
 
 OVERRIDE_ELEMENT {
     enum { STRIP = WARP_STRIP };
@@ -34,17 +39,18 @@ OVERRIDE_ELEMENT {
             ys[k] = cosine_share(ys[k] < 1 ? ys[k] : 1);
         }
     }
-    in += OFFSET(p->in.strides, 0, 0, z, w);
+    const T *image = in + OFFSET(p->in.strides, 0, 0, z, w);
     LINED_UP T before[2 * STRIP], after[2 * STRIP];
-    FETCH(NAME(PAIR), before, in, offsets, 0, count);
-    FETCH(NAME(PAIR), after, in + stride, offsets, 0, count);
+    FETCH(NAME(PAIR), before, image, offsets, 0, count);
+    FETCH(NAME(PAIR), after, image + stride, offsets, 0, count);
     out += packed_offset(p->out_dims, first, y, z, w);
     EACH_LANE (k, count) {
         SAMPLE value =
-            NAME(blend_up_to)(NAME(blend_up_to)(before[2 * k], before[2 * k + 1], xs[k]),
-                              NAME(blend_up_to)(after[2 * k], after[2 * k + 1], xs[k]), ys[k]);
+            NAME(quick_blend)(NAME(quick_blend)(before[2 * k], before[2 * k + 1], xs[k]),
+                              NAME(quick_blend)(after[2 * k], after[2 * k + 1], xs[k]), ys[k]);
         out[k] = (T)(inside[k] ? value : 0);
     }
+    REDO_UNLESS_FINITE(out, count, first, y, in, matrices);
 }
 
 #endif

@@ -1,5 +1,6 @@
 // Transforms a strip at each point. Away from the edges, four rows are one vector.
 // Types: f32 f64
+#include "backend/cpu/kernels/redo.h"
 #include "backend/cpu/kernels/warp_positions.h"
 
 #ifndef TYPE
@@ -37,7 +38,7 @@ OVERRIDE_ELEMENT {
         for (int k = 0; p->slope == 0 && k < count; k++)
             rises[d][k] = p->method == SAMPLE_BILINEAR ? places[d][k] : cosine_share(places[d][k]);
     }
-    in += OFFSET(p->in.strides, 0, 0, z, w);
+    const T *image = in + OFFSET(p->in.strides, 0, 0, z, w);
     uint32_t inner_rows =
         p->slope > 0 ? (uint32_t)within(p->in.dims.n[0] - 3, 0, p->in.dims.n[0]) : 0;
     uint32_t inner_columns = (uint32_t)within(p->in.dims.n[1] - 3, 0, p->in.dims.n[1]);
@@ -45,11 +46,11 @@ OVERRIDE_ELEMENT {
         T rise = rises[1][k], left = lefts[1][k], right = rights[1][k];
         uint32_t row = (uint32_t)whole[0][k] - 1, column = (uint32_t)whole[1][k] - 1;
         if (row < inner_rows && column < inner_columns) {
-            const T *a = in + row + column * stride, *b = a + stride, *c = b + stride;
+            const T *a = image + row + column * stride, *b = a + stride, *c = b + stride;
             EACH_LANE (j, 4)
                 fours[k][j] = CUBIC(a[j], b[j], c[j], c[stride + j], rise, left, right);
         } else if (inside[k]) {
-            NAME(at_edge)(fours[k], in, p, whole[0][k], whole[1][k], rise, left, right);
+            NAME(at_edge)(fours[k], image, p, whole[0][k], whole[1][k], rise, left, right);
         } else {
             EACH_LANE (j, 4) fours[k][j] = 0;
         }
@@ -59,6 +60,7 @@ OVERRIDE_ELEMENT {
         out[k] = CUBIC(fours[k][0], fours[k][1], fours[k][2], fours[k][3], rises[0][k], lefts[0][k],
                        rights[0][k]);
     }
+    REDO_UNLESS_FINITE(out, count, first, y, in, matrices);
 }
 
 #endif

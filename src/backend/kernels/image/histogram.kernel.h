@@ -8,7 +8,9 @@
 typedef struct {
     Frame in;
     dim_t shares, bins;
-    uint64_t least, step; // f64 for that type, else f32
+    // These are f64 where the device has it, else f32. Values of that same type are multiplied by
+    // `scale`, as `least` and `span` have been. Narrower ones need only the bins in a unit.
+    uint64_t least, span, scale, density;
 } HistogramParameters;
 
 KERNEL(histogram);
@@ -19,22 +21,26 @@ KERNEL(histogram);
 #define BUFFERS(X) X(uint32_t, counts) X(const T, in)
 
 #undef REAL
-#if IS_FLOAT
-#define REAL T
+#if HAS_DOUBLE
+#define REAL double
 #else
 #define REAL float
 #endif
 
-INLINE int32_t NAME(bin)(const PARAMETERS *p, REAL value) {
+// Either way, a value that lies on an edge cannot round down from it.
+INLINE int32_t NAME(bin)(const PARAMETERS *p, T value) {
     union {
         uint64_t bytes;
         REAL value;
-    } least = {p->least}, step = {p->step};
+    } least = {p->least}, span = {p->span}, scale = {p->scale}, density = {p->density};
     int32_t last = (int32_t)p->bins - 1;
-    REAL place = (value - least.value) / step.value;
+    REAL place = sizeof(REAL) == 8 && sizeof(T) < 8
+                     ? (value - least.value) * density.value
+                     : (value * scale.value - least.value) * (REAL)p->bins / span.value;
     place = place > 0 ? place : 0;
-    int32_t bin = (int32_t)(place < (REAL)last ? place : 0);
-    return value != value ? last + 1 : place < (REAL)last ? bin : last;
+    if (sizeof(REAL) == 4 && place >= (REAL)last) return last; // as a float, it may round up
+    int32_t bin = (int32_t)(place < (REAL)last ? place : (REAL)last);
+    return IS_FLOAT && (REAL)value != (REAL)value ? last + 1 : bin;
 }
 
 // The shares take pixels in turn, so that neighbouring points read neighbouring pixels.

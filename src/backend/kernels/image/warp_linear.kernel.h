@@ -11,11 +11,13 @@ KERNEL(warp_linear);
 
 #include "backend/kernels/signal/sample.h"
 
+#include "backend/kernels/image/cubic.h"
+
 #define PARAMETERS WarpParameters
 #define BUFFERS(X) X(T, out) X(const T, in) X(const float, matrices)
 
 INLINE SAMPLE NAME(blend_up_to)(SAMPLE from, SAMPLE to, POSITION share) {
-    return share < 1 ? BLEND(from, to, share) : to;
+    return share < 1 ? NAME(careful_blend)(from, to, share) : to;
 }
 
 ELEMENT {

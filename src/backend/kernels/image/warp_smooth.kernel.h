@@ -25,7 +25,8 @@ INLINE void NAME(four_rows)(T *four, GLOBAL const T *in, const PARAMETERS *p, di
     }
     for (int j = 0; j < 4; j++) {
         dim_t at = within(row + (p->slope > 0 ? j - 1 : j / 2), 0, p->in.dims.n[0] - 1);
-        four[j] = CUBIC(lines[0][at], lines[1][at], lines[2][at], lines[3][at], rise, left, right);
+        four[j] = NAME(careful_cubic)(lines[0][at], lines[1][at], lines[2][at], lines[3][at], rise,
+                                      left, right);
     }
 }
 
@@ -44,7 +45,7 @@ ELEMENT {
     }
     in += OFFSET(p->in.strides, 0, 0, z, w);
     NAME(four_rows)(four, in, p, (int32_t)at[0], (int32_t)at[1], rise[1], left[1], right[1]);
-    out[i] = CUBIC(four[0], four[1], four[2], four[3], rise[0], left[0], right[0]);
+    out[i] = NAME(careful_cubic)(four[0], four[1], four[2], four[3], rise[0], left[0], right[0]);
 }
 
 #endif

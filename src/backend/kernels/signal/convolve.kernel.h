@@ -1,4 +1,4 @@
-// One element of a convolution, summed directly.
+// One element of a convolution, summed directly; unless there is a flag, and it is not set.
 // Types: f32 f64 c32 c64 u64
 #include "backend/kernels/support/element.h"
 
@@ -19,9 +19,10 @@ KERNEL(convolve);
 #include "backend/kernels/support/operations.h"
 
 #define PARAMETERS ConvolveParameters
-#define BUFFERS(X) X(T, out) X(const T, signal) X(const T, filter)
+#define BUFFERS(X) X(T, out) X(const T, signal) X(const T, filter) X(const uint8_t, flag)
 
 ELEMENT {
+    if (flag && !*flag) return;
     dim_t at[3] = {x + p->origin.n[0], y + p->origin.n[1], z + p->origin.n[2]}, first[3], end[3];
     for (int d = 0; d < 3; d++) {
         first[d] = at[d] < p->extents.n[d] ? 0 : at[d] - p->extents.n[d] + 1;

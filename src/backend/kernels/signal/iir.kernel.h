@@ -32,7 +32,7 @@ ELEMENT {
         for (dim_t k = n < p->order ? n : p->order; k > 4; k--)
             sum = NAME(minus_product)(sum, a[k], line[n - k]);
         for (int k = 3; k >= 0; k--) {
-            sum = NAME(minus_product)(sum, weights[k], newest[k]);
+            if (k < p->order) sum = NAME(minus_product)(sum, weights[k], newest[k]);
             newest[k] = k ? newest[k - 1] : sum;
         }
         line[n] = sum;

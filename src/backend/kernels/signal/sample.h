@@ -88,8 +88,10 @@ INLINE NAME(Taps)
     return taps;
 }
 
-// sum + weight * value
+// sum + weight * value. A value of weight 0 is left out, since it may be NaN or infinite.
 INLINE SAMPLE NAME(sample_add)(SAMPLE sum, POSITION weight, SAMPLE value) {
+    SAMPLE zero = {0};
+    value = weight != 0 ? value : zero;
 #if IS_COMPLEX
     return MAKE_COMPLEX(sum.real + weight * value.real, sum.imag + weight * value.imag);
 #else

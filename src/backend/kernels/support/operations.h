@@ -72,8 +72,8 @@ INLINE T NAME(complex_quotient)(T a, T b) {
     most = MATH(fabs)(large) > most ? MATH(fabs)(large) : most;
     PART factor = NAME(unit_scale)(most), least = most < GREATEST_SCALE ? 1 : (PART)0.5F;
     factor = factor > least ? factor : least;
-    bool vanishes = (small == 0) | (MATH(fabs)(large) == GREATEST);
     PART ratio = small / large;
+    bool vanishes = (small == 0) | (ratio == 0) | (MATH(fabs)(large) == GREATEST);
     first *= factor, second *= factor;
     PART scale = large * factor + (vanishes ? 0 : small * factor * ratio);
     PART imag = (second - (vanishes ? 0 : first * ratio)) / scale;

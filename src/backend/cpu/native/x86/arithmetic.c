@@ -118,6 +118,7 @@ static Lowered complex_quotient(Ir *ir, Lowered a, Lowered b) {
     Ref vanishes = BINARY(OR, BINARY(EQUAL, small, ir_number(ir, small, 0)),
                           BINARY(EQUAL, magnitude(ir, large), ir_number(ir, large, INFINITY)));
     Ref ratio = BINARY(DIVIDE, small, large);
+    vanishes = BINARY(OR, vanishes, BINARY(EQUAL, ratio, ir_number(ir, ratio, 0)));
     first = BINARY(MULTIPLY, first, factor), second = BINARY(MULTIPLY, second, factor);
 #define TERM(x) BINARY(AND_NOT, vanishes, BINARY(MULTIPLY, x, ratio))
     Ref scale = BINARY(ADD, BINARY(MULTIPLY, large, factor), TERM(BINARY(MULTIPLY, small, factor)));
