@@ -59,3 +59,18 @@ Test(orientation, separable_filters_change_places) {
     EXPECT_TURNED(CALL(af_convolve2_sep, down, across, wide, AF_CONV_EXPAND),
                   CALL(af_convolve2_sep, across, down, turned(wide), AF_CONV_EXPAND), 0);
 }
+
+Test(orientation, resizing_padding_and_colours_turn_with_the_image) {
+    for (dim_t rows = 1; rows <= 3; rows += 2) {
+        af_array wide = random_array(f32, DIMS(rows, 70, 3), 0, 1), tall = turned(wide);
+        EXPECT_TURNED(CALL(af_resize, wide, 5, 90, AF_INTERP_BILINEAR),
+                      CALL(af_resize, tall, 90, 5, AF_INTERP_BILINEAR), 1e-6);
+        EXPECT_TURNED(CALL(af_rgb2hsv, wide), CALL(af_rgb2hsv, tall), 1e-6);
+        EXPECT_TURNED(CALL(af_translate, wide, 1, -3, 4, 80, AF_INTERP_NEAREST),
+                      CALL(af_translate, tall, -3, 1, 80, 4, AF_INTERP_NEAREST), 0);
+        EXPECT_TURNED(CALL(af_scale, wide, 2, 1.25F, 5, 80, AF_INTERP_BILINEAR),
+                      CALL(af_scale, tall, 1.25F, 2, 80, 5, AF_INTERP_BILINEAR), 1e-6);
+        EXPECT_TURNED(CALL(af_pad, wide, 2, (dim_t[]){1, 4}, 2, (dim_t[]){2, 0}, AF_PAD_SYM),
+                      CALL(af_pad, tall, 2, (dim_t[]){4, 1}, 2, (dim_t[]){0, 2}, AF_PAD_SYM), 0);
+    }
+}

@@ -5,9 +5,13 @@
 
 // Whether the columns are too short for that and the rows are long, so that it is faster to work on
 // the transpose and turn the result back. The transpose of a single row costs nothing.
-static inline bool has_short_columns(const Array *a) {
+static inline bool columns_are_short(af_dtype type, Shape dims) {
     enum { SHORT_BYTES = 64 };
-    dim_t rows = a->dims.n[0], columns = a->dims.n[1];
-    return array_elements(a) && rows < SHORT_BYTES / type_size(a->type) &&
+    dim_t rows = dims.n[0], columns = dims.n[1];
+    return rows && rows < SHORT_BYTES / type_size(type) &&
            columns >= MAXIMUM(8 * rows, SHORT_BYTES);
+}
+
+static inline bool has_short_columns(const Array *a) {
+    return array_elements(a) && columns_are_short(a->type, a->dims);
 }

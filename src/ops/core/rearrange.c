@@ -5,7 +5,7 @@
 
 #include "ops/core/elementwise.h"
 #include "ops/core/index.h"
-#include "ops/core/layout.h"
+#include "ops/core/orientation.h"
 
 Array *join(Call *call, int dim, Array *const *arrays, dim_t count) {
     Array *first = NULL;
@@ -67,6 +67,10 @@ Array *pad(Call *call, Array *a, Shape before, Shape after, af_border_type borde
               !__builtin_add_overflow(dims.n[d], before.n[d], &dims.n[d]) &&
                   !__builtin_add_overflow(dims.n[d], after.n[d], &dims.n[d]),
               AF_ERR_SIZE, "the padded array would be too large");
+    }
+    if (columns_are_short(a->type, dims) && shape_fits(dims)) {
+        return transpose(call, pad(call, transpose(call, a), shape_swapped(before, 0, 1),
+                                   shape_swapped(after, 0, 1), border));
     }
     // Block d is whole along the dimensions below d, and leaves out the borders of the others.
     Array *blocks[AF_MAX_DIMS + 1] = {[AF_MAX_DIMS] = array_allocate(call, a->type, dims)};

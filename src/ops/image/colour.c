@@ -2,6 +2,7 @@
 #include "ops/image/colour.h"
 
 #include "backend/kernels/image/colour.kernel.h"
+#include "ops/core/orientation.h"
 #include "ops/core/rearrange.h"
 #include "ops/image/pixels.h"
 
@@ -26,6 +27,10 @@ Array *grey_to_rgb(Call *call, Array *a, double red, double green, double blue) 
 }
 
 static Array *convert(Call *call, Array *a, ColourParameters parameters) {
+    if (has_short_columns(a)) {
+        Shape column = shape_of(shape_below(a->dims, 2), 1, a->dims.n[2], a->dims.n[3]);
+        return reshape(call, convert(call, reshape(call, a, column), parameters), a->dims);
+    }
     a = with_unit_stride(call, cast(call, a, real_result_type(a->type)));
     parameters.in = frame_of(a);
     Array *out = array_allocate(call, a->type, a->dims);

@@ -8,6 +8,7 @@
 #include "backend/kernels/image/warp_linear.kernel.h"
 #include "backend/kernels/image/warp_nearest.kernel.h"
 #include "backend/kernels/image/warp_smooth.kernel.h"
+#include "ops/core/orientation.h"
 #include "ops/image/pixels.h"
 
 // The bits in a position along a side: a warp holds it as a float, a resize as an integer.
@@ -35,8 +36,25 @@ static Array *interpolated_form(Call *call, Array *a, bool bilinear) {
         call, direct ? a : cast(call, boolean_bytes(call, a, u8), exact_real_type(call, a->type)));
 }
 
+// The transpose of the result, by mappings that take an output pixel's column first.
+static Array *warp_turned(Call *call, Array *a, Warp how) {
+    dim_t count = how.batch[0] * how.batch[1];
+    Mapping *turned = call_scratch(call, (size_t)count * sizeof *turned);
+    if (call->error) return array_failed();
+    for (dim_t i = 0; i < count; i++) {
+        for (int k = 0; k < 3; k++) {
+            for (int j = 0; j < 3; j++)
+                turned[i].rows[k][j] = how.mappings[i].rows[k][j < 2 ? 1 - j : j];
+        }
+    }
+    how.mappings = turned;
+    how.dims = shape_swapped(how.dims, 0, 1);
+    return warp(call, a, &how);
+}
+
 Array *warp(Call *call, Array *a, const Warp *how) {
     if (!check_sides(call, a->dims, WARP_BITS)) return array_failed();
+    if (columns_are_short(a->type, how->dims)) return transpose(call, warp_turned(call, a, *how));
     bool copies = copies_pixels(how->method);
     if (type_is(a->type, KIND_COMPLEX) && !copies) {
         return binary(call, OP_COMPLEX, warp(call, real_part(call, a), how),
@@ -88,6 +106,8 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
     Shape dims = shape_of(rows, columns, a->dims.n[2], a->dims.n[3]);
     if (!check_sides(call, a->dims, RESIZE_BITS) || !check_sides(call, dims, RESIZE_BITS))
         return array_failed();
+    if (columns_are_short(a->type, dims) && has_short_columns(a))
+        return transpose(call, resize(call, transpose(call, a), dims.n[1], dims.n[0], method));
     if (type_is(a->type, KIND_COMPLEX) && !copies_pixels(method)) {
         return binary(call, OP_COMPLEX, resize(call, real_part(call, a), rows, columns, method),
                       resize(call, imaginary_part(call, a), rows, columns, method));
