@@ -108,7 +108,17 @@ static bool is_in_range(Call *call, Array *a, double least) {
     return first_element(call, all_true(call, fits, EVERY_DIM)).u8;
 }
 
+static bool is_widened_single(Sample s) {
+    return !s.weights && type_real(s.values->type) == f32 && type_is_double(s.working);
+}
+
 Array *mean_of(Call *call, Sample s) {
+    // Means of columns stay pending, so that they can fuse with what goes back over the column.
+    bool of_columns = s.dim == 0 && shape_above(s.values->dims, 0) > 1;
+    if (backend_tuning.free_reads && is_widened_single(s) && !of_columns) {
+        Array *narrow = evaluate(call, average(call, s, s.values, 0));
+        if (is_in_range(call, narrow, 0)) return cast(call, narrow, s.working);
+    }
     Array *mean = average(call, s, values_of(call, s), 0);
     if (!needs_scaling(s)) return mean;
     if (tries_unscaled(s) && is_in_range(call, mean = evaluate(call, mean), 0)) return mean;
@@ -134,8 +144,8 @@ static Array *origin_of(Call *call, Sample s) {
 }
 
 static Centre centre_of(Call *call, Sample s) {
-    if (!s.weights && type_real(s.values->type) == f32 && type_is_double(s.working))
-        return (Centre){evaluate(call, mean_of(call, s))};
+    if (is_widened_single(s))
+        return (Centre){evaluate(call, average(call, s, values_of(call, s), 0))};
     Array *origin = origin_of(call, s);
     Array *rest = average(call, s, offsets(call, s, origin, NULL), 0);
     if (!needs_scaling(s)) return (Centre){origin, evaluate(call, rest)};
