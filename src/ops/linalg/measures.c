@@ -31,13 +31,13 @@ af_cdouble determinant(Call *call, Array *a) {
     double complex product = 1;
     for (dim_t i = 0; i < n && !call->error; i++) {
         af_cdouble factor = scalar_at(a->type, factors, i);
-        if (type_is(a->type, KIND_COMPLEX)) product *= CMPLX(factor.real, factor.imag);
+        if (type_is(a->type, KIND_COMPLEX)) product *= __builtin_complex(factor.real, factor.imag);
         else product = creal(product) * factor.real;
         if (pivots[i] != i + 1) product = -product;
         int shift = 0;
         double size = fmax(fabs(creal(product)), fabs(cimag(product)));
         if (isfinite(size)) frexp(size, &shift);
-        product = CMPLX(ldexp(creal(product), -shift), ldexp(cimag(product), -shift));
+        product = __builtin_complex(ldexp(creal(product), -shift), ldexp(cimag(product), -shift));
         exponent += shift;
     }
     // Adding zero turns -0 into 0.
