@@ -11,6 +11,6 @@ KERNEL(mark_roots);
 #define PARAMETERS UnionFindParameters
 #define BUFFERS(X) X(T, out) X(const uint32_t, parents) X(const T, mask)
 
-ELEMENT { out[i] = (T)((mask[i] != 0) & (parents[i] == (uint32_t)i)); }
+ELEMENT { out[i] = (T)(mask[i] && parents[i] == (uint32_t)i); }
 
 #endif
