@@ -37,7 +37,8 @@ struct DLManagedTensor;
 /**
  * Makes an array over a DLPack tensor of up to four dimensions on the active backend, and calls its
  * deleter as afx_wrap_array() calls `release`. Dimension `d` of the tensor is dimension `d` of the
- * array. After a failure the tensor is still the caller's.
+ * array. After a failure the tensor is still the caller's. On CUDA, first have the producer's work
+ * come before the legacy default stream, or before the one from afcu_get_stream().
  */
 AFAPI af_err afx_from_dlpack(af_array *out, struct DLManagedTensor *tensor);
 

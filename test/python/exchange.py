@@ -111,6 +111,25 @@ def a_refused_tensor_is_explained_and_freed():
     assert watch() is None
 
 
+def a_producer_on_cuda_is_told_which_stream_must_wait():
+    class Producer:
+        def __init__(self, device_type):
+            self.device_type = device_type
+
+        def __dlpack_device__(self):
+            return self.device_type, 0
+
+        def __dlpack__(self, *, stream=None):
+            self.stream = stream
+            return np.zeros(3).__dlpack__()
+
+    cpu, cuda, pinned, managed = 1, 2, 3, 13
+    for device_type, stream in (cpu, None), (cuda, 1), (pinned, None), (managed, 1):
+        producer = Producer(device_type)
+        libaf.from_dlpack(producer)
+        assert producer.stream == stream
+
+
 import_shares_memory()
 import_ends_in_either_order()
 export_ends_in_either_order()
@@ -118,3 +137,4 @@ an_export_that_nobody_takes_is_freed()
 every_type_makes_a_round_trip()
 functions_take_any_layout()
 a_refused_tensor_is_explained_and_freed()
+a_producer_on_cuda_is_told_which_stream_must_wait()

@@ -12,6 +12,10 @@ __all__ = ["from_dlpack", "to_dlpack"]
 _FRESH = b"dltensor"
 _USED = b"used_dltensor"
 
+_CUDA_MEMORY = (2, 13)  # kDLCUDA and kDLCUDAManaged
+# A producer has the stream that it is given wait for the tensor. libaf's own waits for this one.
+_LEGACY_STREAM = 1
+
 _new_capsule = ctypes.PYFUNCTYPE(
     ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p
 )(("PyCapsule_New", ctypes.pythonapi))
@@ -89,7 +93,8 @@ def from_dlpack(source: Any) -> Any:
     """An `arrayfire.Array` over the memory of an object that has `__dlpack__`."""
     import arrayfire
 
-    capsule = source.__dlpack__()
+    on_cuda = hasattr(source, "__dlpack_device__") and source.__dlpack_device__()[0] in _CUDA_MEMORY
+    capsule = source.__dlpack__(stream=_LEGACY_STREAM) if on_cuda else source.__dlpack__()
     handle = ctypes.c_void_p()
     tensor = ctypes.c_void_p(_capsule_pointer(capsule, _FRESH))
     _call("afx_from_dlpack", ctypes.byref(handle), tensor)
