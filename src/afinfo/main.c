@@ -49,8 +49,9 @@ static const struct {
     {"version of libaf", "install all of libaf's libraries from one build"},
     {"older than the loader", "install all of libaf's libraries from one build"},
     {" AF_", "correct or unset the variable that the reason names"},
-    {"no OpenCL", "install the device's OpenCL driver (Debian: mesa-opencl-icd, intel-opencl-icd, "
-                  "nvidia-opencl-icd, or pocl-opencl-icd for the processor)"},
+    {"no OpenCL", "install the device's OpenCL driver (Debian: intel-opencl-icd, "
+                  "nvidia-opencl-icd, mesa-opencl-icd 26 or later, or pocl-opencl-icd for the "
+                  "processor)"},
 };
 
 static bool checking, has_failed;

@@ -175,9 +175,10 @@ static af_err compute(double *total) {
 }
 
 Test(cuda_faults, any_call_may_fail_and_nothing_is_lost) {
-    const char *const functions[] = {"cuStreamCreate",    "cuCtxSetCurrent",  "cuMemAlloc",
-                                     "cuMemcpyHtoDAsync", "cuModuleLoadData", "cuModuleGetFunction",
-                                     "cuLaunchKernel",    "cuMemcpyDtoHAsync"};
+    const char *const functions[] = {
+        "cuStreamCreate",      "cuCtxSetCurrent",   "cuCtxGetCurrent",
+        "cuMemAlloc",          "cuMemcpyHtoDAsync", "cuModuleLoadData",
+        "cuModuleGetFunction", "cuLaunchKernel",    "cuMemcpyDtoHAsync"};
     double total = 0;
     for (int i = 0; i < LENGTH(functions); i++) {
         standin_fail(functions[i], CUDA_ERROR_UNKNOWN, ALWAYS);

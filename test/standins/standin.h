@@ -17,6 +17,10 @@ long standin_calls(const char *function);
 // The bytes that are allocated on a device.
 size_t standin_allocated(int device);
 
+// Device memory as cuMemMap makes it: `count` chunks in a row, at the start of a range of addresses
+// that is twice as long. cuMemFree frees it.
+CUresult standin_allocate_in_chunks(CUdeviceptr *address, size_t chunk, int count);
+
 // What the devices were asked to do.
 typedef struct {
     long launches; // of kernels, and copies within a device or to it

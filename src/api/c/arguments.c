@@ -3,6 +3,7 @@
 
 #include "api/c/superseded.h"
 #include "api/c/writes.h"
+#include "backend/interface/backend.h"
 #include "ops/core/layout.h"
 
 Array *arg_described(Call *call, af_array handle, const char *name) {
@@ -27,9 +28,15 @@ Array *moved(Call *call, Array *array, int device) {
         return array_sparse(call, array->storage, array->dims, parts);
     }
     call->device = array->device;
-    const void *host = download_scratch(call, array);
+    array = contiguous(call, array);
     call->device = device;
-    return upload(call, array->type, array->dims, host);
+    Array *result = array_allocate(call, array->type, array->dims);
+    if (array_elements(result)) {
+        backend_copy_from(
+            call, result->layout.buffer->memory, array->device, array->layout.buffer->memory,
+            (size_t)array->layout.offset * (size_t)type_size(array->type), array_bytes(array));
+    }
+    return call->error ? array_failed() : result;
 }
 
 static Array *on_device(Call *call, af_array handle, Array *array, int device) {

@@ -27,7 +27,9 @@ void *backend_program_build(Call *call, const char *source, const char *options)
     return NULL;
 }
 
-// There is never a marker or a program for these to be given.
+// There is never a second device, a marker or a program for these to be given.
+
+void backend_copy_from(Call *call, void *to, int device, void *from, size_t offset, size_t bytes) {}
 
 void backend_marker_free(int device, void *marker) {}
 

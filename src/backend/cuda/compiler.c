@@ -1,7 +1,9 @@
 // Compiling with NVRTC.
 #include "backend/cuda/compiler.h"
 
+#include <dlfcn.h>
 #include <nvrtc.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,6 +19,16 @@ static int best_architecture(int wanted) {
     return best;
 }
 
+// NVRTC opens this library by its name, and without our run path, which may be the only way to the
+// toolkit. It does find one that is loaded. If this fails, NVRTC's log says what is missing.
+static void load_builtins(void) {
+    int major = 0, minor = 0;
+    char file[64];
+    nvrtcVersion(&major, &minor);
+    snprintf(file, sizeof file, "libnvrtc-builtins.so.%d.%d", major, minor);
+    if (!dlopen(file, RTLD_NOW | RTLD_LOCAL)) dlerror();
+}
+
 static const char *compile_log(Call *call, nvrtcProgram program) {
     size_t bytes = 0;
     char *log = nvrtcGetProgramLogSize(program, &bytes) ? NULL : call_scratch(call, bytes);
@@ -25,6 +37,8 @@ static const char *compile_log(Call *call, nvrtcProgram program) {
 
 Binary cuda_compile(Call *call, const CudaDevice *device, const char *source,
                     const char *const *options, int count, af_err rejection) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_builtins);
     Binary binary = {0};
     int architecture = best_architecture(device->architecture);
     bool native = architecture == device->architecture;

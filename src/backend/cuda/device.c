@@ -4,6 +4,7 @@
 #include <nvrtc.h>
 #include <stdio.h>
 
+#include "backend/common/runtime/session.h"
 #include "backend/interface/services.h"
 #include "base/environment.h"
 #include "base/lock.h"
@@ -51,6 +52,7 @@ static void describe(Call *call, CudaDevice *device, int ordinal, int driver_ver
     device->architecture = 10 * major + minor;
     device->driver.group_size = 256;
     device->driver.argument_bytes = MOST_ARGUMENT_BYTES;
+    device->driver.always_wide = environment_flag("AF_WIDE_POSITIONS");
     facts->serial = ordinal;
     facts->has_double = facts->accelerated = true;
     snprintf(facts->platform, sizeof facts->platform, "CUDA");
@@ -97,17 +99,18 @@ const DriverFacts *driver_facts(int device) { return &devices[device].driver; }
 const CudaDevice *cuda_device_at(int device) { return &devices[device]; }
 
 // The primary context is the one that the CUDA runtime uses too, so pointers can be shared with it.
+// The stream keeps in order with the legacy default one, on which DLPack's imports rely.
 static void open_stream(Call *call, CudaDevice *device) {
     if (!CUDA(call, cuDevicePrimaryCtxRetain, &device->context, device->id)) return;
-    if (CUDA(call, cuCtxSetCurrent, device->context) &&
-        CUDA(call, cuStreamCreate, &device->stream, CU_STREAM_DEFAULT)) {
-        atomic_store(&device->opened, true);
-    } else {
-        cuDevicePrimaryCtxRelease(device->id);
+    if (CUDA(call, cuCtxPushCurrent, device->context)) {
+        CUDA(call, cuStreamCreate, &device->stream, CU_STREAM_DEFAULT);
+        cuCtxPopCurrent(NULL);
     }
+    if (call->error) cuDevicePrimaryCtxRelease(device->id);
+    else atomic_store(&device->opened, true);
 }
 
-CudaDevice *cuda_device(Call *call, int device) {
+CudaDevice *cuda_open(Call *call, int device) {
     CudaDevice *self = &devices[device];
     CUresult fault = atomic_load(&self->fault);
     CHECK(call, !forked, AF_ERR_RUNTIME,
@@ -121,21 +124,43 @@ CudaDevice *cuda_device(Call *call, int device) {
         if (!atomic_load(&self->opened)) open_stream(call, self);
         lock_release(&opening);
     }
-    return !call->error && CUDA(call, cuCtxSetCurrent, self->context) ? self : NULL;
+    return call->error ? NULL : self;
 }
 
-bool cuda_enter_quietly(int device) {
-    return !forked && cuCtxSetCurrent(devices[device].context) == CUDA_SUCCESS;
+static void restore_context(void *context) { cuCtxSetCurrent(context); }
+
+// The CUDA runtime, and so PyTorch, takes its device from the current context. A thread gets its
+// own back; one that had none keeps that of its active device.
+CudaDevice *cuda_device(Call *call, int device) {
+    CudaDevice *self = cuda_open(call, device);
+    CUcontext before = NULL;
+    if (!self || !CUDA(call, cuCtxGetCurrent, &before)) return NULL;
+    if (before == self->context) return self;
+    if (!CUDA(call, cuCtxSetCurrent, self->context)) return NULL;
+    if (before || device != thread_session.device) call_own(call, before, restore_context);
+    return call->error ? NULL : self;
 }
+
+// A free may wait for the work that uses its object, but is not promised to.
+bool cuda_begin_freeing(int device, bool in_use) {
+    if (forked || cuCtxPushCurrent(devices[device].context) != CUDA_SUCCESS) return false;
+    if (in_use) cuStreamSynchronize(devices[device].stream);
+    return true;
+}
+
+void cuda_end_freeing(void) { cuCtxPopCurrent(NULL); }
 
 bool cuda_relieve(const Call *call) {
-    return memory_relieve(call->device) && cuda_enter_quietly(call->device);
+    return memory_relieve(call->device) &&
+           cuCtxSetCurrent(devices[call->device].context) == CUDA_SUCCESS;
 }
 
-// The CUDA runtime follows the current context, so this stands in for cudaSetDevice. A device that
-// is past use can still be chosen, to ask about it or to release what it holds.
+// This stands in for cudaSetDevice. A device that is past use can still be chosen, to ask about it
+// or to release what it holds.
 void backend_select(Call *call) {
-    if (!forked && !atomic_load(&devices[call->device].fault)) cuda_device(call, call->device);
+    const CudaDevice *self = &devices[call->device];
+    if (!forked && !atomic_load(&self->fault) && cuda_open(call, call->device))
+        CUDA(call, cuCtxSetCurrent, self->context);
 }
 
 void backend_synchronize(Call *call, int device) {

@@ -16,14 +16,21 @@ typedef struct {
     _Atomic(CUresult) fault; // an error that has ruined the context for good
 } CudaDevice;
 
-// The device, with its context current on this thread; null on failure.
+// The device, with its context current on this thread until the call ends or unwinds past this
+// point; null on failure.
 CudaDevice *cuda_device(Call *call, int device);
+
+// The same, but the current context stays.
+CudaDevice *cuda_open(Call *call, int device);
 
 // The device as it is, open or not.
 const CudaDevice *cuda_device_at(int device);
 
-// The same for freeing, which has no one to tell of a failure.
-bool cuda_enter_quietly(int device);
+// These go round a free, which has no one to tell of a failure; if the first gives false, there is
+// nothing to do. It makes the context current, and waits if queued work may have the object
+// `in_use`.
+bool cuda_begin_freeing(int device, bool in_use);
+void cuda_end_freeing(void);
 
 // memory_relieve, after which call->device's context is current, whatever the user's hook did.
 bool cuda_relieve(const Call *call);

@@ -94,7 +94,10 @@ void *backend_fft_plan(Call *call, const FftShape *shape) {
 }
 
 void backend_fft_destroy(int device, const FftShape *shape, void *plan) {
-    if (cuda_enter_quietly(device)) cufft.cufftDestroy(((Plan *)plan)->handle);
+    if (cuda_begin_freeing(device, true)) {
+        cufft.cufftDestroy(((Plan *)plan)->handle);
+        cuda_end_freeing();
+    }
     free(plan);
 }
 

@@ -38,7 +38,9 @@ void *backend_mark(Call *call) {
 }
 
 void backend_marker_free(int device, void *marker) {
-    if (cuda_enter_quietly(device)) cuEventDestroy(marker);
+    if (!cuda_begin_freeing(device, false)) return;
+    cuEventDestroy(marker);
+    cuda_end_freeing();
 }
 
 void backend_marker_block(Call *call, void *marker) {
@@ -71,9 +73,9 @@ af_err afcu_get_native_id(int *nativeid, int id) {
 
 af_err afcu_set_native_id(int nativeid) {
     Call call = call_begin(__func__);
-    if (check_device(&call, nativeid, "nativeid") && cuda_device(&call, call.device = nativeid)) {
-        thread_session.device = nativeid;
-    }
+    if (check_device(&call, nativeid, "nativeid") && cuda_open(&call, call.device = nativeid))
+        backend_select(&call);
+    if (!call.error) thread_session.device = nativeid;
     return call_end(&call);
 }
 

@@ -1,4 +1,4 @@
-// CUDA's device and page-locked memory.
+// Allocating and adopting CUDA's device and page-locked memory.
 #include "backend/cuda/device.h"
 #include "backend/interface/services.h"
 
@@ -27,11 +27,11 @@ void *backend_allocate(Call *call, size_t bytes, MemoryKind kind, const char **r
     return allocated ? memory.block : NULL;
 }
 
-// Both kinds of free wait for the device, so queued work never sees its memory go.
 void backend_free(int device, void *block, size_t bytes, bool pinned) {
-    if (!cuda_enter_quietly(device)) return;
+    if (!cuda_begin_freeing(device, true)) return;
     if (pinned) cuMemFreeHost(block);
     else cuMemFree(cuda_address(block, 0));
+    cuda_end_freeing();
 }
 
 // A kernel that touched another device's memory would ruin the context. Any device can reach pinned
@@ -47,57 +47,30 @@ static void check_device_of(Call *call, CUdeviceptr address) {
           call->device);
 }
 
+// The bytes of memory from an address on, counted at least as far as `wanted`. A range of addresses
+// may be mapped a chunk at a time, as PyTorch's expandable segments are, and only in part.
+static size_t room_at(CUdeviceptr address, size_t wanted) {
+    CUdeviceptr range = 0, start = 0, end = address;
+    size_t range_bytes = 0, bytes = 0;
+    cuPointerGetAttribute(&range, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address);
+    cuPointerGetAttribute(&range_bytes, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address);
+    while (cuMemGetAddressRange(&start, &bytes, end) == CUDA_SUCCESS && start + bytes > end) {
+        end = start + bytes;
+        if (end - address >= wanted || end >= range + range_bytes) break;
+    }
+    return (size_t)(end - address);
+}
+
 void backend_check_adopted(Call *call, void *block, size_t bytes) {
-    CUdeviceptr address = cuda_address(block, 0), start = 0;
-    size_t size = 0;
+    CUdeviceptr address = cuda_address(block, 0);
     if (!cuda_device(call, call->device)) return;
-    CHECK(call, cuMemGetAddressRange(&start, &size, address) == CUDA_SUCCESS, AF_ERR_ARG,
-          "data (%p) is not CUDA device memory", block);
+    size_t room = room_at(address, bytes);
+    CHECK(call, room, AF_ERR_ARG, "data (%p) is not CUDA device memory", block);
     check_device_of(call, address);
     CHECK(call, address % WIDEST_ACCESS == 0, AF_ERR_ARG, "data (%p) is not aligned to %d bytes",
           block, WIDEST_ACCESS);
-    size_t room = size - (size_t)(address - start);
     CHECK(call, bytes <= room, AF_ERR_SIZE, "the array needs %zu bytes, but data (%p) has %zu",
           bytes, block, room);
 }
 
 void backend_free_adopted(int device, void *block) { backend_free(device, block, 0, false); }
-
-void backend_start_write(Call *call, void *block, size_t offset, const void *source, size_t bytes) {
-    const CudaDevice *device = cuda_device(call, call->device);
-    if (device) {
-        CUDA(call, cuMemcpyHtoDAsync, cuda_address(block, offset), source, bytes, device->stream);
-    }
-}
-
-void backend_write(Call *call, void *block, size_t offset, const void *source, size_t bytes) {
-    backend_start_write(call, block, offset, source, bytes);
-    if (call->error) return;
-    // The driver has copied ordinary memory by now, but reads memory that it knows only later.
-    CUmemorytype type;
-    if (cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, cuda_address(source, 0)) ==
-        CUDA_SUCCESS) {
-        backend_synchronize(call, call->device);
-    }
-}
-
-void backend_start_read(Call *call, void *destination, void *block, size_t offset, size_t bytes) {
-    const CudaDevice *device = cuda_device(call, call->device);
-    if (device) {
-        CUDA(call, cuMemcpyDtoHAsync, destination, cuda_address(block, offset), bytes,
-             device->stream);
-    }
-}
-
-void backend_read(Call *call, void *destination, void *block, size_t offset, size_t bytes) {
-    backend_start_read(call, destination, block, offset, bytes);
-    if (!call->error) backend_synchronize(call, call->device);
-}
-
-void backend_copy(Call *call, void *to, size_t to_offset, void *from, size_t from_offset,
-                  size_t bytes) {
-    const CudaDevice *device = cuda_device(call, call->device);
-    if (device)
-        CUDA(call, cuMemcpyDtoDAsync, cuda_address(to, to_offset), cuda_address(from, from_offset),
-             bytes, device->stream);
-}

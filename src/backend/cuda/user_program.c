@@ -36,9 +36,9 @@ void *backend_program_build(Call *call, const char *source, const char *options)
 }
 
 void backend_program_free(int device, void *program) {
-    if (!cuda_enter_quietly(device)) return;
-    cuStreamSynchronize(cuda_device_at(device)->stream);
+    if (!cuda_begin_freeing(device, true)) return;
     cuModuleUnload(program);
+    cuda_end_freeing();
 }
 
 // The driver reads as many values as the kernel takes, of its sizes. Since 12.4 it can say which.

@@ -11,6 +11,7 @@ typedef struct {
     int group_size;     // threads; a power of two, at most 256
     int units;          // multiprocessors
     int argument_bytes; // the room for a kernel's arguments; at least 1,024
+    bool always_wide;   // for tests: positions have 64 bits even where 32 would do
     // Everything besides the source that a compiled kernel depends on.
     char identity[512];
 } DriverFacts;

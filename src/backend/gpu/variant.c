@@ -107,7 +107,7 @@ void variant_choose(Variant *variant, const DriverFacts *facts, const Program *p
 
     variant->width = (uint8_t)choose_width(program, reduction);
     variant->ragged = program->rank > 1 && program->dims.n[0] % variant->width;
-    variant->wide = shape_elements(program->dims) >= 1 << 30;
+    variant->wide = facts->always_wide || shape_elements(program->dims) >= 1 << 30;
     for (int i = 0; i < program->input_count; i++) {
         variant->inputs[i] =
             choose_access(variant, program, &program->inputs[i], program_input_wrap(program, i));

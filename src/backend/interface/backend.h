@@ -46,6 +46,10 @@ void backend_read(Call *call, void *destination, void *block, size_t offset, siz
 void backend_copy(Call *call, void *to, size_t to_offset, void *from, size_t from_offset,
                   size_t bytes);
 
+// Copies from a block of another device to the start of one of call->device, in order with the work
+// of both.
+void backend_copy_from(Call *call, void *to, int device, void *from, size_t offset, size_t bytes);
+
 // Primitives
 
 // Writes each result of the program to its output.

@@ -7,6 +7,7 @@
 #include "backend/host/pool.h"
 #include "backend/opencl/opencl.h"
 #include "base/environment.h"
+#include "base/output.h"
 
 enum { MAX_PLATFORMS = 16, NO_PLATFORM = -1001, LARGEST_GROUP = 256 };
 
@@ -14,6 +15,7 @@ const af_backend backend_id = AF_BACKEND_OPENCL;
 
 static OpenclDevice devices[MAX_DEVICES];
 static atomic_int device_count;
+static int largest_group = LARGEST_GROUP;
 static bool forked;
 static atomic_bool synchronous;
 static Lock opening = LOCK_INITIALIZER, adding = LOCK_INITIALIZER;
@@ -60,8 +62,10 @@ static void describe(OpenclDevice *device, cl_device_id id, cl_platform_id platf
                                 ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                                 : "-cl-std=CL1.2 -w";
     device->driver.units = (int)units;
+    device->driver.always_wide = environment_flag("AF_WIDE_POSITIONS");
     device->driver.argument_bytes = (int)MINIMUM(parameters, MOST_ARGUMENT_BYTES);
     device->driver.group_size = LARGEST_GROUP;
+    group = MINIMUM(group, (size_t)largest_group);
     while (device->driver.group_size > 1 && (size_t)device->driver.group_size > group)
         device->driver.group_size /= 2;
     snprintf(device->driver.identity, sizeof device->driver.identity, "%.127s|%.200s|%s|%.64s",
@@ -84,16 +88,59 @@ static cl_device_type read_types(Call *call, const char *variable, cl_device_typ
     return types ? types : otherwise;
 }
 
+typedef struct {
+    char text[256];
+} Refusal;
+
+// Why libaf cannot use a device, or null if it can.
+static const char *objection_to(cl_device_id id) {
+    cl_platform_id platform = NULL;
+    cl_bool available = CL_FALSE, compiles = CL_FALSE;
+    char version[32], driver[32], platform_name[128] = "";
+    ask_text(id, CL_DEVICE_VERSION, version, sizeof version);
+    ask_text(id, CL_DRIVER_VERSION, driver, sizeof driver);
+    ASK(id, CL_DEVICE_AVAILABLE, available);
+    ASK(id, CL_DEVICE_COMPILER_AVAILABLE, compiles);
+    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL);
+    int major = 0, minor = 0;
+    sscanf(version, "OpenCL %d.%d", &major, &minor);
+    if (10 * major + minor < 12) return "its driver is older than OpenCL 1.2";
+    if (!available) return "its driver says that it is unavailable";
+    if (!compiles) return "its driver has no compiler";
+    // Mesa 25.0 drops a store to a struct that is then copied, and Mesa 22.3's compiler crashes.
+    if (strcmp(platform_name, "rusticl") == 0 && strtol(driver, NULL, 10) < 26)
+        return "before Mesa 26, rusticl miscompiles kernels and gives wrong sums";
+    return NULL;
+}
+
+// Gives whether libaf can use the device. If not, `refusal` says why.
+static bool is_usable(cl_device_id id, Refusal *refusal) {
+    const char *objection = objection_to(id);
+    if (!objection) return true;
+    char name[128];
+    ask_text(id, CL_DEVICE_NAME, name, sizeof name);
+    snprintf(refusal->text, sizeof refusal->text, "%s is refused: %s", name, objection);
+    return false;
+}
+
+// Of devices of one type, those with memory of their own come first: a card before the graphics
+// that are built into the processor.
 static void add_devices(const cl_platform_id *platforms, cl_uint platform_count,
-                        cl_device_type type) {
-    for (cl_uint p = 0; p < platform_count && type; p++) {
+                        cl_device_type type, Refusal *refusal) {
+    for (cl_uint turn = 0; turn < 2 * platform_count && type; turn++) {
+        cl_platform_id platform = platforms[turn % platform_count];
         cl_device_id ids[MAX_DEVICES];
         cl_uint count = 0;
-        if (clGetDeviceIDs(platforms[p], type, MAX_DEVICES, ids, &count) != CL_SUCCESS) continue;
-        for (cl_uint i = 0; i < count && device_count < MAX_DEVICES; i++) {
-            int known = 0;
-            while (known < device_count && devices[known].id != ids[i]) known++;
-            if (known == device_count) describe(&devices[device_count++], ids[i], platforms[p]);
+        if (clGetDeviceIDs(platform, type, MAX_DEVICES, ids, &count) != CL_SUCCESS) continue;
+        for (cl_uint i = 0; i < MINIMUM(count, MAX_DEVICES) && device_count < MAX_DEVICES; i++) {
+            cl_bool integrated = CL_FALSE;
+            ASK(ids[i], CL_DEVICE_HOST_UNIFIED_MEMORY, integrated);
+            if (!integrated != (turn < platform_count) || opencl_find_device(ids[i], NULL) >= 0)
+                continue;
+            if (is_usable(ids[i], refusal)) describe(&devices[device_count++], ids[i], platform);
+            else if (environment_traces("platform"))
+                print_fully(stderr, "[platform] %s\n", refusal->text);
         }
     }
 }
@@ -104,6 +151,7 @@ bool opencl_is_forked(void) { return forked; }
 
 bool backend_start(Call *call) {
     if (!pool_configure(call)) return false;
+    call->error = environment_integer(call->name, "AF_OPENCL_GROUP_SIZE", 1, &largest_group);
     cl_device_type allowed = read_types(call, "AF_OPENCL_DEVICE_TYPE", CL_DEVICE_TYPE_ALL);
     const cl_device_type order[] = {read_types(call, "AF_OPENCL_DEFAULT_DEVICE_TYPE", 0),
                                     CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR,
@@ -116,8 +164,11 @@ bool backend_start(Call *call) {
         "no OpenCL platform is installed (CL_PLATFORM_NOT_FOUND_KHR); install the driver for your "
         "GPU, or PoCL to run on the processor");
     if (!opencl_check(call, status, "clGetPlatformIDs")) return false;
+    Refusal refusal = {""};
     for (int i = 0; i < COUNT_OF(order); i++)
-        add_devices(platforms, MINIMUM(count, MAX_PLATFORMS), order[i] & allowed);
+        add_devices(platforms, MINIMUM(count, MAX_PLATFORMS), order[i] & allowed, &refusal);
+    CHECK(call, device_count || !*refusal.text, AF_ERR_DRIVER, "no OpenCL device will do; %s",
+          refusal.text);
     if (!REQUIRE(
             call, device_count, AF_ERR_DRIVER, "no OpenCL device was found (CL_DEVICE_NOT_FOUND)%s",
             allowed == CL_DEVICE_TYPE_ALL ? "" : " of the type that AF_OPENCL_DEVICE_TYPE names")) {
@@ -182,6 +233,8 @@ static bool vacate(int number) {
 }
 
 void opencl_add_device(Call *call, cl_device_id id, cl_context context, cl_command_queue queue) {
+    Refusal refusal;
+    if (!REQUIRE(call, is_usable(id, &refusal), AF_ERR_NOT_SUPPORTED, "%s", refusal.text)) return;
     cl_platform_id platform = NULL;
     clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     lock_acquire(&adding);
@@ -253,7 +306,9 @@ void opencl_queued(Call *call, OpenclDevice *device) {
     bool first = !atomic_flag_test_and_set(&registered);
     bool compiling = opencl_has_new_kernel && (device->type & CL_DEVICE_TYPE_CPU) &&
                      !device->users && !device->queue_lent;
+    // Until a flush, a driver need not start, and the device would idle while the host works.
     if (!call->error && (synchronous || first || compiling)) OPENCL(call, clFinish, device->queue);
+    else if (!call->error) OPENCL(call, clFlush, device->queue);
     if (first || opencl_has_new_kernel) atexit(finish_for_good);
     opencl_has_new_kernel = false;
     finish_when_thread_ends();

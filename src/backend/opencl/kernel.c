@@ -82,6 +82,17 @@ static cl_int enqueue(OpenclDevice *device, cl_kernel kernel, dim_t groups,
     return status;
 }
 
+// A kernel that takes many registers may allow smaller groups than its device does. The kernels of
+// one algorithm must agree on their size, so it cannot be lowered for one alone.
+static void explain_group_limit(Call *call, const OpenclDevice *device, cl_kernel kernel) {
+    size_t most = SIZE_MAX;
+    clGetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most,
+                             NULL);
+    CHECK(call, most >= (size_t)device->driver.group_size, AF_ERR_NOT_SUPPORTED,
+          "%s cannot run a kernel in groups of %d threads; set AF_OPENCL_GROUP_SIZE=%zu",
+          device->facts.name, device->driver.group_size, most);
+}
+
 void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments) {
     OpenclDevice *device = opencl_device(call, call->device);
     if (!device) return;
@@ -91,6 +102,7 @@ void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments)
         clFinish(device->queue);
         status = enqueue(device, kernel, groups, arguments);
     }
+    if (status) explain_group_limit(call, device, kernel);
     opencl_check(call, status, "clEnqueueNDRangeKernel");
     opencl_queued(call, device);
 }

@@ -134,4 +134,16 @@ void backend_copy(Call *call, void *to, size_t to_offset, void *from, size_t fro
                   size_t bytes) {
     if (to == from && to_offset == from_offset) return;
     ENQUEUE(call, clEnqueueCopyBuffer, from, to, from_offset, to_offset, bytes);
+    if (!call->error) OPENCL(call, clFlush, opencl_device_at(call->device)->queue);
+}
+
+// Each device has its own context, and no command reaches into another.
+void backend_copy_from(Call *call, void *to, int device, void *from, size_t offset, size_t bytes) {
+    int mark = call_mark(call), own = call->device;
+    void *host = call_scratch(call, bytes);
+    call->device = device;
+    backend_read(call, host, from, offset, bytes);
+    call->device = own;
+    backend_write(call, to, 0, host, bytes);
+    call_unwind(call, mark);
 }

@@ -114,3 +114,12 @@ CUresult cuCtxGetDevice(CUdevice *device) {
     *device = current->ordinal;
     return CUDA_SUCCESS;
 }
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+    ENTER(NEEDS_CONTEXT);
+    DEMAND(peer && peer != current && peer->retains, INVALID_CONTEXT);
+    DEMAND(!flags, INVALID_VALUE);
+    DEMAND(!current->reaches_peer, PEER_ACCESS_ALREADY_ENABLED);
+    current->reaches_peer = true;
+    return CUDA_SUCCESS;
+}

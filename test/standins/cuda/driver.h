@@ -14,6 +14,7 @@ typedef struct Work Work;
 // A device, and its primary context, which is the only kind.
 typedef struct CUctx_st {
     int ordinal, architecture, retains;
+    bool reaches_peer; // in copies; a kernel never does
     CUresult fault;
     size_t allocated;
     Work *first, *last;

@@ -13,6 +13,7 @@ typedef struct Block {
     bool pinned;
     char *start, *pages;
     size_t bytes, page_bytes; // a guard page follows the pages
+    size_t chunk, reserved;   // of standin_allocate_in_chunks, and otherwise both `bytes`
 } Block;
 
 static Block *blocks;
@@ -68,19 +69,19 @@ static CUresult allocate(void **address, size_t bytes, bool pinned) {
     if (!pinned) current->allocated += bytes;
     *address = pinned ? pages : pages + page_bytes - round_up(bytes, ALIGNMENT);
     Block *block = malloc(sizeof *block);
-    *block = (Block){blocks, current, pinned, *address, pages, bytes, page_bytes};
+    *block = (Block){blocks, current, pinned, *address, pages, bytes, page_bytes, bytes, bytes};
     blocks = block;
     return CUDA_SUCCESS;
 }
 
-// Stricter than NVIDIA's driver, which frees device memory from any context.
+// Stricter than NVIDIA's driver, which frees device memory from any context, and which may wait
+// for the work that is queued.
 static CUresult release(const void *address, bool pinned) {
     Block **link = &blocks;
     while (*link && (*link)->start != address) link = &(*link)->next;
     Block *block = *link;
     DEMAND(block && block->pinned == pinned, INVALID_VALUE);
     DEMAND(pinned || block->device == current, INVALID_CONTEXT);
-    queue_run(current);
     if (!pinned) current->allocated -= block->bytes;
     munmap(block->pages, block->page_bytes + page_size());
     *link = block->next;
@@ -93,6 +94,13 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
     void *start = NULL;
     CUresult result = allocate(&start, bytes, false);
     if (!result) *address = (CUdeviceptr)start;
+    return result;
+}
+
+CUresult standin_allocate_in_chunks(CUdeviceptr *address, size_t chunk, int count) {
+    ENTER(NEEDS_CONTEXT);
+    CUresult result = cuMemAlloc(address, chunk * (size_t)count);
+    if (!result) blocks->chunk = chunk, blocks->reserved *= 2;
     return result;
 }
 
@@ -122,8 +130,8 @@ CUresult cuMemGetAddressRange(CUdeviceptr *start, size_t *bytes, CUdeviceptr add
     ENTER(NEEDS_CONTEXT);
     const Block *block = block_around((void *)address, 1);
     DEMAND(block, NOT_FOUND);
-    if (start) *start = (CUdeviceptr)block->start;
-    if (bytes) *bytes = block->bytes;
+    if (start) *start = address - (address - (CUdeviceptr)block->start) % block->chunk;
+    if (bytes) *bytes = block->chunk;
     return CUDA_SUCCESS;
 }
 
@@ -139,7 +147,7 @@ CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdev
         CASE(DEVICE_ORDINAL, int, block->device->ordinal);
         CASE(IS_MANAGED, unsigned, 0);
         CASE(RANGE_START_ADDR, void *, block->start);
-        CASE(RANGE_SIZE, size_t, block->bytes);
+        CASE(RANGE_SIZE, size_t, block->reserved);
     default: return CUDA_ERROR_INVALID_VALUE;
     }
 }
@@ -149,7 +157,6 @@ typedef struct {
     const void *from;
     size_t bytes;
     Device *peer; // another device that holds one side
-    char staged[];
 } Copy;
 
 static void run_copy(void *arguments) {
@@ -168,7 +175,7 @@ static void skip_copy_to_host(void *to, size_t bytes) {
     else memset(to, 0, bytes);
 }
 
-// Ordinary host memory is read at once. Anything else is read, and everything is written, later.
+// Everything is read and written later. NVIDIA promises no more, even for ordinary host memory.
 static CUresult queue_copy(void *to, bool to_device, const void *from, bool from_device,
                            size_t bytes, CUstream stream) {
     if (!bytes) return CUDA_SUCCESS;
@@ -179,12 +186,10 @@ static CUresult queue_copy(void *to, bool to_device, const void *from, bool from
     DEMAND((size_t)to - (size_t)from >= bytes && (size_t)from - (size_t)to >= bytes, INVALID_VALUE);
     log_copy(bytes, to_device, from_device);
     if (standin_skip() && !to_device) skip_copy_to_host(to, bytes);
-    bool staged = !block_around(from, bytes) && !standin_skip();
-    Copy *copy = queue_add(stream, run_copy, sizeof *copy + (staged ? bytes : 0));
+    Copy *copy = queue_add(stream, run_copy, sizeof *copy);
     DEMAND(copy, INVALID_HANDLE);
     Device *other = writer == current ? reader : writer;
     *copy = (Copy){to, from, bytes, other == current ? NULL : other};
-    if (staged) copy->from = memcpy(copy->staged, from, bytes);
     return CUDA_SUCCESS;
 }
 
@@ -205,6 +210,16 @@ CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream st
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
     ENTER(NEEDS_CONTEXT);
+    return queue_copy((void *)to, true, (void *)from, true, bytes, stream);
+}
+
+// Without access to the peer, the driver goes by way of the host.
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext writer, CUdeviceptr from, CUcontext reader,
+                           size_t bytes, CUstream stream) {
+    ENTER(NEEDS_CONTEXT);
+    DEMAND(holder((void *)to, bytes) == writer && holder((void *)from, bytes) == reader,
+           INVALID_VALUE);
+    if (!writer->reaches_peer && !reader->reaches_peer) log_copy(bytes, false, true);
     return queue_copy((void *)to, true, (void *)from, true, bytes, stream);
 }
 
