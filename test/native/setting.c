@@ -46,7 +46,7 @@ Test(setting, zero_means_off) { cr_assert_eq(compilations("0", 50000, 40), 0); }
 
 Test(setting, nonsense_is_named) {
     setenv("AF_CPU_NATIVE", "sometimes", 1);
-    cr_assert_eq(af_init(), AF_ERR_ARG);
+    cr_assert_eq(af_init(), AF_ERR_LOAD_LIB);
     char *message;
     af_get_last_error(&message, NULL);
     cr_assert_not_null(strstr(message, "AF_CPU_NATIVE is \"sometimes\""), "%s", message);

@@ -26,7 +26,7 @@ static const struct {
     double bound;
 } bounds[] = {
     {"af_*_deconv", 20},
-    {"af_confidence_cc af_gaussian_kernel af_nearest_neighbour", 8},
+    {"af_confidence_cc af_gaussian_kernel af_nearest_neighbour af_hamming_matcher", 8},
     {"af_fft_convolve[23]", 8}, // three spectra, each of a type wider than a byte
     {"af_set_intersect", 5},    // it sorts each set and then both, for a result that may be small
 };

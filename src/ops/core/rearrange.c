@@ -69,8 +69,11 @@ Array *pad(Call *call, Array *a, Shape before, Shape after, af_border_type borde
               AF_ERR_SIZE, "the padded array would be too large");
     }
     if (columns_are_short(a->type, dims) && shape_fits(dims)) {
-        return transpose(call, pad(call, transpose(call, a), shape_swapped(before, 0, 1),
-                                   shape_swapped(after, 0, 1), border));
+        int mark = call_mark(call);
+        a = transpose(call, pad(call, transpose(call, a), shape_swapped(before, 0, 1),
+                                shape_swapped(after, 0, 1), border));
+        array_unwind(call, mark, &a, 1);
+        return a;
     }
     // Block d is whole along the dimensions below d, and leaves out the borders of the others.
     Array *blocks[AF_MAX_DIMS + 1] = {[AF_MAX_DIMS] = array_allocate(call, a->type, dims)};

@@ -53,21 +53,39 @@ af_cdouble sum_of_all(Call *call, Array *a) {
                         isfinite(z.imag) ? z.imag : shrunk.imag / small};
 }
 
+// The elements scaled to about 1, and in *shifts the powers of two that did it. Both are pending.
+static Array *significands(Call *call, Array *a, Array **shifts) {
+    a = cast(call, a, has_double(call) ? type_common(a->type, f64) : type_computed(a->type));
+    *shifts = integer(call, 0);
+    for (int step = 0; step < 2; step++) { // a subnormal number takes both
+        Array *factors = unit_scale(call, size_of_parts(call, a));
+        Array *bits = unary(call, OP_ROUND, unary(call, OP_LOG2, factors));
+        *shifts = add(call, *shifts, cast(call, bits, s64));
+        a = multiply(call, a, factors);
+    }
+    return a;
+}
+
+// The products of the significands of `runs` runs from `first` on. Their powers of two are added
+// to *exponent. The expression is built for each use, since one that is reused is stored.
+static Array *short_products(Call *call, Array *a, dim_t first, dim_t length, dim_t runs,
+                             Array **exponent) {
+    a = reshape(call, slice(call, a, 0, first, length * runs, 1), shape_of(length, runs, 1, 1));
+    Array *shifts;
+    significands(call, a, &shifts);
+    *exponent = evaluate(call, subtract(call, *exponent, sum(call, shifts, EVERY_DIM)));
+    return flatten(call, product(call, significands(call, a, &shifts), 0));
+}
+
 // A tree of short products, with the powers of two kept apart.
 static af_cdouble product_by_significands(Call *call, Array *a) {
     enum { RUN = 64 };
     Array *exponent = integer(call, 0);
-    a = flatten(call, has_double(call) ? in_double(call, a) : a);
+    a = flatten(call, a);
     while (!call->error && array_elements(a) > 1) {
-        for (int step = 0; step < 2; step++) { // a subnormal number takes both
-            Array *factors = evaluate(call, unit_scale(call, size_of_parts(call, a)));
-            Array *shifts = cast(call, unary(call, OP_ROUND, unary(call, OP_LOG2, factors)), s64);
-            exponent = evaluate(call, subtract(call, exponent, sum(call, shifts, EVERY_DIM)));
-            a = evaluate(call, multiply(call, a, factors));
-        }
-        dim_t count = array_elements(a), runs = DIVIDE_UP(count, RUN);
-        a = join_two(call, 0, a, constant(call, a->type, shape_column(runs * RUN - count), 1));
-        a = flatten(call, product(call, reshape(call, a, shape_of(RUN, runs, 1, 1)), 0));
+        dim_t runs = (array_elements(a) - 1) / RUN, rest = array_elements(a) - runs * RUN;
+        Array *last = short_products(call, a, runs * RUN, rest, 1, &exponent);
+        a = runs ? join_two(call, 0, short_products(call, a, 0, RUN, runs, &exponent), last) : last;
     }
     af_cdouble z = first_number(call, a);
     long shift = first_element(call, exponent).s64;
@@ -76,11 +94,11 @@ static af_cdouble product_by_significands(Call *call, Array *a) {
 
 af_cdouble product_of_all(Call *call, Array *a) {
     bool whole = type_is(a->type, KIND_INTEGER);
-    if (whole)
-        a = cast(call, a, has_double(call) ? f64 : type_is(a->type, KIND_SIGNED) ? s64 : u64);
-    af_cdouble z = first_number(call, product(call, a, EVERY_DIM));
-    if (type_is(a->type, KIND_FLOATING) && has_left_range(a->type, z))
-        z = product_by_significands(call, cast(call, a, type_computed(a->type)));
+    af_dtype type = a->type;
+    if (whole) type = has_double(call) ? f64 : type_is(type, KIND_SIGNED) ? s64 : u64;
+    af_cdouble z = first_number(call, product(call, cast(call, a, type), EVERY_DIM));
+    if (type_is(type, KIND_FLOATING) && has_left_range(type, z))
+        z = product_by_significands(call, a);
     return whole && z.real == 0 ? (af_cdouble){0, 0} : z;
 }
 
