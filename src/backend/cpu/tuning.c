@@ -19,6 +19,7 @@ const Tuning backend_tuning = {
     // Measured on AVX2: see docs/signal.md.
     .real_tap_cost = 0.17,
     .complex_tap_cost = 0.3,
+    .strip_elements = 1 << 17,
     .strip_bytes = 256,
     .morph_taps = 8,
     .histogram_pixels = 1 << 18,

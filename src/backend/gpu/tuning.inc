@@ -9,6 +9,8 @@
     // An estimate from memory traffic, not a measurement: it puts the change at about 200 taps.
     .real_tap_cost = 0.3,
     .complex_tap_cost = 0.3,
+    // Enough that a strip takes longer than its five launches.
+    .strip_elements = 1 << 23,
     .morph_taps = 4,
     .histogram_pixels = 64,
     .histogram_pixels_per_bin = 2,

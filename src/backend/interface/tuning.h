@@ -47,6 +47,8 @@ typedef struct {
 
     // What a multiply-add of a direct convolution costs, where an FFT of n points costs n log2 n.
     double real_tap_cost, complex_tap_cost;
+    // The fewest elements in a strip, where a signal is widened and convolved a strip at a time.
+    dim_t strip_elements;
 
     // Images
 

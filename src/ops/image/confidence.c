@@ -1,8 +1,7 @@
 // Growing a region from seeds, over the values that its own statistics make likely.
-#include <string.h>
-
 #include "ops/core/index.h"
 #include "ops/core/reduce.h"
+#include "ops/image/filters.h"
 #include "ops/image/pixels.h"
 #include "ops/image/segment.h"
 
@@ -23,25 +22,23 @@ static Spread spread_of(Call *call, Array *a, Array *chosen) {
     return (Spread){mean, n > 1 ? sqrt(squares / (n - 1)) : 0};
 }
 
-// b8: the pixels within `radius` rows and columns of a seed.
-static Array *around_seeds(Call *call, Shape dims, const int64_t *rows, const int64_t *columns,
-                           dim_t seeds, dim_t radius) {
-    uint8_t *marks = call_scratch(call, (size_t)shape_elements(dims));
-    if (!marks) return array_failed();
-    memset(marks, 0, (size_t)shape_elements(dims));
-    for (dim_t i = 0; i < seeds; i++) {
-        dim_t top = MAXIMUM(rows[i] - radius, 0), end = MINIMUM(rows[i] + radius + 1, dims.n[0]);
-        dim_t right = MINIMUM(columns[i] + radius, dims.n[1] - 1);
-        for (dim_t column = MAXIMUM(columns[i] - radius, 0); column <= right; column++)
-            memset(marks + top + column * dims.n[0], 1, (size_t)(end - top));
-    }
-    return upload(call, b8, dims, marks);
+// b8: true at the seeds.
+static Array *mark_seeds(Call *call, Shape dims, const int64_t *rows, const int64_t *columns,
+                         dim_t seeds) {
+    int64_t *places = call_scratch(call, (size_t)seeds * sizeof *places);
+    if (call->error) return array_failed();
+    for (dim_t i = 0; i < seeds; i++) places[i] = rows[i] + columns[i] * dims.n[0];
+    Array *marks = copy(call, constant(call, b8, dims, 0));
+    Picks picks = picks_all(shape_column(shape_elements(dims)));
+    picks.along[0].list = upload(call, s64, shape_column(seeds), places);
+    scatter(call, flatten(call, marks), &picks, number(call, marks, 1));
+    return marks;
 }
 
 Array *confidence_region(Call *call, Array *a, const int64_t *rows, const int64_t *columns,
                          dim_t seeds, dim_t radius, double multiplier, int iterations) {
     a = evaluate(call, cast(call, a, exact_real_type(call, a->type)));
-    Array *seeded = around_seeds(call, a->dims, rows, columns, seeds, 0);
+    Array *seeded = mark_seeds(call, a->dims, rows, columns, seeds);
     Array *seed_values = choose(call, seeded, a, number(call, a, NAN));
     double least = value_of(call, minimum(call, seed_values, EVERY_DIM, NULL));
     double most = value_of(call, maximum(call, seed_values, EVERY_DIM, NULL));
@@ -49,7 +46,7 @@ Array *confidence_region(Call *call, Array *a, const int64_t *rows, const int64_
                    value_of(call, minimum(call, a, EVERY_DIM, NULL));
 
     int mark = call_mark(call);
-    Array *region = around_seeds(call, a->dims, rows, columns, seeds, radius);
+    Array *region = morph_box(call, seeded, shape_of(2 * radius + 1, 2 * radius + 1, 1, 1), true);
     Spread last = {NAN, NAN};
     for (dim_t round = 0; round <= iterations && !call->error; round++) {
         Spread spread = spread_of(call, a, region);

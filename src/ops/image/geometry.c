@@ -5,6 +5,7 @@
 
 #include "backend/kernels/image/resize.kernel.h"
 #include "backend/kernels/image/resize_nearest.kernel.h"
+#include "backend/kernels/image/resize_places.kernel.h"
 #include "backend/kernels/image/warp_linear.kernel.h"
 #include "backend/kernels/image/warp_nearest.kernel.h"
 #include "backend/kernels/image/warp_smooth.kernel.h"
@@ -89,19 +90,6 @@ Array *warp(Call *call, Array *a, const Warp *how) {
     return cast_keeping_bytes(call, out, a->type);
 }
 
-// In integers, so that a position that is whole, or a half, is exactly that.
-static void locate(int32_t *places, float *shares, dim_t from, dim_t to, af_interp_type method) {
-    bool nearest = method == AF_INTERP_NEAREST;
-    for (dim_t i = 0, place = 0, rest = 0; i < to; i++) {
-        places[i] = (int32_t)MINIMUM(place + (nearest && 2 * rest >= to), from - 1);
-        shares[i] = (float)rest / (float)to;
-        if (method == AF_INTERP_BILINEAR_COSINE) shares[i] = cosine_share(shares[i]);
-        place += from / to;
-        rest += from % to;
-        if (rest >= to) place++, rest -= to;
-    }
-}
-
 Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type method) {
     Shape dims = shape_of(rows, columns, a->dims.n[2], a->dims.n[3]);
     if (!check_sides(call, a->dims, RESIZE_BITS) || !check_sides(call, dims, RESIZE_BITS))
@@ -112,13 +100,13 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
         return binary(call, OP_COMPLEX, resize(call, real_part(call, a), rows, columns, method),
                       resize(call, imaginary_part(call, a), rows, columns, method));
     }
-    int32_t *places = call_scratch(call, (size_t)(rows + columns) * sizeof *places);
-    float *shares = call_scratch(call, (size_t)(rows + columns) * sizeof *shares);
-    if (call->error) return array_failed();
-    locate(places, shares, a->dims.n[0], rows, method);
-    locate(places + rows, shares + rows, a->dims.n[1], columns, method);
-    Shape table = shape_column(rows + columns);
-    Array *sources = upload(call, s32, table, places);
+    Array *sources = array_allocate(call, s32, shape_column(rows + columns));
+    Array *shares = array_allocate(call, f32, sources->dims);
+    ResizePlacesParameters sides = {{a->dims.n[0], a->dims.n[1]},
+                                    {rows, columns},
+                                    method == AF_INTERP_NEAREST,
+                                    method == AF_INTERP_BILINEAR_COSINE};
+    LAUNCH(call, launch_of(&kernel_resize_places, s32, sources->dims, 8), sides, sources, shares);
     if (copies_pixels(method)) {
         a = with_unit_stride(call, a);
         Array *out = array_allocate(call, a->type, dims);
@@ -131,6 +119,6 @@ Array *resize(Call *call, Array *a, dim_t rows, dim_t columns, af_interp_type me
     Array *out = array_allocate(call, in->type, dims);
     ResizeParameters parameters = {frame_of(in), dims, slope_of(method)};
     LAUNCH(call, launch_of(&kernel_resize, in->type, dims, 16), parameters, out, in, sources,
-           upload(call, f32, table, shares));
+           shares);
     return cast_keeping_bytes(call, out, a->type);
 }

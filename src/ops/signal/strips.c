@@ -1,11 +1,11 @@
 // Overlap-save along one dimension.
 #include "ops/signal/strips.h"
 
+#include "backend/interface/tuning.h"
 #include "ops/core/layout.h"
 
 enum {
     MOST_STRIPS = 8,
-    LEAST_ELEMENTS = 1 << 17, // in a strip
     LEAST_ROWS = 4096,
     LEAST_OVERLAPS = 8, // a strip is so many times as wide as what it shares with the next
 };
@@ -14,8 +14,9 @@ enum {
 static dim_t strips_along(Shape signal, Shape filter, int rank, int dim) {
     if (dim >= rank && filter.n[dim] > 1) return 1;
     dim_t least = MAXIMUM(LEAST_OVERLAPS * (filter.n[dim] - 1), dim ? 1 : LEAST_ROWS);
-    return MINIMUM(MINIMUM(signal.n[dim] / least, shape_elements(signal) / LEAST_ELEMENTS),
-                   MOST_STRIPS);
+    return MINIMUM(
+        MINIMUM(signal.n[dim] / least, shape_elements(signal) / backend_tuning.strip_elements),
+        MOST_STRIPS);
 }
 
 Array *convolve_by_strips(Call *call, Array *signal, Shape filter, int rank, ConvolvePart part,
