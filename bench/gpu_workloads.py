@@ -1,14 +1,15 @@
-"""What gpu.py times. An implementation takes its library's module before the inputs."""
+"""What gpu.py times on large arrays. An implementation takes its library's module first."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from groups.fused import black_scholes, options, polynomial, stencil
-from workload import Inputs, Lazy, Workload, af, uniform
+from workload import Inputs, Workload, af, uniform
 
 FUSED, REDUCED = 0.85, 0.80
 Function = Callable[..., Any]
@@ -20,6 +21,7 @@ class Case(Workload):
 
     share: float = 0
     moved: int = 0  # the bytes that must be read and written
+    compiles: bool = True  # whether to time what torch.compile makes of "torch" too
 
 
 def written(ours: Function, theirs: Function, cupy: Function | None = None) -> dict[str, Function]:
@@ -30,13 +32,19 @@ def alike(formula: Function) -> dict[str, Function]:
     return dict.fromkeys(["libaf", "torch", "cupy"], lambda _, *inputs: formula(*inputs))
 
 
-def price(module: Any, *inputs: Any) -> Any:
+def from_scipy(module: Any, name: str) -> Any:
+    """CuPy's copy of a part of SciPy, or the part itself where NumPy stands in for CuPy."""
+    return import_module(("cupyx." if module.__name__ == "cupy" else "") + "scipy." + name)
+
+
+def price_in_libaf(_: Any, *inputs: Any) -> Any:
     names = ["sqrt", "log", "exp", "erf"]
-    if module.__name__ == "binding":
-        return black_scholes(*(partial(af.call, name) for name in names))(*inputs)
-    homes = {"cupy": "cupyx.scipy.special", "numpy": "scipy.special", "torch": "torch"}
-    erf = Lazy(homes[module.__name__]).erf
-    return black_scholes(module.sqrt, module.log, module.exp, erf)(*inputs)
+    return black_scholes(*(partial(af.call, name) for name in names))(*inputs)
+
+
+def price(peer: Any, *inputs: Any) -> Any:
+    erf = (peer if peer.__name__ == "torch" else from_scipy(peer, "special")).erf
+    return black_scholes(peer.sqrt, peer.log, peer.exp, erf)(*inputs)
 
 
 def squared(x: Any) -> Any:
@@ -60,7 +68,7 @@ def cases_of(dtype: type, rows: int, columns: int) -> list[Case]:
         Case(
             "Black-Scholes",
             options(count, dtype),
-            written(price, price),
+            written(price_in_libaf, price),
             share=FUSED,
             moved=4 * size,
         ),
@@ -119,6 +127,7 @@ def cases_of(dtype: type, rows: int, columns: int) -> list[Case]:
             "matmul",
             uniform(shape, (columns, rows), dtype=dtype),
             written(lambda _, a, b: af.call("matmul", b, a, 0, 0), lambda _, a, b: a @ b),
+            compiles=False,
         ),
         Case(
             "batched FFT",
@@ -127,6 +136,7 @@ def cases_of(dtype: type, rows: int, columns: int) -> list[Case]:
                 lambda _, a: af.call("fft", a, 1.0, af.Dim(0)),
                 lambda peer, a: peer.fft.fft(a),
             ),
+            compiles=False,
         ),
         Case(
             "2-D FFT",
@@ -135,6 +145,7 @@ def cases_of(dtype: type, rows: int, columns: int) -> list[Case]:
                 lambda _, a: af.call("fft2", a, 1.0, af.Dim(0), af.Dim(0)),
                 lambda peer, a: peer.fft.fft2(a),
             ),
+            compiles=False,
         ),
     ]
     for case in cases:

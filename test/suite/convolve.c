@@ -3,8 +3,6 @@
 
 SUITE(convolve);
 
-static bool on_cpu(void) { return active_backend() == AF_BACKEND_CPU; }
-
 // The full convolution from `origin`, in the shape `dims`.
 static Number *naive(af_array signal, af_array filter, int rank, Dims origin, Dims dims) {
     Dims extents = dims_of(signal), filter_dims = dims_of(filter), taps = filter_dims;
@@ -82,7 +80,7 @@ Test(convolve, direct_sums_in_every_shape) {
             check(s % 2 ? f64 : f32, shapes[s].rank, shapes[s].dims, shapes[s].taps, mode,
                   AF_CONV_SPATIAL);
         }
-        if (on_cpu())
+        if (at_full_size())
             check(s % 2 ? c32 : c64, shapes[s].rank, shapes[s].dims, shapes[s].taps,
                   AF_CONV_DEFAULT, AF_CONV_SPATIAL);
     }
@@ -98,7 +96,7 @@ Test(convolve, spectra_in_every_shape) {
 
 Test(convolve, long_signals_go_in_blocks) {
     check(f32, 1, DIMS(4500, 2), DIMS(20), AF_CONV_DEFAULT, AF_CONV_FREQ);
-    if (!on_cpu()) return;
+    if (!at_full_size()) return;
     check(c64, 1, DIMS(7), DIMS(4100, 1, 2), AF_CONV_EXPAND, AF_CONV_FREQ);
     check(f64, 1, DIMS(5000), DIMS(9, 2), AF_CONV_EXPAND, AF_CONV_FREQ);
     check(f64, 1, DIMS(2000), DIMS(700), AF_CONV_DEFAULT, AF_CONV_AUTO);
@@ -140,7 +138,7 @@ Test(convolve, bytes_need_little_more_room_than_their_own) {
 
 Test(convolve, every_type_keeps_itself) {
     EACH_TESTED_TYPE (type, c32, u8) {
-        for (af_conv_domain domain = 0; domain <= (on_cpu() ? AF_CONV_FREQ : AF_CONV_AUTO);
+        for (af_conv_domain domain = 0; domain <= (at_full_size() ? AF_CONV_FREQ : AF_CONV_AUTO);
              domain++) {
             check(type, 2, DIMS(7, 6, 2), DIMS(3, 2), AF_CONV_EXPAND, domain);
         }
@@ -151,7 +149,7 @@ Test(convolve, wide_integers_are_exact) {
     af_array signal = VECTOR(s64, 4052555153018976267LL, -1);
     EXPECT_VECTOR(CALL(af_convolve1, signal, VECTOR(s64, 1, 2), AF_CONV_EXPAND, AF_CONV_AUTO), s64,
                   4052555153018976267LL, 8105110306037952533LL, -2);
-    if (!on_cpu()) return;
+    if (!at_full_size()) return;
     EXPECT_VECTOR(CALL(af_fir, VECTOR(f32, 1), VECTOR(s32, 16777217)), s32, 16777217);
     EXPECT_VECTOR(CALL(af_fir, VECTOR(c32, I), VECTOR(f32, 2)), c32, 2 * I);
 }
@@ -161,7 +159,7 @@ Test(convolve, only_the_plain_functions_lower_the_rank) {
              block = random_array(f32, DIMS(3, 2, 2), -1, 1);
     expect_convolution(CALL(af_convolve3, line, block, AF_CONV_DEFAULT, AF_CONV_AUTO), line, block,
                        1, 0);
-    if (!on_cpu()) return;
+    if (!at_full_size()) return;
     expect_convolution(CALL(af_fft_convolve1, line, block, AF_CONV_DEFAULT), line, block, 1, 0);
     expect_convolution(CALL(af_fft_convolve2, line, block, AF_CONV_DEFAULT), line, block, 2, 0);
     expect_convolution(CALL(af_fft_convolve3, line, block, AF_CONV_DEFAULT), line, block, 3, 0);
@@ -245,5 +243,5 @@ Test(convolve, takes_every_form) {
         {FORM_OF(fft_convolve2), {SOME(c32, 6, 5), SOME(c32, 3, 2)}},
         {FORM_OF(fft_convolve3), {SOME(f64, 5, 4, 3), SOME(f64, 2, 3, 2)}},
     };
-    check_forms(cases, on_cpu() ? LENGTH(cases) : 7);
+    check_forms(cases, at_full_size() ? LENGTH(cases) : 7);
 }

@@ -169,7 +169,7 @@ Test(core_forms, elementwise_functions_and_reductions) {
                               {FORM_OF(reduction), {BOX}}};
     const int counts[] = {LENGTH(unaries), LENGTH(binaries), 3 * LENGTH(reductions)};
     for (int c = 0; c < LENGTH(cases); c++) {
-        for (current = 0; current < (active_backend() == AF_BACKEND_CPU ? counts[c] : 1); current++)
+        for (current = 0; current < (at_full_size() ? counts[c] : 1); current++)
             check_forms(&cases[c], 1);
     }
 }

@@ -124,7 +124,7 @@ Test(engines, repeated_normal_draws_follow_the_same_stream) {
 
 Test(engines, a_large_draw_follows_the_same_stream) {
     af_random_engine engine = engine_of(AF_RANDOM_ENGINE_PHILOX);
-    dim_t count = active_backend() == AF_BACKEND_CPU ? 4200001 : 5001;
+    dim_t count = at_full_size() ? 4200001 : 5001;
     af_array large = drawn(engine, f32, count);
     for (dim_t i = 3; i < count; i += (count - 4) / 4) {
         EXPECT_ARRAY(CALL(af_index, large, 1, &(af_seq){i, i, 1}), f32, DIMS(1),

@@ -125,7 +125,7 @@ Test(expressions, a_graph_does_not_hoard_its_inputs) {
 }
 
 Test(expressions, long_chains_are_cut) {
-    const int steps = active_backend() == AF_BACKEND_CPU ? 100000 : 1000;
+    const int steps = at_full_size() ? 100000 : 1000;
     for (int manual = 0; manual <= 1; manual++) {
         OK(af_set_manual_eval_flag(manual));
         af_array x = VECTOR(s32, 0, 1), one = VECTOR(s32, 1, 1);

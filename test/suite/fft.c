@@ -73,7 +73,7 @@ Test(fft, matches_the_definition) {
     };
     for (int c = 0; c < LENGTH(cases); c++) {
         EACH_TYPE (type) {
-            if (!is_floating_type(type) || (!on_cpu() && type != cases[c].type)) continue;
+            if (!is_floating_type(type) || (!at_full_size() && type != cases[c].type)) continue;
             check_transform(type, cases[c].rank, cases[c].sign, cases[c].dims, cases[c].dims);
         }
     }
@@ -130,7 +130,7 @@ static void check_long_line(af_dtype type, dim_t length) {
     af_dtype result = complex_of(type);
     af_array spectrum = CALL(af_fft, make(type, DIMS(length), values), 1, 0);
     EXPECT_ARRAY(spectrum, result, DIMS(length), expected, 30 * epsilon_of(type));
-    if (!on_cpu()) return;
+    if (!at_full_size()) return;
     af_array twice = CALL(af_tile, spectrum, 1, 2, 1, 1);
     Number *back =
         values_of(CALL(af_ifft, CALL(af_add, twice, twice, false), 0.5 / (double)length, 0));
@@ -140,14 +140,14 @@ static void check_long_line(af_dtype type, dim_t length) {
 
 Test(fft, long_lines) {
     check_long_line(c32, 1 << 18);
-    if (!on_cpu()) return;
+    if (!at_full_size()) return;
     check_long_line(c64, 525 * 507);
     check_long_line(c32, 40009);
     check_long_line(f32, 1 << 16);
 }
 
 Test(fft, long_lines_across_a_few_rows) {
-    if (!on_cpu()) cr_skip_test("only the CPU treats them apart");
+    if (!at_full_size()) cr_skip_test("only at full size");
     for (int wide = 0; wide < 2; wide++) {
         af_dtype type = wide ? c64 : c32;
         Dims dims = DIMS(3, 175 * 189, 2);
@@ -166,7 +166,7 @@ Test(fft, long_lines_across_a_few_rows) {
 }
 
 Test(fft, long_real_lines) {
-    if (!on_cpu()) cr_skip_test("only the CPU treats them apart");
+    if (!at_full_size()) cr_skip_test("only at full size");
     for (int wide = 0; wide < 2; wide++) {
         af_dtype type = wide ? f64 : f32;
         dim_t length = wide ? 2 * 525 * 507 : 1 << 19, kept = length / 2 + 1;
@@ -195,7 +195,7 @@ Test(fft, in_place_leaves_pending_results_alone) {
     EXPECT_ARRAY(pending, c32, dims, values, 0);
     OK(af_ifft_inplace(a, 1.0 / 12));
     EXPECT_ARRAY(a, c32, dims, values, 1e-5);
-    if (!on_cpu()) return;
+    if (!at_full_size()) return;
     af_err (*const functions[])(af_array, double) = {af_fft2_inplace, af_ifft2_inplace,
                                                      af_fft3_inplace, af_ifft3_inplace};
     dims = DIMS(3, 4, 3);
@@ -312,5 +312,5 @@ Test(fft, takes_every_form) {
         BLOCK(fft3_inplace, c64),
         BLOCK(ifft3_inplace, c32),
     };
-    check_forms(cases, on_cpu() ? LENGTH(cases) : 6);
+    check_forms(cases, at_full_size() ? LENGTH(cases) : 6);
 }

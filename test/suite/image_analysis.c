@@ -6,7 +6,7 @@ SUITE(image_analysis);
 Test(image_analysis, histograms_count_each_image_in_every_real_type) {
     EACH_TESTED_TYPE (type, u8, f32) {
         if (is_complex_type(type)) continue;
-        bool shared = active_backend() == AF_BACKEND_CPU && (type == u8 || type == f32);
+        bool shared = at_full_size() && (type == u8 || type == f32);
         Image image = random_image(type, shared ? DIMS(611, 437, 2) : DIMS(31, 9, 2));
         Number *counts = blank(DIMS(12, 1, 2));
         for (dim_t i = 0; i < count_of(image.dims); i++) {
@@ -121,8 +121,7 @@ static void expect_regions(Dims dims, Number *values) {
 }
 
 Test(image_analysis, regions_of_noise_match_a_flood_fill) {
-    bool on_cpu = active_backend() == AF_BACKEND_CPU;
-    const Dims sizes[] = {DIMS(1, 9), DIMS(17, 33), on_cpu ? DIMS(4200, 50) : DIMS(70, 41)};
+    const Dims sizes[] = {DIMS(1, 9), DIMS(17, 33), at_full_size() ? DIMS(4200, 50) : DIMS(70, 41)};
     const double densities[] = {0, 0.4, 0.6, 1};
     for (int i = 0; i < LENGTH(sizes) * LENGTH(densities); i++) {
         Dims dims = sizes[i % LENGTH(sizes)];
@@ -135,7 +134,7 @@ Test(image_analysis, regions_of_noise_match_a_flood_fill) {
 
 // A cost that grows faster than the area would take minutes here.
 Test(image_analysis, regions_label_a_whole_frame_of_noise) {
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("too slow without a GPU");
+    if (!at_full_size()) cr_skip_test("only at full size");
     const Dims dims = DIMS(1080, 1920);
     Number *values = random_numbers(f64, count_of(dims), 0, 1);
     for (dim_t k = 0; k < count_of(dims); k++) values[k] = creall(values[k]) < 0.3;
@@ -145,7 +144,7 @@ Test(image_analysis, regions_label_a_whole_frame_of_noise) {
 }
 
 Test(image_analysis, regions_follow_a_winding_path_and_a_comb) {
-    Dims dims = active_backend() == AF_BACKEND_CPU ? DIMS(401, 400) : DIMS(41, 40);
+    Dims dims = at_full_size() ? DIMS(401, 400) : DIMS(41, 40);
     Number *snake = blank(dims), *comb = blank(dims);
     for (dim_t i = 0; i < count_of(dims); i++) {
         dim_t x = i % dims.n[0], y = i / dims.n[0], last = dims.n[1] - 1;
@@ -368,7 +367,7 @@ Test(image_analysis, nearest_neighbours_come_in_order) {
                           : is_signed_type(type) ? s32
                                                  : u32;
         expect_neighbours(type, result, AF_SAD, 1);
-        expect_neighbours(type, result, AF_SSD, active_backend() == AF_BACKEND_CPU ? 300 : 1);
+        expect_neighbours(type, result, AF_SSD, at_full_size() ? 300 : 1);
         if (!is_floating_type(type)) expect_neighbours(type, u32, AF_SHD, 5);
     }
 }

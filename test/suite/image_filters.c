@@ -133,14 +133,14 @@ Test(image_filters, medians_are_right_in_every_real_type) {
 
 Test(image_filters, medians_are_right_for_every_length_of_window) {
     Image image = random_image(f32, DIMS(40, 2));
-    for (dim_t length = 1; length <= 131; length += active_backend() == AF_BACKEND_CPU ? 1 : 26) {
+    for (dim_t length = 1; length <= 131; length += at_full_size() ? 1 : 26) {
         EXPECT_ARRAY(CALL(af_medfilt1, image.array, length, AF_PAD_SYM), f32, image.dims,
                      medians(f32, image, length, 1, AF_PAD_SYM), 1e-6);
     }
 }
 
 Test(image_filters, medians_are_right_in_tall_windows) {
-    dim_t rows = active_backend() == AF_BACKEND_CPU ? 5300 : 13;
+    dim_t rows = at_full_size() ? 5300 : 13;
     expect_medians(f32, random_image(f32, DIMS(rows, 2)), 130, 1, AF_PAD_ZERO);
     Image image = random_image(f32, DIMS(50, 3, 2));
     expect_medians(f32, image, 33, 4, AF_PAD_ZERO);

@@ -112,7 +112,7 @@ Test(image_geometry, transforms_sample_every_type_and_pair_up_batches) {
 Test(image_geometry, smooth_methods_weight_the_pixels_around) {
     const double matrix[] = {0.75, 0.5, -2.25, 1.0 / 512, 0.625, -0.5, 0, 0, 1};
     af_array transform = make(f32, DIMS(3, 2), NUMBERS(0.75, 0.5, -2.25, 1.0 / 512, 0.625, -0.5));
-    for (int wide = 0; wide <= (active_backend() == AF_BACKEND_CPU); wide++) {
+    for (int wide = 0; wide <= at_full_size(); wide++) {
         af_dtype type = wide ? f64 : f32;
         Image image = random_image(type, DIMS(tall(type) / 4 * 4, 7, 2));
         dim_t rows = image.dims.n[0];

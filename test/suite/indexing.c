@@ -154,7 +154,7 @@ Test(indexing, transposition) {
 // From 16 MiB on, the CPU writes the result past the cache.
 Test(indexing, large_transpositions) {
     static const dim_t widths[] = {131, 200, 301};
-    dim_t rows = active_backend() == AF_BACKEND_CPU ? 33001 : 11;
+    dim_t rows = at_full_size() ? 33001 : 11;
     uint32_t *got = scratch((size_t)(301 * rows) * sizeof *got);
     for (int i = 0; i < 3; i++) {
         dim_t width = widths[i], wrong = 0;

@@ -20,10 +20,6 @@ static Matrix definite(af_dtype type, dim_t n) {
     return a;
 }
 
-static void skip_unless_on_cpu(void) {
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("a vendor's library does these");
-}
-
 static void check_gemm(af_dtype type, const dim_t *shape, af_mat_prop op_a, af_mat_prop op_b) {
     dim_t m = shape[0], n = shape[1], k = shape[2];
     Matrix a = random_matrix(type, op_a ? k : m, op_a ? m : k), c = random_matrix(type, m, n);
@@ -43,7 +39,7 @@ static void check_gemm(af_dtype type, const dim_t *shape, af_mat_prop op_a, af_m
 }
 
 Test(large_matrices, products) {
-    skip_unless_on_cpu();
+    if (!at_full_size()) cr_skip_test("only at full size");
     const dim_t shapes[][3] = {
         {530, 101, 261}, {37, 50, 2500}, {3, 29, 131}, {17, 22, 300}, {150, 1, 131}};
     EACH_MATRIX_TYPE(type) {
@@ -92,7 +88,7 @@ Test(large_matrices, cholesky_reads_one_triangle_and_says_where_it_stopped) {
 }
 
 Test(large_matrices, solves) {
-    skip_unless_on_cpu();
+    if (!at_full_size()) cr_skip_test("only at full size");
     const dim_t shapes[][2] = {{530, 1}, {290, 5}, {135, 70}, {270, 270}, {23, 600}};
     EACH_MATRIX_TYPE(type) for (int s = 0; s < LENGTH(shapes); s++) {
         dim_t n = shapes[s][0];
@@ -124,7 +120,7 @@ Test(large_matrices, qr_and_svd) {
         EXPECT_CLOSE(times(u, AF_MAT_NONE, scaled), y, bound);
         EXPECT_CLOSE(times(u, AF_MAT_CTRANS, y), scaled, bound);
         EXPECT_CLOSE(times(vt, AF_MAT_CTRANS, turned), x, bound);
-        if (tall && active_backend() == AF_BACKEND_CPU)
+        if (tall && at_full_size())
             EXPECT_CLOSE(times(CALL(af_pinverse, given, 1e-7, AF_MAT_NONE), AF_MAT_NONE, y), x,
                          bound);
     }

@@ -76,7 +76,7 @@ Test(layer, result_and_gradients) {
         {DIMS(7, 5, 23), DIMS(3, 3, 23, 38), {1, 1}, {1, 1}, {1, 1}},   // several panels of terms
         {DIMS(530, 4), DIMS(5, 2), {3, 1}, {2, 0}, {2, 1}},             // several runs of pixels
     };
-    int count = LENGTH(settings) - (active_backend() == AF_BACKEND_CPU ? 0 : 3);
+    int count = LENGTH(settings) - (at_full_size() ? 0 : 3);
     EACH_TESTED_TYPE (type, f32) {
         if (!is_floating_type(type) || is_complex_type(type)) continue;
         for (int s = 0; s < count; s++) check_layer(type, &settings[s]);
@@ -85,7 +85,7 @@ Test(layer, result_and_gradients) {
 
 // With so many taps, each image is unwrapped alone. Images of ones and twos keep the sums simple.
 Test(layer, large_batches_go_in_groups) {
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("too large to emulate");
+    if (!at_full_size()) cr_skip_test("only at full size");
     const dim_t strides[] = {2, 2}, paddings[] = {0, 0}, dilations[] = {1, 1};
     af_array scales = make(f32, DIMS(1, 1, 1, 2), NUMBERS(1, 2));
     af_array signal = CALL(af_mul, filled(f32, DIMS(158, 158), 1), scales, true);

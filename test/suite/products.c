@@ -76,7 +76,7 @@ Test(products, long_sums) {
 
 // The CPU cuts these into panels, blocks and parts of the sums, and packs some operands.
 Test(products, every_way_of_cutting_on_the_cpu) {
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
+    if (!at_full_size()) cr_skip_test("only at full size");
     const dim_t shapes[][3] = {{3, 5, 300},    {17, 13, 11000}, {141, 37, 270}, {135, 131, 9},
                                {9, 7001, 5},   {4101, 1, 35},   {1, 4101, 35},  {21, 1, 13001},
                                {1, 21, 13001}, {23, 4, 3},      {8, 3, 2},      {1, 1, 700}};
@@ -89,7 +89,7 @@ Test(products, every_way_of_cutting_on_the_cpu) {
 }
 
 Test(products, a_few_columns_or_rows_on_the_cpu) {
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("for the CPU");
+    if (!at_full_size()) cr_skip_test("only at full size");
     const dim_t shapes[][3] = {{125, 2, 267}, {3, 125, 267}, {499, 4, 67}, {7, 67, 499}};
     for (int s = 0; s < LENGTH(shapes); s++) {
         for (int ops = 0; ops < 4; ops++) {

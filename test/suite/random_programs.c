@@ -30,7 +30,7 @@ static int below(dim_t limit) { return (int)(nrand48(state) % limit); }
 
 // A GPU compiles a kernel for nearly every step, and so gets fewer types and steps.
 static af_dtype any_type(void) {
-    if (active_backend() != AF_BACKEND_CPU) return below(2) ? f32 : s32;
+    if (!at_full_size()) return below(2) ? f32 : s32;
     return (af_dtype)below(TYPE_COUNT);
 }
 

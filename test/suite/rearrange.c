@@ -82,7 +82,7 @@ Test(rearrange, shift_wraps_and_flip_reverses) {
 }
 
 Test(rearrange, shift_moves_long_runs_and_views) {
-    Dims dims = DIMS(active_backend() == AF_BACKEND_CPU ? 8209 : 37, 3, 1, 2);
+    Dims dims = DIMS(at_full_size() ? 8209 : 37, 3, 1, 2);
     const int amounts[][4] = {{5, 1, 0, 0}, {0, -1, 0, 1}, {0, 0, 0, 1}, {-20, 0, 7, 0}};
     af_array whole = random_array(u8, DIMS(dims.n[0] + 1, 3, 1, 2), 0, 255);
     af_array view = CALL(af_index, whole, 2, (af_seq[]){{1, -1, 1}, af_span});
@@ -95,7 +95,7 @@ Test(rearrange, shift_moves_long_runs_and_views) {
 }
 
 Test(rearrange, columns_too_large_for_the_cache) {
-    Dims dims = active_backend() == AF_BACKEND_CPU ? DIMS(9001, 470) : DIMS(53, 41);
+    Dims dims = at_full_size() ? DIMS(9001, 470) : DIMS(53, 41);
     af_array a = CALL(af_iota, 2, dims.n, 1, &(dim_t){1}, s32);
     af_array backwards = CALL(af_flip, CALL(af_range, 1, &dims.n[1], 0, u32), 0);
     af_array flipped = CALL(af_lookup, a, backwards, 1);

@@ -74,7 +74,7 @@ Test(reductions, every_reduction_of_every_type) {
         for (Reduction reduction = 0; reduction < REDUCTIONS; reduction++) {
             // Each direction is a kernel of its own on a GPU, so there the reductions take turns.
             for (int dim = 0; dim < 4; dim++) {
-                if (active_backend() == AF_BACKEND_CPU || dim == (int)(reduction + type) % 3)
+                if (at_full_size() || dim == (int)(reduction + type) % 3)
                     check(reduction, type, dims, dim, values, a);
             }
         }
@@ -92,7 +92,7 @@ Test(reductions, any_shape_stored_or_pending) {
             check(SUM, s32, shapes[s], dim, values, a);
             check(SUM, s32, shapes[s], dim, values, CALL(af_maxof, a, a, false));
             check(dim ? ARGMAX : ARGMIN, s32, shapes[s], dim, values, a);
-            if (active_backend() == AF_BACKEND_CPU)
+            if (at_full_size())
                 check(dim ? ARGMIN : ARGMAX, s32, shapes[s], dim, values,
                       CALL(af_minof, a, a, false));
         }
@@ -131,8 +131,7 @@ Test(reductions, single_precision_sums_are_accurate_at_any_length) {
 }
 
 Test(reductions, counts_go_beyond_32_bits) {
-    if (active_backend() != AF_BACKEND_CPU)
-        cr_skip("billions of elements are too slow without a GPU");
+    if (!at_full_size()) cr_skip_test("only at full size");
     double total;
     OK(af_count_all(&total, NULL, filled(b8, DIMS((1LL << 31) + 8), 1)));
     cr_expect_eq(total, 2147483656.0);

@@ -56,7 +56,7 @@ Test(scan, every_operator_along_every_dimension) {
 }
 
 Test(scan, long_lines_carry_their_totals) {
-    dim_t length = active_backend() == AF_BACKEND_CPU ? 140001 : 5003;
+    dim_t length = at_full_size() ? 140001 : 5003;
     Dims dims = DIMS(length, 2);
     Number *runs = scratch(count_of(dims) * sizeof *runs);
     for (dim_t i = 0; i < count_of(dims); i++) runs[i] = (i > length / 9) + (i > length * 8 / 9);
@@ -76,7 +76,7 @@ Test(scan, single_precision_totals_pass_two_to_the_24th) {
 }
 
 Test(scan, results_too_large_for_the_cache) {
-    Dims dims = active_backend() == AF_BACKEND_CPU ? DIMS(2503, 1701) : DIMS(53, 41);
+    Dims dims = at_full_size() ? DIMS(2503, 1701) : DIMS(53, 41);
     af_array ones = filled(f32, dims, 1);
     for (int dim = 0; dim < 2; dim++) {
         af_array before = CALL(af_range, 4, dims.n, dim, f32);
@@ -199,7 +199,7 @@ static void check_runs(af_dtype key_type, af_dtype type, Dims dims, const int le
 // The CPU cuts lines into chunks of 4096, and takes 256 of them side by side.
 Test(scan, runs_cross_chunks) {
     check_runs(s32, f32, DIMS(1, 20011), (int[]){4096, 1, 9000, 70});
-    if (active_backend() != AF_BACKEND_CPU) return;
+    if (!at_full_size()) return;
     check_runs(u8, s32, DIMS(1, 8192, 2), (int[]){1, 1, 2, 1});
     check_runs(s64, f64, DIMS(3, 4097, 2), (int[]){4000, 33, 5, 99});
     check_runs(s16, u64, DIMS(9, 8200), (int[]){8195, 1, 2, 3});

@@ -79,7 +79,7 @@ static void check_median(af_array a, int dim) {
 // Each line holds every byte three times, scrambled, and one more of the least.
 Test(sort, long_lines_of_bytes) {
     enum { SIZE = 3 * 256 + 1 };
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("only the CPU treats them apart");
+    if (!at_full_size()) cr_skip_test("only at full size");
     for (int least = -128; least <= 0; least += 128) {
         af_dtype type = least ? s8 : u8;
         Number values[2 * SIZE], rising[2 * SIZE], falling[2 * SIZE];
@@ -111,7 +111,7 @@ Test(sort, every_type_along_every_dimension) {
 }
 
 Test(sort, every_short_length) {
-    int step = active_backend() == AF_BACKEND_CPU ? 1 : 32;
+    int step = at_full_size() ? 1 : 32;
     for (int length = 1; length < 300; length += step) {
         af_array a = random_array(length % 3 ? f32 : f64, DIMS(length, 2), -1, 1);
         check_sort(a, 0, length % 2);
@@ -121,7 +121,7 @@ Test(sort, every_short_length) {
 }
 
 Test(sort, long_lines_in_awkward_orders) {
-    dim_t length = active_backend() == AF_BACKEND_CPU ? 132001 : 2501;
+    dim_t length = at_full_size() ? 132001 : 2501;
     Number *values = scratch(length * sizeof *values);
     for (int pattern = 0; pattern < 6; pattern++) {
         for (dim_t i = 0; i < length; i++) {
@@ -139,7 +139,7 @@ Test(sort, long_lines_in_awkward_orders) {
 
 // The CPU bounds a long line's median by a sample. Here all that it samples is far too low or high.
 Test(sort, median_survives_a_misleading_sample) {
-    const dim_t length = active_backend() == AF_BACKEND_CPU ? 132000 : 2500, step = 50;
+    const dim_t length = at_full_size() ? 132000 : 2500, step = 50;
     Number *values = random_numbers(f32, length, 1, 2);
     for (int side = 0; side < 2; side++) {
         for (dim_t i = 0; i < length / step; i++) {
@@ -198,7 +198,7 @@ static void check_by_key(af_array keys, af_dtype type, int dim, bool ascending) 
 }
 
 Test(sort, keys_in_a_narrow_range) {
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("only the CPU treats them apart");
+    if (!at_full_size()) cr_skip_test("only at full size");
     check_by_key(random_array(s32, DIMS(33001), -2500, 2500), f32, 0, true);
     check_by_key(random_array(u32, DIMS(1, 2051, 3), 0x1p31 - 9, 0x1p31 + 9), f64, 1, false);
     check_by_key(random_array(s8, DIMS(2, 2049), -128, 127), s32, 1, true);

@@ -58,7 +58,7 @@ Test(statistics, along_each_dimension) {
         af_array a = random_array(type, dims, 0, type == b8 ? 1.9 : 9);
         af_dtype result = result_type(type);
         double tolerance = (type == f16 ? 1 : 32) * epsilon_of(result);
-        for (int dim = 0; dim < (active_backend() == AF_BACKEND_CPU ? 3 : 1); dim++) {
+        for (int dim = 0; dim < (at_full_size() ? 3 : 1); dim++) {
             Moments m = moments_of(a, a, NULL, dim, 0), sample = moments_of(a, a, NULL, dim, 1);
             EXPECT_ARRAY(CALL(af_mean, a, dim), result, m.dims, m.means, tolerance);
             EXPECT_ARRAY(CALL(af_var_v2, a, AF_VARIANCE_DEFAULT, dim), result, m.dims,
@@ -132,7 +132,7 @@ Test(statistics, data_far_from_zero) {
 }
 
 Test(statistics, long_single_precision_arrays) {
-    dim_t count = active_backend() == AF_BACKEND_CPU ? 40000000 : 400000;
+    dim_t count = at_full_size() ? 40000000 : 400000;
     af_array a = CALL(af_randu, 1, &count, f32);
     EXPECT_NUMBER(af_mean_all(&real, &imag, a), 0.5, 3 / sqrt((double)count));
     EXPECT_NUMBER(af_var_all(&real, &imag, a, false), 1.0 / 12, 4 / sqrt((double)count));

@@ -42,7 +42,7 @@ Test(whole_reductions, counts_and_truth) {
 }
 
 Test(whole_reductions, complex_and_narrow_types) {
-    if (active_backend() != AF_BACKEND_CPU) cr_skip_test("each would cost a kernel");
+    if (!at_full_size()) cr_skip_test("only at full size");
     af_array z = make(c32, DIMS(2, 2), NUMBERS(1 + 2 * I, -3, I, 2 - 2 * I));
     EXPECT_WHOLE(sum, c32, I, z);
     EXPECT_WHOLE(product, c32, 6 - 18 * I, z);

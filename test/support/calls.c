@@ -60,6 +60,10 @@ af_backend active_backend(void) {
     return backend;
 }
 
+bool at_full_size(void) {
+    return active_backend() == AF_BACKEND_CPU || getenv("AF_TEST_FULL_SIZE");
+}
+
 size_t live_bytes(void) {
     size_t bytes;
     OK(af_device_mem_info(NULL, NULL, &bytes, NULL));

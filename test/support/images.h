@@ -49,7 +49,7 @@ static inline double mirrored_pixel(Image image, Dims at, dim_t x, dim_t y) {
 
 // On the CPU, rows enough for several of the runs that its kernels cut a column into.
 static inline dim_t tall(af_dtype type) {
-    return active_backend() == AF_BACKEND_CPU ? (size_of(type) == 1 ? 2100 : 1100) : 13;
+    return at_full_size() ? (size_of(type) == 1 ? 2100 : 1100) : 13;
 }
 
 static inline af_dtype real_result(af_dtype type) { return type == f64 ? f64 : f32; }

@@ -46,6 +46,11 @@ void drop(af_array array);
 void *scratch(size_t bytes);
 
 af_backend active_backend(void);
+
+// True on the CPU, or with AF_TEST_FULL_SIZE set, as on a real GPU. Elsewhere tests leave out what
+// would take long to emulate or to compile.
+bool at_full_size(void);
+
 size_t live_bytes(void);
 size_t live_buffers(void);
 
