@@ -16,4 +16,5 @@ endforeach()
 list(JOIN unwritten " " unwritten)
 
 configure_file(Doxyfile.in Doxyfile @ONLY)
+configure_file(Doxyfile.comments.in Doxyfile.comments @ONLY)
 add_custom_target(reference COMMAND ${DOXYGEN_EXECUTABLE} Doxyfile)

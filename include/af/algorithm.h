@@ -2,6 +2,8 @@
  * @file
  * Reductions, scans, sorting and sets.
  */
+#include <af/cxx.h>
+
 #ifndef AF_ALGORITHM_H
 #define AF_ALGORITHM_H
 

@@ -6,6 +6,8 @@
  * converted to their common type, and a dimension of 1 is broadcast along the other operand,
  * whatever `batch` says; other differences in shape are AF_ERR_SIZE.
  */
+#include <af/cxx.h>
+
 #ifndef AF_ARITH_H
 #define AF_ARITH_H
 

@@ -2,6 +2,8 @@
  * @file
  * Making, reading and releasing arrays.
  */
+#include <af/cxx.h>
+
 #ifndef AF_ARRAY_H
 #define AF_ARRAY_H
 

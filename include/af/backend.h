@@ -2,6 +2,8 @@
  * @file
  * Choosing the backend.
  */
+#include <af/cxx.h>
+
 #ifndef AF_BACKEND_H
 #define AF_BACKEND_H
 

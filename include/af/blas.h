@@ -2,6 +2,8 @@
  * @file
  * Matrix products and transposition.
  */
+#include <af/cxx.h>
+
 #ifndef AF_BLAS_H
 #define AF_BLAS_H
 

@@ -5,6 +5,8 @@
  * A buffer is a host pointer, a CUDA pointer or a cl_mem. Besides those made here, the functions
  * take what af_alloc_device_v2() and af_get_device_ptr() give, on whichever device it is.
  */
+#include <af/cxx.h>
+
 #ifndef AF_BUFFER_H
 #define AF_BUFFER_H
 

@@ -2,6 +2,8 @@
  * @file
  * Sharing streams and devices with CUDA code.
  */
+#include <af/cxx.h>
+
 #ifndef AF_CUDA_H
 #define AF_CUDA_H
 
@@ -34,6 +36,16 @@ AFAPI af_err afcu_set_native_id(int nativeid);
 
 #ifdef __cplusplus
 }
+#endif
+
+#ifdef AF_CXX
+namespace afcu {
+
+inline cudaStream_t getStream(int id) { return af::detail::get(afcu_get_stream, id); }
+inline int getNativeId(int id) { return af::detail::get(afcu_get_native_id, id); }
+inline void setNativeId(int native_id) { af::detail::call(afcu_set_native_id, native_id); }
+
+} // namespace afcu
 #endif
 
 #endif

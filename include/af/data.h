@@ -2,6 +2,8 @@
  * @file
  * Generating and rearranging data.
  */
+#include <af/cxx.h>
+
 #ifndef AF_DATA_H
 #define AF_DATA_H
 

@@ -301,4 +301,8 @@ typedef enum {
     AF_CONV_GRADIENT_BIAS = 3
 } af_conv_gradient_type;
 
+#ifdef __cplusplus
+#include <af/cpp/types.hpp>
+#endif
+
 #endif

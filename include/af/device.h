@@ -2,6 +2,8 @@
  * @file
  * Devices and their memory.
  */
+#include <af/cxx.h>
+
 #ifndef AF_DEVICE_H
 #define AF_DEVICE_H
 
@@ -135,10 +137,6 @@ AFAPI af_err af_unlock_array(af_array arr);
 AFAPI af_err af_unlock_device_ptr(af_array arr);
 
 #ifdef __cplusplus
-}
-
-extern "C++" {
-#include <af/memory.hpp>
 }
 #endif
 

@@ -2,6 +2,8 @@
  * @file
  * Events on the device queue.
  */
+#include <af/cxx.h>
+
 #ifndef AF_EVENT_H
 #define AF_EVENT_H
 

@@ -2,6 +2,8 @@
  * @file
  * Error messages.
  */
+#include <af/cxx.h>
+
 #ifndef AF_EXCEPTION_H
 #define AF_EXCEPTION_H
 

@@ -2,6 +2,8 @@
  * @file
  * Lists of image features.
  */
+#include <af/cxx.h>
+
 #ifndef AF_FEATURES_H
 #define AF_FEATURES_H
 

@@ -2,6 +2,8 @@
  * @file
  * Windows and plots. Every function returns AF_ERR_NO_GFX.
  */
+#include <af/cxx.h>
+
 #ifndef AF_GRAPHICS_H
 #define AF_GRAPHICS_H
 

@@ -2,6 +2,8 @@
  * @file
  * Half-precision elements.
  */
+#include <af/cxx.h>
+
 #ifndef AF_HALF_H
 #define AF_HALF_H
 

@@ -5,6 +5,8 @@
  * An image has its rows along dimension 0, its columns along 1, and its channels along 2. Unless a
  * function says otherwise it takes any real type, and treats dimensions 2 and 3 as batches.
  */
+#include <af/cxx.h>
+
 #ifndef AF_IMAGE_H
 #define AF_IMAGE_H
 

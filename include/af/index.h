@@ -2,6 +2,8 @@
  * @file
  * Indexing and assignment.
  */
+#include <af/cxx.h>
+
 #ifndef AF_INDEX_H
 #define AF_INDEX_H
 

@@ -2,6 +2,8 @@
  * @file
  * The layout of arrays in memory.
  */
+#include <af/cxx.h>
+
 #ifndef AF_INTERNAL_H
 #define AF_INTERNAL_H
 

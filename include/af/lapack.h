@@ -6,6 +6,8 @@
  * m x n and k is the lesser side. Functions that give arrays work on each matrix of a batch, along
  * dimensions 2 and 3. An empty array gives empty results.
  */
+#include <af/cxx.h>
+
 #ifndef AF_LAPACK_H
 #define AF_LAPACK_H
 

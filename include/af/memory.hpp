@@ -1,49 +1,15 @@
 /**
  * @file
- * Allocation for C++11 and later, in this header alone. af/device.h includes it.
+ * Allocation in C++.
  */
+#include <af/cxx.h>
+
 #ifndef AF_MEMORY_HPP
 #define AF_MEMORY_HPP
 
-#include <af/buffer.h>
-#include <af/device.h>
-#include <af/exception.h>
-#include <af/util.h>
-
-#include <climits>
-#include <stdexcept>
-#include <string>
-
 namespace af {
 
-/** An element type. */
-using dtype = af_dtype;
-
-/** What these helpers throw when a call fails. what() is the library's message. */
-class exception : public std::runtime_error {
-  public:
-    /** Makes one from a code and a message. */
-    exception(af_err error, const std::string &message)
-        : std::runtime_error(message), error_(error) {}
-
-    /** The call's error code. */
-    af_err err() const noexcept { return error_; }
-
-  private:
-    af_err error_;
-};
-
-/** @cond */
 namespace detail {
-
-inline void check(af_err error) {
-    if (error == AF_SUCCESS) return;
-    char *text = nullptr;
-    af_get_last_error(&text, nullptr);
-    const std::string message = text ? text : af_err_to_string(error);
-    af_free_host(text);
-    throw exception(error, message);
-}
 
 inline dim_t bytes_of(size_t elements, size_t size) {
     if (elements > static_cast<size_t>(LLONG_MAX) / size) {
@@ -53,12 +19,6 @@ inline dim_t bytes_of(size_t elements, size_t size) {
     return static_cast<dim_t>(elements) * static_cast<dim_t>(size);
 }
 
-inline size_t size_of(dtype type) {
-    size_t size = 0;
-    check(af_get_size_of(&size, type));
-    return size;
-}
-
 inline void *allocate(af_err (*function)(void **, dim_t), size_t elements, size_t size) {
     void *pointer = nullptr;
     check(function(&pointer, bytes_of(elements, size)));
@@ -66,7 +26,6 @@ inline void *allocate(af_err (*function)(void **, dim_t), size_t elements, size_
 }
 
 } // namespace detail
-/** @endcond */
 
 /** Device memory from af_alloc_device(), for af::free(). On OpenCL it points to a cl_mem. */
 inline void *alloc(size_t elements, dtype type) {

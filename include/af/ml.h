@@ -2,6 +2,8 @@
  * @file
  * Gradients for neural networks.
  */
+#include <af/cxx.h>
+
 #ifndef AF_ML_H
 #define AF_ML_H
 

@@ -2,6 +2,8 @@
  * @file
  * Random numbers.
  */
+#include <af/cxx.h>
+
 #ifndef AF_RANDOM_H
 #define AF_RANDOM_H
 

@@ -2,6 +2,8 @@
  * @file
  * Sequences for indexing.
  */
+#include <af/cxx.h>
+
 #ifndef AF_SEQ_H
 #define AF_SEQ_H
 

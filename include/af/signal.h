@@ -2,6 +2,8 @@
  * @file
  * Fourier transforms, convolution, filters and interpolation.
  */
+#include <af/cxx.h>
+
 #ifndef AF_SIGNAL_H
 #define AF_SIGNAL_H
 

@@ -11,6 +11,8 @@
  * the functions that describe, print, retain or release an array take sparse ones. The others give
  * AF_ERR_ARG.
  */
+#include <af/cxx.h>
+
 #ifndef AF_SPARSE_H
 #define AF_SPARSE_H
 

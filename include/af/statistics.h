@@ -2,6 +2,8 @@
  * @file
  * Statistics.
  */
+#include <af/cxx.h>
+
 #ifndef AF_STATISTICS_H
 #define AF_STATISTICS_H
 

@@ -2,6 +2,8 @@
  * @file
  * Printing, array files and version facts.
  */
+#include <af/cxx.h>
+
 #ifndef AF_UTIL_H
 #define AF_UTIL_H
 

@@ -2,6 +2,8 @@
  * @file
  * Computer vision.
  */
+#include <af/cxx.h>
+
 #ifndef AF_VISION_H
 #define AF_VISION_H
 

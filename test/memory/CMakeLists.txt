@@ -74,5 +74,3 @@ if(emulated)
     target_link_libraries(memory_cuda PRIVATE test_support standin_cuda)
     af_test(memory.cuda.emulated COMMAND memory_cuda ENVIRONMENT ${emulated})
 endif()
-
-add_subdirectory(cxx)

@@ -1,6 +1,6 @@
 # A user's project. It fetches libaf from LIBAF_URL if that is given, and otherwise finds it.
 cmake_minimum_required(VERSION 3.22)
-project(consumer C)
+project(consumer C CXX)
 include(CTest)
 
 if(LIBAF_URL)
@@ -21,3 +21,6 @@ foreach(library af afcpu)
     set_target_properties(with_${library} PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
     install(TARGETS with_${library})
 endforeach()
+
+add_executable(with_cxx program.cpp)
+target_link_libraries(with_cxx PRIVATE ArrayFire::afcpu)

@@ -1,25 +1,16 @@
-// The C++ helpers.
+// The allocation helpers of af/memory.hpp.
 #include <arrayfire.h>
 
 #include <cstdint>
 #include <cstring>
 #include <utility>
 
-#include "../expect.h"
+#include "checks.hpp"
 
 static size_t statistic(afx_statistic which) {
     size_t value = 0;
     EXPECT(afx_mem_statistic(&value, -1, which) == AF_SUCCESS);
     return value;
-}
-
-template <typename Work> static bool fails(af_err error, const char *words, Work work) {
-    try {
-        work();
-    } catch (const af::exception &failure) {
-        return failure.err() == error && std::strstr(failure.what(), words);
-    }
-    return false;
 }
 
 static void allocators_count_elements() {
@@ -61,10 +52,4 @@ static void a_scope_ends_itself() {
     EXPECT(statistic(AFX_MEM_LIVE_BUFFERS) == 0);
 }
 
-int main() try {
-    allocators_count_elements();
-    a_scope_ends_itself();
-} catch (const std::exception &failure) {
-    puts(failure.what());
-    return 1;
-}
+int main() { return run({allocators_count_elements, a_scope_ends_itself}); }

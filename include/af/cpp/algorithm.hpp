@@ -1,0 +1,133 @@
+/**
+ * @file
+ * Reductions, scans, sorting and sets. See af/algorithm.h.
+ *
+ * A negative `dim` means the first dimension that is longer than 1. `sum<T>(in)` and its like
+ * reduce every element to a number, or with `T = array` to an array of one element.
+ */
+#ifndef AF_CPP_ALGORITHM_HPP
+#define AF_CPP_ALGORITHM_HPP
+
+namespace af {
+
+namespace detail {
+
+// Each reduction has a C function that gives a number, and one that gives an array.
+template <typename T, bool wide = std::is_integral<T>::value && sizeof(T) == 8> struct total {
+    template <typename AsNumber, typename AsArray, typename... Rest>
+    static T of(AsNumber function, AsArray, const array &in, Rest... rest) {
+        return detail::get_number<T>(function, in, rest...);
+    }
+};
+template <> struct total<array> {
+    template <typename AsNumber, typename AsArray, typename... Rest>
+    static array of(AsNumber, AsArray function, const array &in, Rest... rest) {
+        return detail::make(function, in, rest...);
+    }
+};
+// const array &double would round these.
+template <typename T> struct total<T, true> {
+    template <typename AsNumber, typename AsArray, typename... Rest>
+    static T of(AsNumber as_number, AsArray as_array, const array &in, Rest... rest) {
+        if (!in.isinteger() || in.isempty()) return detail::get_number<T>(as_number, in, rest...);
+        const array result = detail::make(as_array, in, rest...);
+        return static_cast<T>(result.as(s64).scalar<long long>());
+    }
+};
+
+} // namespace detail
+
+#define AF_REDUCTION(name, function)                                                               \
+    inline array name(const array &in, int dim = -1) {                                             \
+        return detail::make(function, in, detail::dimension(in, dim));                             \
+    }                                                                                              \
+    template <typename T> T name(const array &in) {                                                \
+        return detail::total<T>::of(function##_all, function##_all_array, in);                     \
+    }                                                                                              \
+    inline void name##ByKey(array &keys_out, array &values_out, const array &keys,                 \
+                            const array &values, int dim = -1) {                                   \
+        detail::call(function##_by_key, detail::into(keys_out), detail::into(values_out), keys,    \
+                     values, detail::dimension(values, dim));                                      \
+    }
+AF_REDUCTION(allTrue, af_all_true)
+AF_REDUCTION(anyTrue, af_any_true)
+AF_REDUCTION(count, af_count)
+AF_REDUCTION(max, af_max)
+AF_REDUCTION(min, af_min)
+AF_REDUCTION(product, af_product)
+AF_REDUCTION(sum, af_sum)
+#undef AF_REDUCTION
+
+// The forms that take `nanval` in place of each NaN.
+#define AF_REDUCTION(name, function)                                                               \
+    inline array name(const array &in, int dim, double nanval) {                                   \
+        return detail::make(function##_nan, in, detail::dimension(in, dim), nanval);               \
+    }                                                                                              \
+    template <typename T> T name(const array &in, double nanval) {                                 \
+        return detail::total<T>::of(function##_nan_all, function##_nan_all_array, in, nanval);     \
+    }                                                                                              \
+    inline void name##ByKey(array &keys_out, array &values_out, const array &keys,                 \
+                            const array &values, int dim, double nanval) {                         \
+        detail::call(function##_by_key_nan, detail::into(keys_out), detail::into(values_out),      \
+                     keys, values, detail::dimension(values, dim), nanval);                        \
+    }
+AF_REDUCTION(product, af_product)
+AF_REDUCTION(sum, af_sum)
+#undef AF_REDUCTION
+
+// The forms that give positions too.
+#define AF_REDUCTION(name, function)                                                               \
+    inline void name(array &values, array &positions, const array &in, int dim = -1) {             \
+        detail::call(function, detail::into(values), detail::into(positions), in,                  \
+                     detail::dimension(in, dim));                                                  \
+    }                                                                                              \
+    template <typename T> void name(T *value, unsigned *position, const array &in) {               \
+        *value = detail::get_number<T>(function##_all, position, in);                              \
+    }
+AF_REDUCTION(max, af_imax)
+AF_REDUCTION(min, af_imin)
+#undef AF_REDUCTION
+
+inline void max(array &values, array &positions, const array &in, const array &lengths, int dim) {
+    detail::call(af_max_ragged, detail::into(values), detail::into(positions), in, lengths, dim);
+}
+
+inline array accum(const array &in, int dim = 0) { return detail::make(af_accum, in, dim); }
+inline array scan(const array &in, int dim = 0, binaryOp op = AF_BINARY_ADD,
+                  bool inclusive = true) {
+    return detail::make(af_scan, in, dim, op, inclusive);
+}
+inline array scanByKey(const array &keys, const array &in, int dim = 0, binaryOp op = AF_BINARY_ADD,
+                       bool inclusive = true) {
+    return detail::make(af_scan_by_key, keys, in, dim, op, inclusive);
+}
+inline array where(const array &in) { return detail::make(af_where, in); }
+inline array diff1(const array &in, int dim = 0) { return detail::make(af_diff1, in, dim); }
+inline array diff2(const array &in, int dim = 0) { return detail::make(af_diff2, in, dim); }
+
+inline array sort(const array &in, unsigned dim = 0, bool ascending = true) {
+    return detail::make(af_sort, in, dim, ascending);
+}
+inline void sort(array &out, array &positions, const array &in, unsigned dim = 0,
+                 bool ascending = true) {
+    detail::call(af_sort_index, detail::into(out), detail::into(positions), in, dim, ascending);
+}
+inline void sort(array &keys_out, array &values_out, const array &keys, const array &values,
+                 unsigned dim = 0, bool ascending = true) {
+    detail::call(af_sort_by_key, detail::into(keys_out), detail::into(values_out), keys, values,
+                 dim, ascending);
+}
+
+inline array setUnique(const array &in, bool is_sorted = false) {
+    return detail::make(af_set_unique, in, is_sorted);
+}
+inline array setUnion(const array &a, const array &b, bool is_unique = false) {
+    return detail::make(af_set_union, a, b, is_unique);
+}
+inline array setIntersect(const array &a, const array &b, bool is_unique = false) {
+    return detail::make(af_set_intersect, a, b, is_unique);
+}
+
+} // namespace af
+
+#endif
