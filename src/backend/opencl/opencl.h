@@ -19,7 +19,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     atomic_bool queue_lent; // by afcl_get_queue
-    Lock launching; // from a kernel's first argument until it is queued
+    Lock launching;         // from a kernel's first argument until it is queued
 } OpenclDevice;
 
 // The device with its queue open; null on failure.
