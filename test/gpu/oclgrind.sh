@@ -7,12 +7,14 @@ trap 'rm -rf "$work"' EXIT
 
 # AF_MEM_DEBUG gives each array a buffer of its own size, so that an overrun is seen.
 status=0
-AF_BACKEND=opencl AF_MEM_DEBUG=1 AF_JIT_KERNEL_TRACE=$work AF_JIT_KERNEL_CACHE_DIRECTORY=/dev/null \
-    oclgrind --data-races --check-api --max-errors 3 --log "$work/log" "$1" || status=1
-if [[ ! -f $work/log || -s $work/log ]]; then
-    cat "$work/log"
-    status=1
-fi
+for part in "" plain; do
+    AF_BACKEND=opencl AF_MEM_DEBUG=1 AF_JIT_KERNEL_TRACE=$work AF_JIT_KERNEL_CACHE_DIRECTORY=/dev/null \
+        oclgrind --data-races --check-api --max-errors 3 --log "$work/log" "$1" "$part" || status=1
+    if [[ ! -f $work/log || -s $work/log ]]; then
+        cat "$work/log"
+        status=1
+    fi
+done
 ((status == 0)) || exit 1
 
 for file in "$2"/*.h; do

@@ -27,6 +27,7 @@ typedef struct ALIGNED(16) {
 #define SHARED __shared__
 #define IN_SHARED // in the type of a pointer
 #define BARRIER __syncthreads()
+#define GLOBAL_BARRIER __syncthreads() // orders the group's use of global memory too
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_FOUR _Pragma("unroll 4")
 #define ROLLED _Pragma("unroll 1")
@@ -43,6 +44,8 @@ typedef struct ALIGNED(16) {
 #define ATOMIC_MIN(place, value) atomicMin(place, value)
 #define ATOMIC_MAX(place, value) atomicMax(place, value)
 #define ATOMIC_OR(place, value) atomicOr(place, value)
+#define ATOMIC_XOR(place, value) atomicXor(place, value)
+#define ATOMIC_COMPARE_EXCHANGE(place, expected, value) atomicCAS(place, expected, value)
 #define ATOMIC_READ(place) (*(volatile const uint32_t *)(place))
 #define COUNT_BITS(word) __popc(word)
 #define LEADING_ZEROS(word) __clz(word)

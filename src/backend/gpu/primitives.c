@@ -1,4 +1,4 @@
-// The primitives that are a single launch: evaluating, transposing and per-element kernels.
+// The primitives that are a single launch: evaluating, and per-element kernels.
 #include "backend/gpu/cache.h"
 #include "backend/gpu/embedded.h"
 #include "backend/gpu/emit.h"
@@ -29,32 +29,6 @@ void backend_evaluate(Call *call, const Program *program) {
     // With 32-bit positions, one stride past the end must still fit.
     driver_launch(call, kernel, MINIMUM(groups_for(call, items), (1 << 22) / variant.width),
                   &arguments);
-}
-
-enum { TILE = 32 };
-
-static void emit_transpose(Text *source, const void *type) {
-    text_append(source,
-                "#define TYPE %s\n#define TILE %d\n#include \"backend/gpu/kernels/transpose.h\"\n",
-                type_name(*(const af_dtype *)type), TILE);
-}
-
-static void add_layout(Arguments *arguments, const Layout *layout) {
-    arguments_add_buffer(arguments, layout->buffer);
-    arguments_add_index(arguments, layout->offset, true);
-    arguments_add(arguments, &layout->strides, sizeof layout->strides);
-}
-
-void backend_transpose(Call *call, af_dtype type, Shape dims, Layout to, Layout from) {
-    void *kernel = cached_kernel(call, emit_transpose, &type, &type, sizeof type);
-    if (!kernel) return;
-    Arguments arguments;
-    arguments_start(&arguments);
-    add_layout(&arguments, &to);
-    add_layout(&arguments, &from);
-    arguments_add(&arguments, &dims, sizeof dims);
-    dim_t tiles = DIVIDE_UP(dims.n[0], TILE) * DIVIDE_UP(dims.n[1], TILE) * dims.n[2] * dims.n[3];
-    driver_launch(call, kernel, tiles, &arguments);
 }
 
 static void emit_launch(Text *source, const void *context) {

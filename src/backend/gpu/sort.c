@@ -1,7 +1,9 @@
-// Sorting by merges, which drop what cannot be among the wanted elements, and radix selection.
+// The plain sort, by merges that drop what cannot be among the wanted elements, and the plain radix
+// selection.
 #include "backend/interface/sort.h"
 
 #include "backend/common/expression/expression.h"
+#include "backend/gpu/faster.h"
 #include "backend/gpu/kernels/merge.kernel.h"
 #include "backend/gpu/kernels/select.kernel.h"
 
@@ -65,6 +67,7 @@ static void radix_select(Call *call, const Sort *sort) {
 }
 
 void backend_sort(Call *call, const Sort *sort) {
+    if (sort_in_groups(call, sort)) return;
     if (sort->first) radix_select(call, sort);
     else merge_sort(call, sort);
 }

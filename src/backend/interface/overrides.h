@@ -9,6 +9,8 @@
 #include "backend/interface/sort.h"
 #include "backend/interface/sparse.h"
 
+struct HistogramParameters;
+
 typedef struct {
     // Any launch of a kernel from backend/kernels.
     bool (*launch)(Call *call, const Launch *launch);
@@ -45,6 +47,18 @@ typedef struct {
     // The canny_blur and non_maximum_suppression kernels, one after the other. The greatest of each
     // column of *peaks is that of an image of *out.
     bool (*thin_edges)(Call *call, Array **out, Array **peaks, Array *in, bool fast);
+
+    // The histograms of images that are each one column, given what the histogram kernel would be.
+    bool (*count_bins)(Call *call, Array **out, Array *in, const struct HistogramParameters *plain);
+
+    // Fills `parents` as kernels/image/union_find.h describes. The mask is b8 and contiguous.
+    bool (*union_find)(Call *call, Array *parents, Array *mask, bool diagonal);
+
+    // The positions of the set flags, which are b8, contiguous, and fewer than 2^32.
+    bool (*where)(Call *call, Array **out, Array *flags);
+
+    // backend_philox_for_normal and the normal kernel, one after the other. `part` is real.
+    bool (*philox_normal)(Call *call, Array *out, af_dtype part, uint64_t seed, uint64_t counter);
 } Overrides;
 
 extern const Overrides backend_overrides;

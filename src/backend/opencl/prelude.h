@@ -34,6 +34,7 @@ typedef struct {
 #define SHARED __local
 #define IN_SHARED __local // in the type of a pointer
 #define BARRIER barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_FOUR // left to the driver, since it would slow PoCL's compiler for no gain
 #define ROLLED _Pragma("unroll 1")
@@ -49,6 +50,8 @@ typedef struct {
 #define ATOMIC_MIN(place, value) atomic_min(place, value)
 #define ATOMIC_MAX(place, value) atomic_max(place, value)
 #define ATOMIC_OR(place, value) atomic_or(place, value)
+#define ATOMIC_XOR(place, value) atomic_xor(place, value)
+#define ATOMIC_COMPARE_EXCHANGE(place, expected, value) atomic_cmpxchg(place, expected, value)
 #define ATOMIC_READ(place) atomic_or(place, 0U)
 #define COUNT_BITS(word) popcount(word)
 #define LEADING_ZEROS(word) clz(word)

@@ -1,6 +1,7 @@
 // Drawing arrays of random numbers. Complex ones are pairs of reals.
 #include "ops/core/random.h"
 
+#include "backend/interface/overrides.h"
 #include "backend/kernels/random/normal.kernel.h"
 #include "backend/kernels/random/threefry.kernel.h"
 #include "backend/kernels/random/uniform_words.kernel.h"
@@ -73,6 +74,8 @@ Array *normal(Call *call, Stream *stream, af_dtype type, Shape dims) {
     dim_t count = (dim_t)array_bytes(room) / type_size(part);
     if (stream->type != AF_RANDOM_ENGINE_PHILOX || call->error) {
         fill(call, stream, room, type_mover(part));
+    } else if (OVERRIDDEN(call, philox_normal, room, part, stream->seed, stream->counter)) {
+        return trimmed(call, stream, room, dims);
     } else {
         UniformParameters bits = {count, stream->seed, stream->counter, UINT64_MAX};
         backend_philox_for_normal(call, &bits, type_mover(part), room);

@@ -1,4 +1,5 @@
 // Finding the non-zero elements: count them by blocks, scan the counts, then write each block's.
+#include "backend/interface/overrides.h"
 #include "backend/kernels/index/block_counts.kernel.h"
 #include "backend/kernels/index/where.kernel.h"
 #include "ops/core/elementwise.h"
@@ -13,12 +14,14 @@ Array *where(Call *call, Array *a) {
     if (!array_elements(a)) return array_allocate(call, u32, shape_column(0));
     dim_t block = backend_tuning.where_block;
     Shape blocks = shape_column(DIVIDE_UP(array_elements(a), block));
-    Array *flags = contiguous(call, truth(call, a)), *counts = array_allocate(call, u32, blocks);
+    Array *flags = contiguous(call, truth(call, a)), *positions;
+    if (OVERRIDDEN(call, where, &positions, flags)) return positions;
+    Array *counts = array_allocate(call, u32, blocks);
     BlockCountsParameters counting = {array_elements(a), block};
     LAUNCH(call, launch_of(&kernel_block_counts, u8, blocks, block / 8), counting, counts, flags);
     Array *ends = scan(call, REDUCE_SUM, counts, 0, true);
     dim_t total = first_element(call, slice(call, ends, 0, blocks.n[0] - 1, 1, 1)).u32;
-    Array *positions = array_allocate(call, u32, shape_column(total));
+    positions = array_allocate(call, u32, shape_column(total));
     WhereParameters writing = {array_elements(a), block};
     LAUNCH(call, launch_of(&kernel_where, u8, blocks, block), writing, positions, flags, ends);
     return positions;

@@ -1,4 +1,5 @@
 // Histograms, which count shares of each image apart and add them up, and tables of levels.
+#include "backend/interface/overrides.h"
 #include "backend/kernels/image/histogram.kernel.h"
 #include "backend/kernels/image/levels.kernel.h"
 #include "ops/core/index.h"
@@ -34,7 +35,9 @@ Array *histogram(Call *call, Array *a, dim_t bins, double least, double most) {
         a = reshape(call, a, shape_with(dims, 0, pixels));
     HistogramParameters parameters = {frame_of(a), shares, bins};
     describe_bins(&parameters, exact_real_type(call, f64), type, least, most);
-    Array *counts = array_allocate(call, u32, shape_of(bins + 1, shares, dims.n[2], dims.n[3]));
+    Array *counts;
+    if (OVERRIDDEN(call, count_bins, &counts, a, &parameters)) return counts;
+    counts = array_allocate(call, u32, shape_of(bins + 1, shares, dims.n[2], dims.n[3]));
     LAUNCH(call, launch_of(&kernel_histogram, type, shape_with(dims, 0, shares), pixels / shares),
            parameters, counts, a);
     return sum(call, slice(call, counts, 0, 0, bins, 1), 1);

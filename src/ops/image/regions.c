@@ -1,5 +1,6 @@
 // Connected regions, by union-find: label tiles of the image apart, then join them in pairs until
 // one is left. No two points of a pass touch the same tile, so none needs a lock.
+#include "backend/interface/overrides.h"
 #include "backend/kernels/image/label_tiles.kernel.h"
 #include "backend/kernels/image/mark_roots.kernel.h"
 #include "backend/kernels/image/merge_tiles.kernel.h"
@@ -19,7 +20,8 @@ static Array *union_find(Call *call, Array *mask, bool diagonal) {
     CHECK(call, rows * columns <= UINT32_MAX, AF_ERR_SIZE,
           "an image of %s has more pixels than a u32 can number", shape_phrase(mask->dims).text);
     Array *parents = array_allocate(call, u32, mask->dims);
-    if (!array_elements(parents)) return parents;
+    if (!array_elements(parents) || OVERRIDDEN(call, union_find, parents, mask, diagonal))
+        return parents;
     dim_t pixels = backend_tuning.label_tile_pixels;
     dim_t height = MINIMUM(rows, backend_tuning.label_tile_rows);
     UnionFindParameters tiling = {rows, columns, height, pixels / height, .diagonal = diagonal};

@@ -3,13 +3,6 @@
 
 #include "kernels.h"
 
-#define MADE(function, ...)                                                                        \
-    ({                                                                                             \
-        af_array made_;                                                                            \
-        OK(function(&made_, __VA_ARGS__));                                                         \
-        made_;                                                                                     \
-    })
-
 // Gives the number of elements.
 static dim_t read_floats(float *floats, af_array array) {
     dim_t count;

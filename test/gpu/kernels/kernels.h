@@ -17,5 +17,15 @@ void expect(bool holds, const char *what, int line);
 #define EXPECT(condition) expect(condition, #condition, __LINE__)
 #define OK(call) expect((call) == AF_SUCCESS, #call, __LINE__)
 
+#define MADE(function, ...)                                                                        \
+    ({                                                                                             \
+        af_array made_;                                                                            \
+        OK(function(&made_, __VA_ARGS__));                                                         \
+        made_;                                                                                     \
+    })
+
 void run_cooperative_kernels(void);
 void run_element_kernels(void);
+
+// Every family, or only the one of that name.
+void run_overrides(bool large, const char *only);

@@ -1,6 +1,9 @@
-// Runs the kernels on the backend that AF_BACKEND names.
+// Runs the kernels on the backend that AF_BACKEND names. `small` or `large`, with or without a
+// family after it, runs only those cases of overrides.c.
+// `plain` runs only the per-element kernels, with nothing in their place.
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "kernels.h"
@@ -21,10 +24,14 @@ af_array input(dim_t x, dim_t y, dim_t z) {
     return array;
 }
 
-int main(void) {
+int main(int count, char **words) {
     for (int i = 0; i < MOST; i++) values[i] = (float)((i * 7919 + i * i % 97) % 211);
-    run_cooperative_kernels();
-    run_element_kernels();
+    const char *part = count > 1 ? words[1] : "";
+    bool plain = strcmp(part, "plain") == 0;
+    if (plain) setenv("AF_NO_OVERRIDES", "1", 1);
+    if (!*part) run_cooperative_kernels();
+    if (!*part || plain) run_element_kernels();
+    if (!plain) run_overrides(strcmp(part, "large") == 0, count > 2 ? words[2] : NULL);
     OK(af_sync(-1));
     // Oclgrind frees its per-thread state before exit handlers run, and libaf's handler calls it.
     _exit(0);

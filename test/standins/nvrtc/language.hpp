@@ -48,9 +48,14 @@ extern "C" float fmaf(float, float, float);
 #define isinf __builtin_isinf
 #define isfinite __builtin_isfinite
 #define signbit __builtin_signbit
-#define __popc __builtin_popcount
-#define __popcll __builtin_popcountll
 
+// The builtin would call the compiler's library, which a kernel is not linked with.
+inline int __popcll(unsigned long long a) {
+    int count = 0;
+    for (; a; a &= a - 1) count++;
+    return count;
+}
+inline int __popc(unsigned a) { return __popcll(a); }
 inline int __clz(unsigned a) { return a ? __builtin_clz(a) : 32; }
 inline unsigned __umulhi(unsigned a, unsigned b) { return (unsigned long long)a * b >> 32; }
 template <class A, class B> auto min(A a, B b) { return b < a ? +b : +a; }
@@ -64,6 +69,7 @@ template <class A, class B> A atomicExch(A *place, B value) {
 }
 template <class A, class B> A atomicAdd(A *place, B b) { return atomicExch(place, *place + b); }
 template <class A, class B> A atomicOr(A *place, B b) { return atomicExch(place, *place | b); }
+template <class A, class B> A atomicXor(A *place, B b) { return atomicExch(place, *place ^ b); }
 template <class A, class B> A atomicMin(A *at, B b) { return atomicExch(at, min(*at, (A)b)); }
 template <class A, class B> A atomicMax(A *at, B b) { return atomicExch(at, max(*at, (A)b)); }
 template <class A, class B, class C> A atomicCAS(A *place, B expected, C value) {

@@ -5,7 +5,7 @@
 
 #ifndef TYPE
 
-typedef struct {
+typedef struct HistogramParameters {
     Frame in;
     dim_t shares, bins;
     // These are f64 where the device has it, else f32. Values of that same type are multiplied by

@@ -40,24 +40,30 @@ INLINE T NAME(turn)(uint64_t bits) {
 INLINE T NAME(level)(uint64_t bits) { return double_of_word(bits) * 0x1p-64 + 0x1p-65; }
 #endif
 
-ELEMENT {
-    dim_t a = i / NATIVE_LANES * NATIVE_LANES * 2 + i % NATIVE_LANES, b = a + NATIVE_LANES;
+// Writes the a-th number, and its partner.
+INLINE void NAME(write_pair)(GLOBAL T *out, dim_t a, NAME(BITS) first, NAME(BITS) second) {
+    dim_t b = a + NATIVE_LANES;
 #if IS_HALF
     // Compilers merge a sine and a cosine into a call that has no vector form.
-    float turn = NAME(turn)(bits[a]);
-    float radius = FLOAT_MATH(sqrt)(-2 * FLOAT_MATH(log)(NAME(level)(bits[b])));
+    float turn = NAME(turn)(first);
+    float radius = FLOAT_MATH(sqrt)(-2 * FLOAT_MATH(log)(NAME(level)(second)));
     out[a] = half_from_float(radius * FLOAT_MATH(sin)(3.14159265F * turn));
     out[b] = half_from_float(radius * FLOAT_MATH(sin)(3.14159265F * (0.5F - turn)));
 #else
 #if IS_SINGLE
-    T angle = 3.14159265F * NAME(turn)(bits[a]);
+    T angle = 3.14159265F * NAME(turn)(first);
 #else
-    T angle = 3.141592653589793 * NAME(turn)(bits[a]);
+    T angle = 3.141592653589793 * NAME(turn)(first);
 #endif
-    T radius = MATH(sqrt)(-2 * MATH(log)(NAME(level)(bits[b])));
+    T radius = MATH(sqrt)(-2 * MATH(log)(NAME(level)(second)));
     out[a] = radius * MATH(sin)(angle);
     out[b] = radius * MATH(cos)(angle);
 #endif
+}
+
+ELEMENT {
+    dim_t a = i / NATIVE_LANES * NATIVE_LANES * 2 + i % NATIVE_LANES;
+    NAME(write_pair)(out, a, bits[a], bits[a + NATIVE_LANES]);
 }
 
 #endif
