@@ -119,6 +119,21 @@ Test(sparse, multiply_dense_matrices_on_either_side) {
     }
 }
 
+// A GPU keeps the entries regrouped from the first product, and that must serve each kind alike.
+Test(sparse, repeated_products_give_the_same_bits) {
+    EACH_STORAGE(storage) {
+        Sample a = sample(c64, storage, 17, 17);
+        Matrix x = random_matrix(c64, 17, 1), first[3];
+        for (int round = 0; round < 6; round++) {
+            af_mat_prop op = 2 - round % 3;
+            Matrix y = matrix_of(CALL(af_matmul, a.array, array_of(c64, x), op, AF_MAT_NONE), 0);
+            if (round < 3) first[op] = y;
+            EXPECT_CLOSE(y, first[op], 0);
+            EXPECT_CLOSE(y, matrix_product(matrix_after(a.meant, op), x), 400 * epsilon_of(c64));
+        }
+    }
+}
+
 Test(sparse, a_long_row_loses_no_terms) {
     enum { TERMS = 5001 };
     Matrix row = zero_matrix(1, TERMS);

@@ -101,6 +101,13 @@ static bool group_by_rows(Call *call, Sparse *matrix) {
     return done;
 }
 
+Sparse sparse_grouped(Call *call, Sparse matrix) {
+    if (group_by_rows(call, &matrix)) return matrix;
+    Array *order, *rows = sort(call, matrix.rows, 0, true, &order);
+    return (Sparse){AF_STORAGE_CSR, matrix.dims, take(call, matrix.values, 0, order),
+                    offsets_of(call, rows, matrix.dims.n[0]), take(call, matrix.columns, 0, order)};
+}
+
 Sparse sparse_sorted(Call *call, Sparse matrix, af_storage storage) {
     if (storage == AF_STORAGE_CSR)
         return sparse_transposed(sparse_sorted(call, sparse_transposed(matrix), AF_STORAGE_CSC));

@@ -20,6 +20,9 @@ Array *sparse_to_dense(Call *call, Sparse matrix);
 Sparse sparse_sorted(Call *call, Sparse matrix, af_storage storage);
 Sparse sparse_convert(Call *call, Sparse matrix, af_storage storage);
 
+// The matrix as CSR, with each row's entries in the order that they had.
+Sparse sparse_grouped(Call *call, Sparse matrix);
+
 // The entries as COO, in the order that they have.
 Sparse sparse_listed(Call *call, Sparse matrix);
 

@@ -103,14 +103,48 @@ static Array *from_rows(Call *call, Array *rows, Shape dims) {
     return permute(call, rows, (const int[]){3, 0, 1, 2});
 }
 
-static Sparse cast_values(Call *call, Sparse matrix, af_dtype type) {
-    matrix.values = cast(call, matrix.values, type);
+// A sparse array as the left side of a product.
+typedef struct {
+    Array *array;
+    bool transposed, conjugated;
+    Array *grouped; // what the array is to keep, if the call succeeds
+} SparseFactor;
+
+static Sparse oriented(const SparseFactor *factor) {
+    Sparse matrix = sparse_parts(factor->array);
+    return factor->transposed ? sparse_transposed(matrix) : matrix;
+}
+
+// Grouping the entries by rows costs many products, and atomic sums would differ from run to run.
+static Sparse as_csr(Call *call, SparseFactor *factor) {
+    if (oriented(factor).storage == AF_STORAGE_CSR) return oriented(factor);
+    Array *kept = atomic_load(&factor->array->by_rows[factor->transposed]);
+    if (kept) return sparse_parts(kept);
+    int mark = call_mark(call);
+    factor->grouped = sparse_array(call, sparse_grouped(call, oriented(factor)));
+    array_unwind(call, mark, &factor->grouped, 1);
+    return sparse_parts(factor->grouped);
+}
+
+static void keep_grouped(const Call *call, const SparseFactor *factor) {
+    if (call->error || !factor->grouped) return;
+    Array *none = NULL;
+    array_retain(factor->grouped);
+    if (!atomic_compare_exchange_strong(&factor->array->by_rows[factor->transposed], &none,
+                                        factor->grouped)) {
+        array_release(factor->grouped); // another thread was first
+    }
+}
+
+static Sparse with_values(Call *call, Sparse matrix, bool conjugated, af_dtype type) {
+    matrix.values = cast(call, conjugated ? conjugate(call, matrix.values) : matrix.values, type);
     return matrix;
 }
 
 // A batch of dense matrices is just more columns. The result may be a view.
-static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
+static Array *multiply_dense(Call *call, SparseFactor *factor, Array *dense) {
     enum { WIDE = 4 }; // columns, which repay transposing them
+    Sparse matrix = oriented(factor);
     dim_t rows = matrix.dims.n[0], width = shape_above(dense->dims, 0);
     Shape dims = shape_with(dense->dims, 0, rows);
     af_dtype type = dense->type;
@@ -119,12 +153,13 @@ static Array *multiply_dense(Call *call, Sparse matrix, Array *dense) {
     af_dtype wide = type_is(type, KIND_COMPLEX) ? c64 : f64;
     Array *parts;
     if (matrix.storage != AF_STORAGE_CSR &&
-        OVERRIDDEN(call, scatter_product, &parts, cast_values(call, matrix, wide),
+        OVERRIDDEN(call, scatter_product, &parts,
+                   with_values(call, matrix, factor->conjugated, wide),
                    cast(call, by_rows(call, dense), wide))) {
         if (parts->dims.n[1] > 1) parts = sum(call, parts, 1);
         return from_rows(call, cast(call, parts, type), dims);
     }
-    matrix = sparse_convert(call, matrix, AF_STORAGE_CSR);
+    matrix = with_values(call, as_csr(call, factor), factor->conjugated, type);
     Array *result = array_allocate(call, type, dims);
     dim_t cost = 4 + 2 * array_elements(matrix.values) / rows;
     if (width < WIDE) {
@@ -148,13 +183,14 @@ Array *sparse_matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_pr
           "lhs and rhs are both sparse; make one of them dense");
     product_shape(call, a, op_a, "lhs", b, op_b, "rhs");
     if (call->error) return array_failed();
-    Sparse matrix = sparse_parts(left ? a : b);
     Array *dense = left ? b : a;
     af_mat_prop sparse_op = left ? op_a : op_b, dense_op = left ? op_b : op_a;
-    if (sparse_op == AF_MAT_CTRANS) matrix.values = conjugate(call, matrix.values);
+    SparseFactor factor = {left ? a : b, (sparse_op != AF_MAT_NONE) == left,
+                           sparse_op == AF_MAT_CTRANS};
     if (dense_op == AF_MAT_CTRANS) dense = conjugate(call, dense);
-    if ((sparse_op != AF_MAT_NONE) == left) matrix = sparse_transposed(matrix);
     if ((dense_op != AF_MAT_NONE) == left) dense = permute(call, dense, (const int[]){1, 0, 2, 3});
-    Array *result = multiply_dense(call, matrix, dense);
-    return left ? contiguous(call, result) : transpose(call, result);
+    Array *result = multiply_dense(call, &factor, dense);
+    result = left ? contiguous(call, result) : transpose(call, result);
+    keep_grouped(call, &factor);
+    return result;
 }

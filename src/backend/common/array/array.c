@@ -50,6 +50,9 @@ void array_release(void *array) {
     if (self->layout.buffer) buffer_release(self->layout.buffer);
     for (int i = 0; i < MAX_OPERANDS && self->inputs[i]; i++) array_release(self->inputs[i]);
     if (UNLIKELY(self->is_superseded)) self->undo.release(self->undo.object);
+    for (int i = 0; i < COUNT_OF(self->by_rows) && array_is_sparse(self); i++) {
+        if (self->by_rows[i]) array_release(self->by_rows[i]);
+    }
     free(self);
 }
 
@@ -116,6 +119,7 @@ Array *array_sparse(Call *call, af_storage storage, Shape dims, Array *const par
     Array *array = array_make(call, parts[0]->type, dims, OP_LOAD);
     if (call->error) return &failed;
     array->storage = storage;
+    for (int i = 0; i < COUNT_OF(array->by_rows); i++) atomic_init(&array->by_rows[i], NULL);
     for (int i = 0; i < MAX_OPERANDS; i++) array_retain(array->inputs[i] = parts[i]);
     return array;
 }

@@ -51,6 +51,8 @@ typedef struct Array {
             int dim;    // or EVERY_DIM
         } reduction;    // OP_REDUCE
         Temporary undo; // when superseded; released with the array
+        // When sparse: itself and its transpose as CSR, once a product has had to make them.
+        _Atomic(struct Array *) by_rows[2];
     };
     uint64_t visit; // the last walk to get here
     int note;       // and what it wrote down
