@@ -4,7 +4,8 @@
 function(af_embed_kernels source)
     set(root ${PROJECT_SOURCE_DIR}/src)
     file(GLOB files CONFIGURE_DEPENDS RELATIVE ${root}
-        ${root}/backend/kernels/*/*.h ${root}/backend/gpu/kernels/*.h ${root}/backend/*/prelude.h)
+        ${root}/backend/kernels/*/*.h ${root}/backend/gpu/kernels/*.h ${root}/backend/cuda/kernels/*.h
+        ${root}/backend/*/prelude.h)
     list(REMOVE_DUPLICATES files)
     list(TRANSFORM files PREPEND ${root}/ OUTPUT_VARIABLE paths)
     set(output ${PROJECT_BINARY_DIR}/generated/embedded.c)

@@ -28,7 +28,7 @@ if(TARGET afopencl)
 endif()
 
 if(emulated)
-    add_executable(gpu_cuda cuda_contract.c cuda_faults.c cuda_strictness.c cuda_tuning.c devices.c)
+    add_executable(gpu_cuda cuda_contract.c cuda_faults.c cuda_libraries.c cuda_strictness.c cuda_tuning.c devices.c)
     target_link_libraries(gpu_cuda PRIVATE test_support standin_cuda standin_nvrtc)
     af_test(gpu.cuda.emulated COMMAND gpu_cuda ENVIRONMENT ${emulated})
     file(GLOB sources CONFIGURE_DEPENDS budgets/*.c)

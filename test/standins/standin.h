@@ -9,6 +9,7 @@
 
 // Has the next `times` calls of a function do nothing and give `error`; -1 times means every call.
 // STANDIN_FAIL=function=error in the environment does the latter from the start.
+// "JacobiSweeps" stands for one matrix of a batched SVD or eigh, which then does not converge.
 void standin_fail(const char *function, int error, int times);
 
 // How often a function has been called.

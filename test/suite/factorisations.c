@@ -5,9 +5,9 @@
 SUITE(factorisations);
 
 // Small ones take a plain kernel, and the others a library.
-static const Dims shapes[] = {{{1, 1, 1, 1}},   {{6, 6, 2, 2}},   {{7, 3, 1, 1}},
-                              {{3, 7, 3, 1}},   {{33, 33, 3, 1}}, {{45, 26, 1, 1}},
-                              {{26, 45, 1, 2}}, {{70, 2, 1, 1}}};
+static const Dims shapes[] = {{{1, 1, 1, 1}},   {{6, 6, 2, 2}},   {{7, 3, 1, 1}},   {{3, 7, 3, 1}},
+                              {{33, 33, 3, 1}}, {{45, 26, 1, 1}}, {{26, 45, 1, 2}}, {{70, 2, 1, 1}},
+                              {{35, 3, 2, 2}},  {{2, 34, 5, 1}}};
 
 #define EACH_SHAPE(dims) for (const Dims *dims = shapes; dims < shapes + LENGTH(shapes); dims++)
 #define EACH_MATRIX(i, dims) for (dim_t i = 0; i < (dims)->n[2] * (dims)->n[3]; i++)

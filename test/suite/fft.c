@@ -120,6 +120,29 @@ Test(fft, real_transforms_keep_half_and_invert) {
     check_real(f64, 2, DIMS(10, 33));
 }
 
+// Filtering seldom leaves a spectrum exactly Hermitian. Each kept term stands for its mirror image
+// too, unless that is also kept, and the result is the real part.
+Test(fft, the_inverse_real_transform_takes_any_spectrum) {
+    const Dims shapes[] = {DIMS(12, 3), DIMS(5, 4, 3, 2), DIMS(6, 5, 2), DIMS(4, 2, 6)};
+    const int ranks[] = {1, 3, 2, 3};
+    for (int c = 0; c < (active_backend() == AF_BACKEND_OPENCL ? 2 : LENGTH(shapes)); c++) {
+        af_dtype type = c % 2 ? f64 : f32;
+        Dims dims = shapes[c], half = dims;
+        half.n[0] = dims.n[0] / 2 + 1;
+        Number *terms = random_numbers(complex_of(type), count_of(half), -1, 1);
+        af_array in = make(complex_of(type), half, terms);
+        for (dim_t i = 0; i < count_of(half); i++)
+            terms[i] *= 2 * (i % half.n[0]) % dims.n[0] ? 2 : 1;
+        Number *expected = naive_dft(terms, half, dims, ranks[c], 1, 0.125);
+        for (dim_t i = 0; i < count_of(dims); i++) expected[i] = creall(expected[i]);
+        af_array out = CALL((ranks[c] == 1   ? af_fft_c2r
+                             : ranks[c] == 2 ? af_fft2_c2r
+                                             : af_fft3_c2r),
+                            in, 0.125, dims.n[0] % 2);
+        EXPECT_ARRAY(out, type, dims, expected, 30 * epsilon_of(type));
+    }
+}
+
 // One impulse has a spectrum that is known in closed form.
 static void check_long_line(af_dtype type, dim_t length) {
     Number *values = scratch(length * sizeof(Number)), *expected = scratch(length * sizeof(Number));

@@ -71,7 +71,30 @@ Test(products, long_sums) {
     EACH_TESTED_TYPE (type, f32) {
         if (!is_floating_type(type)) continue;
         check_matmul(type, DIMS(20, 9, 2), 300, AF_MAT_NONE, AF_MAT_NONE);
+        check_matmul(type, DIMS(20, 9, 4, 3), 300, AF_MAT_NONE, AF_MAT_TRANS);
     }
+}
+
+// Sides of 8 keep every matrix aligned, and sides of 3 with 8 terms do not.
+Test(products, either_side_may_be_broadcast_along_either_dimension) {
+    EACH_TESTED_TYPE (type, f32, c64, f16) {
+        for (int kind = 0; kind < 64 && is_floating_type(type); kind++) {
+            dim_t side = kind & 16 ? 8 : 3, terms = kind & 32 ? 8 : 5;
+            Dims left = DIMS(1, 1, kind & 1 ? 4 : 1, kind & 2 ? 5 : 1);
+            Dims right = DIMS(1, 1, kind & 4 ? 4 : 1, kind & 8 ? 5 : 1);
+            Dims result = DIMS(side, side, kind & 5 ? 4 : 1, kind & 10 ? 5 : 1);
+            check_batches(type, result, left, right, terms, kind % 3, kind / 3 % 3);
+        }
+    }
+}
+
+Test(products, halves_are_summed_in_single_precision) {
+    af_array a = make(f16, DIMS(2, 4), NUMBERS(60000, 2048, 60000, 1, -60000, -2048, -60000, 0));
+    af_array ones = filled(f16, DIMS(4, 2), 1), c = CALL(af_matmul, a, ones, 0, 0);
+    EXPECT_ARRAY(c, f16, DIMS(2, 2), NUMBERS(0, 1, 0, 1), 0);
+    const uint16_t two = 0x4000, minus_one = 0xBC00;
+    OK(af_gemm(&c, AF_MAT_NONE, AF_MAT_NONE, &minus_one, a, ones, &two));
+    EXPECT_ARRAY(c, f16, DIMS(2, 2), NUMBERS(0, 1, 0, 1), 0);
 }
 
 // The CPU cuts these into panels, blocks and parts of the sums, and packs some operands.

@@ -54,9 +54,9 @@ af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha,
     arg_matrix_op(&call, opA, "opA");
     arg_matrix_op(&call, opB, "opB");
     Shape dims = product_shape(&call, a, opA, "A", b, opB, "B");
-    af_dtype type = type_computed(a->type);
-    Scalar scaling = arg_factor(&call, alpha, "alpha", a->type, type);
-    Scalar keeping = arg_factor(&call, beta, "beta", a->type, type);
+    af_dtype type = product_type(a->type), working = type_computed(a->type);
+    Scalar scaling = arg_factor(&call, alpha, "alpha", a->type, working);
+    Scalar keeping = arg_factor(&call, beta, "beta", a->type, working);
 
     Array *c;
     bool in_place = false;
@@ -70,7 +70,7 @@ af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha,
         c = in_place ? evaluate(&call, c) : copy(&call, cast(&call, c, type));
     } else {
         c = array_allocate(&call, type, dims);
-        keeping = scalar_from_double(type, 0);
+        keeping = scalar_from_double(working, 0);
     }
     gemm(&call, c, scaling, a, opA, b, opB, keeping);
     return in_place ? call_end(&call) : call_return_into(&call, C, cast(&call, c, a->type));

@@ -20,6 +20,7 @@ const Tuning backend_tuning = {
     .real_tap_cost = 0.17,
     .complex_tap_cost = 0.3,
     .strip_elements = 1 << 17,
+    .layer_elements = 1 << 22,
     .strip_bytes = 256,
     .morph_taps = 8,
     .histogram_pixels = 1 << 18,

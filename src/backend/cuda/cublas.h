@@ -24,3 +24,12 @@ void cublas_check(Call *call, cublasStatus_t status, const char *what);
         if (cublas_should_retry(call, status_)) status_ = (table).function(__VA_ARGS__);           \
         cublas_check(call, status_, #function);                                                    \
     } while (0)
+
+// The same for the one of cublasS<name> to cublasZ<name> that takes `type`.
+#define CUBLAS_TYPED(call, table, type, name, ...)                                                 \
+    do {                                                                                           \
+        if ((type) == f32) CUBLAS(call, table, cublasS##name, __VA_ARGS__);                        \
+        else if ((type) == f64) CUBLAS(call, table, cublasD##name, __VA_ARGS__);                   \
+        else if ((type) == c32) CUBLAS(call, table, cublasC##name, __VA_ARGS__);                   \
+        else CUBLAS(call, table, cublasZ##name, __VA_ARGS__);                                      \
+    } while (0)

@@ -5,6 +5,8 @@
 
 #include "backend/common/runtime/fft_plans.h"
 #include "backend/cuda/device.h"
+#include "backend/cuda/kernels/hermitian_edges.kernel.h"
+#include "backend/cuda/launch.h"
 #include "backend/cuda/vendor.h"
 #include "base/lock.h"
 
@@ -113,12 +115,21 @@ static cufftResult execute(cufftHandle handle, const FftShape *shape, void *in, 
     }
 }
 
+// cuFFT's result is undefined unless the spectrum is exactly that of a real array.
+static void make_hermitian(Call *call, const FftShape *shape, Buffer *half) {
+    const dim_t *n = shape->lengths;
+    HermitianEdgesParameters parameters = {{n[0] / 2 + 1, n[1], n[2]}};
+    CUDA_LAUNCH(call, hermitian_edges, shape->type,
+                shape_of(2 - n[0] % 2, n[1], n[2], shape->batch), parameters, {half});
+}
+
 void backend_fft(Call *call, const FftShape *shape, Buffer *in, Buffer *out, double factor) {
     CudaDevice *device = cuda_device(call, call->device);
     const Plan *plan = fft_plan_borrow(call, shape);
     if (!plan) return;
     const Buffer *workspace =
         plan->workspace_bytes ? buffer_workspace(call, plan->workspace_bytes) : NULL;
+    if (shape->kind == FFT_REAL_INVERSE) make_hermitian(call, shape, in);
     // Allocating may have run the user's hook, and that may have changed the context.
     if (call->error || !cuda_device(call, call->device)) return;
     cufftResult result = cufft.cufftSetStream(plan->handle, device->stream);

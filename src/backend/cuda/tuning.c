@@ -5,5 +5,7 @@
 
 const Tuning backend_tuning = {
     .plain_solve_side = 20,
+    .batched_svd_side = 32, // gesvdjBatched's limit
+    .half_products = true,
 #include "backend/gpu/tuning.inc"
 };

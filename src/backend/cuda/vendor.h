@@ -1,7 +1,18 @@
 // NVIDIA's maths libraries, which are loaded at first use because they are so large.
 #pragma once
 
+#include <library_types.h>
+
 #include "backend/common/runtime/call.h"
+
+// Of a floating-point type.
+static inline cudaDataType vendor_type(af_dtype type) {
+    return type == f16   ? CUDA_R_16F
+           : type == f32 ? CUDA_R_32F
+           : type == f64 ? CUDA_R_64F
+           : type == c32 ? CUDA_C_32F
+                         : CUDA_C_64F;
+}
 
 typedef struct {
     const char *name;

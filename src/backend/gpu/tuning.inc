@@ -11,6 +11,7 @@
     .complex_tap_cost = 0.3,
     // Enough that a strip takes longer than its five launches.
     .strip_elements = 1 << 23,
+    .layer_elements = 1 << 25,
     .morph_taps = 4,
     .histogram_pixels = 64,
     .histogram_pixels_per_bin = 2,

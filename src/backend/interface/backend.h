@@ -86,7 +86,7 @@ typedef struct {
     dim_t m, n, k, batches[2];
     Scalar alpha, beta;
     Layout a, b, c;
-    bool half_a, half_b; // in f32, one of the operands may be f16: see Tuning
+    bool half_a, half_b, half_c; // in f32, operands may be f16: see Tuning
 } Gemm;
 
 void backend_gemm(Call *call, const Gemm *gemm);

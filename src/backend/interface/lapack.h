@@ -6,7 +6,7 @@
 // `a` is m x n. A routine overwrites the operands in [brackets] and fills those in <angles>.
 typedef enum {
     ROUTINE_LU,         // getrf: [a], <vector> of s32 pivots
-    ROUTINE_CHOLESKY,   // potrf: [a]; `upper`
+    ROUTINE_CHOLESKY,   // potrf: [a], whose other triangle may be spoilt; `upper`
     ROUTINE_QR,         // geqrf: [a], <vector> of tau
     ROUTINE_FORM_Q,     // ungqr: [a], vector of tau
     ROUTINE_APPLY_Q,    // unmqr: a, vector of tau, [b]; `adjoint`

@@ -36,12 +36,16 @@ typedef struct {
     dim_t plain_solve_side, plain_solve_terms;
     // The size of the blocks of rows that TSQR cuts a very tall matrix into; 0 for no TSQR.
     dim_t tsqr_block_bytes;
+    // The longest side that a batched SVD takes, to which QR reduces taller batches; 0 for none.
+    dim_t batched_svd_side;
     // From this side, integers are multiplied in floating point where that is exact; 0 for never.
     dim_t integer_gemm_side;
     // Whether the plain product repays a transposition that makes its inner loop contiguous.
     bool contiguous_products;
     // backend_gemm takes an f16 operand as it is where the result's other side is at most this.
     dim_t half_product_side;
+    // It takes both as they are, whatever the sides, and can round its result to f16.
+    bool half_products;
 
     // Signals
 
@@ -49,6 +53,8 @@ typedef struct {
     double real_tap_cost, complex_tap_cost;
     // The fewest elements in a strip, where a signal is widened and convolved a strip at a time.
     dim_t strip_elements;
+    // The elements of a network layer's windows that are unwrapped for one product.
+    dim_t layer_elements;
 
     // Images
 

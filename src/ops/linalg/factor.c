@@ -9,6 +9,7 @@
 #include "ops/core/layout.h"
 #include "ops/core/rearrange.h"
 #include "ops/core/reduce.h"
+#include "ops/core/scaling.h"
 
 int run_lapack(Call *call, LapackJob job) {
     if (call->error || !array_elements(job.a) || (job.b && !array_elements(job.b))) return 0;
@@ -139,11 +140,30 @@ static void iterate(Call *call, LapackJob job, const char *what) {
           shape_phrase(job.a->dims).text);
 }
 
-// cuSOLVER takes no wide matrices, and LAPACK is faster without them.
-Svd singular_decomposition(Call *call, Array *a, SvdKind kind) {
-    bool wide = a->dims.n[0] < a->dims.n[1], vectors = kind != SVD_VALUES;
-    Array *tall = copy_padded(call, wide ? adjoint(call, a) : a);
+// Tall matrices are Q R, so they have the values and V of R, and Q turns the U of R into theirs.
+static Svd svd_by_qr(Call *call, Array *tall, SvdKind kind) {
     dim_t m = tall->dims.n[0], n = tall->dims.n[1];
+    check_finite(call, tall);
+    Array *factor = evaluate(call, unit_scale(call, peak(call, peak(call, tall, 0), 1)));
+    Array *packed = copy(call, multiply(call, tall, factor)), *tau = factor_qr(call, packed);
+    Array *r = triangle(call, slice(call, packed, 0, 0, n, 1), true, false);
+    Svd svd = singular_decomposition(call, r, kind);
+    svd.s = evaluate(call, divide(call, svd.s, factor));
+    if (kind == SVD_VALUES) return svd;
+    Shape dims = shape_with(tall->dims, 1, kind == SVD_FULL ? m : n);
+    Array *u = copy(call, triangle(call, constant(call, tall->type, dims, 0), true, true));
+    write_into(call, slice(call, slice(call, u, 0, 0, n, 1), 1, 0, n, 1), svd.u);
+    run_lapack(call, (LapackJob){ROUTINE_APPLY_Q, packed, tau, u});
+    return (Svd){u, svd.s, svd.vt};
+}
+
+static Svd tall_svd(Call *call, Array *a, SvdKind kind) {
+    enum { SHORTEST_BATCH = 4 };
+    dim_t m = a->dims.n[0], n = a->dims.n[1], side = backend_tuning.batched_svd_side;
+    if (n && n <= side && m > side && matrix_count(a) >= SHORTEST_BATCH)
+        return svd_by_qr(call, a, kind);
+    bool vectors = kind != SVD_VALUES;
+    Array *tall = copy_padded(call, a);
     Svd svd = {.s = allocate_each(call, a, type_real(a->type), n, 1)};
     if (vectors) {
         svd.u = allocate_padded(call, a, m, kind == SVD_FULL ? m : n);
@@ -151,7 +171,14 @@ Svd singular_decomposition(Call *call, Array *a, SvdKind kind) {
     }
     iterate(call, (LapackJob){ROUTINE_SVD, tall, svd.s, svd.u, svd.vt, .vectors = vectors},
             "singular values");
-    return wide && vectors ? (Svd){adjoint(call, svd.vt), svd.s, adjoint(call, svd.u)} : svd;
+    return svd;
+}
+
+// cuSOLVER takes no wide matrices, and LAPACK is faster without them.
+Svd singular_decomposition(Call *call, Array *a, SvdKind kind) {
+    if (a->dims.n[0] >= a->dims.n[1]) return tall_svd(call, a, kind);
+    Svd svd = tall_svd(call, adjoint(call, a), kind);
+    return kind == SVD_VALUES ? svd : (Svd){adjoint(call, svd.vt), svd.s, adjoint(call, svd.u)};
 }
 
 Array *hermitian_eigenvalues(Call *call, Array *a, bool upper, Array **vectors) {

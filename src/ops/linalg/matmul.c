@@ -32,6 +32,10 @@ Shape product_shape(Call *call, const Array *a, af_mat_prop op_a, const char *a_
     return dims;
 }
 
+af_dtype product_type(af_dtype type) {
+    return backend_tuning.half_products ? type : type_computed(type);
+}
+
 // A matrix, or a batch, as it enters a product.
 typedef struct {
     Array *array;
@@ -72,15 +76,18 @@ static Layout blas_layout(const Array *a) {
 
 static void run_gemm(Call *call, Array *c, Scalar alpha, Factor a, Factor b, Scalar beta) {
     dim_t m = c->dims.n[0], n = c->dims.n[1];
+    af_dtype type = type_computed(c->type);
+    bool both = backend_tuning.half_products && type == f32 &&
+                type_is_storage_only(a.array->type) && type_is_storage_only(b.array->type);
     // Converting the large side of a narrow product would take longer than multiplying it.
-    bool half = MINIMUM(m, n) <= backend_tuning.half_product_side && c->type == f32;
-    bool half_a = half && m >= n && type_is_storage_only(a.array->type);
-    bool half_b = half && m < n && type_is_storage_only(b.array->type);
-    a = for_blas(call, half_a ? a.array : cast(call, a.array, c->type), a.op);
-    b = for_blas(call, half_b ? b.array : cast(call, b.array, c->type), b.op);
+    bool half = MINIMUM(m, n) <= backend_tuning.half_product_side && type == f32;
+    bool half_a = both || (half && m >= n && type_is_storage_only(a.array->type));
+    bool half_b = both || (half && m < n && type_is_storage_only(b.array->type));
+    a = for_blas(call, half_a ? a.array : cast(call, a.array, type), a.op);
+    b = for_blas(call, half_b ? b.array : cast(call, b.array, type), b.op);
     if (call->error) return;
     Gemm job = {
-        .type = c->type,
+        .type = type,
         .op_a = a.op,
         .op_b = b.op,
         .m = m,
@@ -94,6 +101,7 @@ static void run_gemm(Call *call, Array *c, Scalar alpha, Factor a, Factor b, Sca
         .c = {c->layout.buffer, c->layout.offset, shape_strides(c->dims)},
         .half_a = half_a,
         .half_b = half_b,
+        .half_c = type != c->type,
     };
     if (type_is(c->type, KIND_FLOATING)) {
         backend_gemm(call, &job);
@@ -132,7 +140,7 @@ static void run_on_joined_rows(Call *call, Array *c, Scalar alpha, Factor a, Fac
                                Scalar beta) {
     a = (Factor){joined(call, unconjugated(call, a), !a.op), AF_MAT_TRANS};
     Array *spread = permute(call, c, (const int[]){0, 2, 3, 1});
-    af_cdouble kept = scalar_to_complex(c->type, beta);
+    af_cdouble kept = scalar_to_complex(type_computed(c->type), beta);
     Array *rows = kept.real != 0 || kept.imag != 0 ? copy(call, spread)
                                                    : array_allocate(call, c->type, spread->dims);
     run_gemm(call, reshape(call, rows, shape_of(shape_below(rows->dims, 3), c->dims.n[1], 1, 1)),
@@ -144,7 +152,7 @@ void gemm(Call *call, Array *c, Scalar alpha, Array *a, af_mat_prop op_a, Array 
           af_mat_prop op_b, Scalar beta) {
     if (call->error || !array_elements(c)) return;
     Factor left = {a, op_a}, right = {b, op_b};
-    af_cdouble factor = scalar_to_complex(c->type, alpha);
+    af_cdouble factor = scalar_to_complex(type_computed(c->type), alpha);
     if (!array_elements(a) || (factor.real == 0 && factor.imag == 0)) {
         // The sums have no terms, or as in BLAS are not looked at. A product of zeros keeps to the
         // one rule for beta.
@@ -203,7 +211,7 @@ Array *matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b
         a = transpose(call, a);
         op_a = AF_MAT_TRANS;
     }
-    Array *c = array_allocate(call, type, dims);
+    Array *c = array_allocate(call, whole ? type : product_type(a->type), dims);
     gemm(call, c, scalar_from_double(type, 1), a, op_a, b, op_b, scalar_from_double(type, 0));
     if (!whole) return cast(call, c, a->type);
     // From floating point, a cast would saturate where it must wrap.

@@ -7,8 +7,12 @@
 Shape product_shape(Call *call, const Array *a, af_mat_prop op_a, const char *a_name,
                     const Array *b, af_mat_prop op_b, const char *b_name);
 
-// c = alpha * op(a) * op(b) + beta * c, in the type of `c`, which has 32 bits or more. It is
-// contiguous and has the product's shape. See write_into for what may be written to.
+// The type that a product of floating-point matrices is best written in.
+af_dtype product_type(af_dtype type);
+
+// c = alpha * op(a) * op(b) + beta * c, in the type_computed of `c`, which has 32 bits or more, or
+// else the product_type of the others. It is contiguous and has the product's shape. See write_into
+// for what may be written to.
 void gemm(Call *call, Array *c, Scalar alpha, Array *a, af_mat_prop op_a, Array *b,
           af_mat_prop op_b, Scalar beta);
 

@@ -31,6 +31,7 @@ cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
     STANDIN_ENTER();
+    handle->mode = mode;
     return CUBLAS_STATUS_SUCCESS;
 }
 

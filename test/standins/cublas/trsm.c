@@ -1,71 +1,70 @@
-// The stand-in cuBLAS's triangular solve, on the host's BLAS.
+// The stand-in cuBLAS's triangular solves, on the host's BLAS.
 #include "cublas/handle.h"
 
-#include <cblas.h>
 #include <string.h>
 
 typedef struct {
-    char type;
-    bool left, upper, unit;
+    cudaDataType type;
+    cublasSideMode_t side;
+    cublasFillMode_t fill;
     cublasOperation_t op;
-    int m, n, a_leading, b_leading;
-    const void *a;
-    void *b;
-    union {
-        float single;
-        double twice, parts[2];
-    } alpha;
+    cublasDiagType_t diagonal;
+    int m, n, lda, ldb;
+    const void *a, *b;
+    int count; // of the tables at `a` and `b`, or 0 where those are matrices
+    Factor alpha;
 } Solve;
 
-static void solve(void *arguments) {
-    const Solve *s = arguments;
-    enum CBLAS_TRANSPOSE op = s->op == CUBLAS_OP_N   ? CblasNoTrans
-                              : s->op == CUBLAS_OP_T ? CblasTrans
-                                                     : CblasConjTrans;
+static int side_of(const Solve *s) { return s->side == CUBLAS_SIDE_LEFT ? s->m : s->n; }
+
+static void solve_one(const Solve *s, const void *a, void *b) {
 #define TRSM(routine, alpha)                                                                       \
-    routine(CblasColMajor, s->left ? CblasLeft : CblasRight, s->upper ? CblasUpper : CblasLower,   \
-            op, s->unit ? CblasUnit : CblasNonUnit, s->m, s->n, alpha, s->a, s->a_leading, s->b,   \
-            s->b_leading)
+    routine(CblasColMajor, s->side == CUBLAS_SIDE_LEFT ? CblasLeft : CblasRight,                   \
+            s->fill == CUBLAS_FILL_MODE_UPPER ? CblasUpper : CblasLower, host_op(s->op),           \
+            s->diagonal == CUBLAS_DIAG_UNIT ? CblasUnit : CblasNonUnit, s->m, s->n, alpha, a,      \
+            s->lda, b, s->ldb)
     switch (s->type) {
-    case 'S': TRSM(cblas_strsm, s->alpha.single); break;
-    case 'D': TRSM(cblas_dtrsm, s->alpha.twice); break;
-    case 'C': TRSM(cblas_ctrsm, &s->alpha); break;
+    case CUDA_R_32F: TRSM(cblas_strsm, s->alpha.single); break;
+    case CUDA_R_64F: TRSM(cblas_dtrsm, s->alpha.twice); break;
+    case CUDA_C_32F: TRSM(cblas_ctrsm, &s->alpha); break;
     default: TRSM(cblas_ztrsm, &s->alpha);
     }
 }
 
-static cublasStatus_t queue(cublasHandle_t handle, Solve s, const void *alpha, size_t size) {
-    int side = s.left ? s.m : s.n;
-    if (s.m < 1 || s.n < 1 || s.a_leading < side || s.b_leading < s.m ||
-        !standin_is_device_memory(s.a, size * s.a_leading * side) ||
-        !standin_is_device_memory(s.b, size * s.b_leading * s.n)) {
-        return CUBLAS_STATUS_INVALID_VALUE;
+static void solve(void *arguments) {
+    const Solve *s = arguments;
+    if (!s->count) solve_one(s, s->a, (void *)s->b);
+    for (int i = 0; i < s->count; i++) {
+        solve_one(s, from_table(s->a, i, s->type, side_of(s), side_of(s), s->lda),
+                  from_table(s->b, i, s->type, s->m, s->n, s->ldb));
     }
-    memcpy(&s.alpha, alpha, size);
+}
+
+static cublasStatus_t queue(cublasHandle_t handle, Solve s, const void *alpha) {
+    bool is_valid = s.count ? holds_table(s.a, s.count) && holds_table(s.b, s.count)
+                            : holds(s.a, s.type, side_of(&s), side_of(&s), s.lda) &&
+                                  holds(s.b, s.type, s.m, s.n, s.ldb);
+    if (!is_valid || (size_t)alpha % size_of(s.type)) return CUBLAS_STATUS_INVALID_VALUE;
+    if (s.count && s.n > 8 * MOST_IN_BATCH) return CUBLAS_STATUS_EXECUTION_FAILED; // as in 12.0
+    memcpy(&s.alpha, alpha, size_of(s.type));
     return cublas_defer(handle, solve, &s, sizeof s);
 }
 
-#define DEFINE(P, T)                                                                               \
-    cublasStatus_t cublas##P##trsm(cublasHandle_t handle, cublasSideMode_t side,                   \
-                                   cublasFillMode_t fill, cublasOperation_t op,                    \
-                                   cublasDiagType_t diagonal, int m, int n, const T *alpha,        \
-                                   const T *a, int a_leading, T *b, int b_leading) {               \
-        STANDIN_ENTER();                                                                           \
-        Solve s = {#P[0],                                                                          \
-                   side == CUBLAS_SIDE_LEFT,                                                       \
-                   fill == CUBLAS_FILL_MODE_UPPER,                                                 \
-                   diagonal == CUBLAS_DIAG_UNIT,                                                   \
-                   op,                                                                             \
-                   m,                                                                              \
-                   n,                                                                              \
-                   a_leading,                                                                      \
-                   b_leading,                                                                      \
-                   a,                                                                              \
-                   b};                                                                             \
-        return queue(handle, s, alpha, sizeof *a);                                                 \
+#define PARAMETERS                                                                                 \
+    cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t op,     \
+        cublasDiagType_t diagonal, int m, int n
+#define QUEUE(type, count)                                                                         \
+    STANDIN_ENTER();                                                                               \
+    return queue(handle, (Solve){type, side, fill, op, diagonal, m, n, lda, ldb, a, b, count},     \
+                 alpha)
+#define DEFINE(P, T, PART, type, ...)                                                              \
+    cublasStatus_t cublas##P##trsm(PARAMETERS, const T *alpha, const T *a, int lda, T *b,          \
+                                   int ldb) {                                                      \
+        QUEUE(type, 0);                                                                            \
+    }                                                                                              \
+    cublasStatus_t cublas##P##trsmBatched(PARAMETERS, const T *alpha, const T *const a[], int lda, \
+                                          T *const b[], int ldb, int count) {                      \
+        QUEUE(type, count);                                                                        \
     }
 
-DEFINE(S, float)
-DEFINE(D, double)
-DEFINE(C, cuComplex)
-DEFINE(Z, cuDoubleComplex)
+EACH_ELEMENT (DEFINE) 

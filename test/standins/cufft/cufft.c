@@ -1,9 +1,11 @@
 // The stand-in cuFFT, on FFTW. It takes only contiguous data and the caller's own work area, and
-// like the real one it spoils the work area and the input of a complex-to-real transform.
+// like the real one it spoils the work area and the input of a complex-to-real transform, whose
+// result is undefined unless that input is Hermitian.
 #include "standin.h"
 
 #include <cufft.h>
 #include <fftw3.h>
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -100,6 +102,29 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long *lengths
     return CUFFT_SUCCESS;
 }
 
+static double part_of_input(const Plan *p, size_t i) {
+    return p->type == CUFFT_C2R ? ((const float *)p->in)[i] : ((const double *)p->in)[i];
+}
+
+// The terms that have their mirror images in the half that is kept. NaN passes.
+static bool is_hermitian(const Plan *p) {
+    size_t last = p->lengths[p->rank - 1], kept = last / 2 + 1;
+    size_t inner = p->rank > 1 ? p->lengths[p->rank - 2] : 1,
+           outer = p->rank > 2 ? p->lengths[0] : 1;
+    for (size_t line = 0; line < inner * outer * p->batch; line++) {
+        size_t y = line % inner, z = line / inner % outer, transform = line / inner / outer;
+        size_t mirror = (transform * outer + (outer - z) % outer) * inner + (inner - y) % inner;
+        for (size_t x = 0; x < kept; x += last % 2 ? kept : last / 2) {
+            size_t a = 2 * (line * kept + x), b = 2 * (mirror * kept + x);
+            if (islessgreater(part_of_input(p, a), part_of_input(p, b)) ||
+                islessgreater(part_of_input(p, a + 1), -part_of_input(p, b + 1))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static void transform(void *arguments) {
     const Plan *p = arguments;
     int in_count = (int)(reads_reals(p->type) ? p->real_count : p->complex_count);
@@ -112,6 +137,7 @@ static void transform(void *arguments) {
         prefix##_execute(plan);                                                                    \
         prefix##_destroy_plan(plan);                                                               \
     }
+    bool is_defined = !writes_reals(p->type) || is_hermitian(p);
     pthread_mutex_lock(&mutex);
     switch (p->type) {
     case CUFFT_C2C: RUN(fftwf, dft, p->direction, FFTW_ESTIMATE) break;
@@ -122,6 +148,7 @@ static void transform(void *arguments) {
     default: RUN(fftw, dft_c2r, FFTW_ESTIMATE)
     }
     pthread_mutex_unlock(&mutex);
+    if (!is_defined) memset(p->out, 0xFF, bytes_of(p, true));
     memset(p->work_area, 0xFF, bytes_of(p, false));
     if (writes_reals(p->type)) memset(p->in, 0xFF, bytes_of(p, false));
 }

@@ -1,123 +1,182 @@
-// The stand-in cuSOLVER, on the host's LAPACK. Like NVIDIA's, it takes no wide matrix for an SVD,
-// wants every pointer on the device, and uses the workspace that it asks for.
-#include <cusolverDn.h>
-#include <lapacke.h>
+// The stand-in cuSOLVER's routines for one matrix, on the host's LAPACK. Like NVIDIA's, they take
+// no wide matrix for an SVD, want every pointer on the device, and use the workspaces that they ask
+// for.
+#include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "standin.h"
+#include "cusolver/handle.h"
 
-struct cusolverDnContext {
-    int device;
-    cudaStream_t stream;
-};
-
-typedef struct Job {
-    int (*routine)(const struct Job *job);
-    size_t size; // of an element
-    int m, n, k;
-    void *a;
-    int lda;
-    void *vector, *b, *c;
-    int ldb, ldc;
-    char options[2];
-    void *work;
-    int work_length;
-    int *info;
-} Job;
-
-cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t *handle) {
-    STANDIN_ENTER();
-    if (standin_current_device() < 0) return CUSOLVER_STATUS_NOT_INITIALIZED;
-    *handle = malloc(sizeof **handle);
-    **handle = (struct cusolverDnContext){standin_current_device(), NULL};
-    return CUSOLVER_STATUS_SUCCESS;
+static int lu(const Job *j, int matrix) {
+    int steps = least(j->m, j->n), *pivots = malloc(steps * sizeof *pivots);
+    int info = careless_getrf(j->type, j->m, j->n, j->a, j->lda, pivots);
+    for (int i = 0; i < steps; i++) ((int64_t *)j->vector)[i] = pivots[i];
+    free(pivots);
+    return info;
 }
 
-cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t handle, cudaStream_t stream) {
-    STANDIN_ENTER();
-    handle->stream = stream;
-    return CUSOLVER_STATUS_SUCCESS;
+static int cholesky(const Job *j, int matrix) {
+    return HOST(j->type, potrf, potrf, j->options[0], j->n, j->a, j->lda);
 }
 
-static int work_length(int m, int n) { return 32 * (m + n); }
+static int qr(const Job *j, int matrix) {
+    return HOST(j->type, geqrf, geqrf, j->m, j->n, j->a, j->lda, j->vector);
+}
 
-static int least(int m, int n) { return m < n ? m : n; }
+static int svd(const Job *j, int matrix) {
+    void *unconverged = malloc(j->n * sizeof(double));
+    int info = HOST(j->type, gesvd, gesvd, j->options[0], j->options[1], j->m, j->n, j->a, j->lda,
+                    j->vector, j->b, j->ldb, j->c, j->ldc, unconverged);
+    free(unconverged);
+    return info;
+}
 
-static char triangle(cublasFillMode_t fill) { return fill == CUBLAS_FILL_MODE_UPPER ? 'U' : 'L'; }
+static int eigh(const Job *j, int matrix) {
+    return HOST(j->type, syevd, heevd, j->options[0], j->options[1], j->n, j->a, j->lda, j->vector);
+}
+
+// The routines with 64-bit sizes. The iterative ones need as much as NVIDIA's, and some of the
+// host's.
+
+static size_t device_need(cudaDataType type, int64_t m, int64_t n, bool iterates) {
+    return size_of(type) * (32 * (m + n) + (iterates ? 3 * n * n : 0));
+}
+
+static size_t host_need(bool iterates) { return iterates ? 4096 : 0; }
+
+#define HEAD cusolverDnHandle_t handle, cusolverDnParams_t options
+#define MATRIX(qualifier) cudaDataType type, qualifier void *a, int64_t lda
+#define SIZES cudaDataType compute, size_t *device_bytes, size_t *host_bytes
+#define WORK                                                                                       \
+    cudaDataType compute, void *device, size_t device_bytes, void *host, size_t host_bytes,        \
+        int *info
+
+#define ANSWER(m, iterates)                                                                        \
+    STANDIN_ENTER();                                                                               \
+    *device_bytes = device_need(type, m, n, iterates);                                             \
+    *host_bytes = host_need(iterates);                                                             \
+    return options && compute == type ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_INVALID_VALUE
+
+// The last arguments are further members of the job.
+#define QUEUE(routine, m, vector, iterates, rest_is_valid, ...)                                    \
+    STANDIN_ENTER();                                                                               \
+    Job job = {routine, type, (int)(m), (int)n, (int)lda,     a,          vector,                  \
+               info,    1,    device,   host,   device_bytes, host_bytes, __VA_ARGS__};            \
+    return cusolver_queue(handle, job, device_need(type, m, n, iterates),                          \
+                          (rest_is_valid) && options && compute == type &&                         \
+                              holds(a, type, m, n, lda) && host_bytes >= host_need(iterates) &&    \
+                              (host || !host_bytes))
+
+static bool holds_vector(const void *vector, cudaDataType type, int64_t m, int64_t n) {
+    return holds(vector, type, least((int)m, (int)n), 1, m);
+}
+
+cusolverStatus_t cusolverDnXgetrf_bufferSize(HEAD, int64_t m, int64_t n, MATRIX(const), SIZES) {
+    ANSWER(m, false);
+}
+
+cusolverStatus_t cusolverDnXgetrf(HEAD, int64_t m, int64_t n, MATRIX(), int64_t *pivots, WORK) {
+    QUEUE(lu, m, pivots, false, holds_vector(pivots, CUDA_R_64F, m, n), );
+}
+
+cusolverStatus_t cusolverDnXpotrf_bufferSize(HEAD, cublasFillMode_t fill, int64_t n, MATRIX(const),
+                                             SIZES) {
+    ANSWER(n, false);
+}
+
+cusolverStatus_t cusolverDnXpotrf(HEAD, cublasFillMode_t fill, int64_t n, MATRIX(), WORK) {
+    QUEUE(cholesky, n, NULL, false, true, .options = {triangle(fill)});
+}
+
+cusolverStatus_t cusolverDnXgeqrf_bufferSize(HEAD, int64_t m, int64_t n, MATRIX(const),
+                                             cudaDataType tau_type, const void *tau, SIZES) {
+    ANSWER(m, false);
+}
+
+cusolverStatus_t cusolverDnXgeqrf(HEAD, int64_t m, int64_t n, MATRIX(), cudaDataType tau_type,
+                                  void *tau, WORK) {
+    QUEUE(qr, m, tau, false, tau_type == type && holds_vector(tau, type, m, n), );
+}
+
+#define SVD(qualifier)                                                                             \
+    HEAD, signed char u_kind, signed char vt_kind, int64_t m, int64_t n, MATRIX(qualifier),        \
+        cudaDataType s_type, qualifier void *s, cudaDataType u_type, qualifier void *u,            \
+        int64_t ldu, cudaDataType vt_type, qualifier void *vt, int64_t ldvt
+
+cusolverStatus_t cusolverDnXgesvd_bufferSize(SVD(const), SIZES) { ANSWER(m, true); }
+
+cusolverStatus_t cusolverDnXgesvd(SVD(), WORK) {
+    bool is_valid = m >= n && ldu >= m && ldvt >= n && s_type == part_of(type) && u_type == type &&
+                    vt_type == type && holds_vector(s, s_type, m, n) &&
+                    (u_kind == 'N' || holds(u, type, m, u_kind == 'A' ? m : n, ldu)) &&
+                    (vt_kind == 'N' || holds(vt, type, n, n, ldvt));
+    QUEUE(svd, m, s, true, is_valid, u, vt, 0, (int)ldu, (int)ldvt, {(char)u_kind, (char)vt_kind});
+}
+
+#define EIGH(qualifier)                                                                            \
+    HEAD, cusolverEigMode_t mode, cublasFillMode_t fill, int64_t n, MATRIX(qualifier),             \
+        cudaDataType values_type, qualifier void *values
+
+cusolverStatus_t cusolverDnXsyevd_bufferSize(EIGH(const), SIZES) { ANSWER(n, true); }
+
+cusolverStatus_t cusolverDnXsyevd(EIGH(), WORK) {
+    QUEUE(eigh, n, values, true,
+          values_type == part_of(type) && holds_vector(values, values_type, n, n),
+          .options = {vectors(mode), triangle(fill)});
+}
+
+// The routines that have only 32-bit sizes.
+
+static int form_q(const Job *j, int matrix) {
+    return HOST(j->type, orgqr, ungqr, j->m, j->n, j->k, j->a, j->lda, j->vector);
+}
+
+// `a` has k reflectors, and `b` has n columns.
+static int apply_q(const Job *j, int matrix) {
+    return HOST(j->type, ormqr, unmqr, 'L', j->options[0], j->m, j->n, j->k, j->a, j->lda,
+                j->vector, j->b, j->ldb);
+}
 
 static cusolverStatus_t answer(int *length, int m, int n) {
-    *length = work_length(m, n);
-    return CUSOLVER_STATUS_SUCCESS;
+    *length = (int)(32 * ((int64_t)m + n));
+    return (int64_t)m * n > INT_MAX ? CUSOLVER_STATUS_INVALID_VALUE : CUSOLVER_STATUS_SUCCESS;
 }
 
-static bool holds(const void *address, int leading, int rows, int columns, size_t size) {
-    return rows > 0 && columns > 0 && leading >= rows &&
-           standin_is_device_memory(address, size * leading * columns);
+static cusolverStatus_t queue(cusolverDnHandle_t handle, Job j, bool rest_is_valid) {
+    return cusolver_queue(handle, j, device_need(j.type, j.m, j.n, false),
+                          rest_is_valid && j.k <= j.m && holds_vector(j.vector, j.type, j.k, j.k));
 }
 
-static void perform(void *arguments) {
-    const Job *job = arguments;
-    memset(job->work, 0xFF, job->size * job->work_length);
-    *job->info = job->routine(job);
-}
-
-static cusolverStatus_t queue(cusolverDnHandle_t handle, Job job, bool rest_is_valid) {
-    if (!rest_is_valid || !holds(job.a, job.lda, job.m, job.n, job.size) ||
-        job.work_length < work_length(job.m, job.n) ||
-        !standin_is_device_memory(job.work, job.size * job.work_length) ||
-        !standin_is_device_memory(job.info, sizeof(int))) {
-        return CUSOLVER_STATUS_INVALID_VALUE;
+#define JOB(routine, type)                                                                         \
+    routine, type, m, n, lda, (void *)a, (void *)tau, info, 1, work, NULL, length * sizeof *work,  \
+        .k = k
+#define DEFINE(P, T, PART, type, FORM, APPLY, ADJOINT)                                             \
+    cusolverStatus_t cusolverDn##P##FORM##_bufferSize(cusolverDnHandle_t handle, int m, int n,     \
+                                                      int k, const T *a, int lda, const T *tau,    \
+                                                      int *length) {                               \
+        STANDIN_ENTER();                                                                           \
+        return answer(length, m, n);                                                               \
+    }                                                                                              \
+    cusolverStatus_t cusolverDn##P##FORM(cusolverDnHandle_t handle, int m, int n, int k, T *a,     \
+                                         int lda, const T *tau, T *work, int length, int *info) {  \
+        STANDIN_ENTER();                                                                           \
+        return queue(handle, (Job){JOB(form_q, type)},                                             \
+                     k <= n && n <= m && holds(a, type, m, n, lda));                               \
+    }                                                                                              \
+    cusolverStatus_t cusolverDn##P##APPLY##_bufferSize(                                            \
+        cusolverDnHandle_t handle, cublasSideMode_t side, cublasOperation_t op, int m, int n,      \
+        int k, const T *a, int lda, const T *tau, const T *b, int ldb, int *length) {              \
+        STANDIN_ENTER();                                                                           \
+        return answer(length, m, n);                                                               \
+    }                                                                                              \
+    cusolverStatus_t cusolverDn##P##APPLY(                                                         \
+        cusolverDnHandle_t handle, cublasSideMode_t side, cublasOperation_t op, int m, int n,      \
+        int k, const T *a, int lda, const T *tau, T *b, int ldb, T *work, int length, int *info) { \
+        STANDIN_ENTER();                                                                           \
+        return queue(handle,                                                                       \
+                     (Job){JOB(apply_q, type), .b = b, .ldb = ldb, .options = {"NTC"[op]}},        \
+                     side == CUBLAS_SIDE_LEFT && (op == CUBLAS_OP_N || op == (ADJOINT)) &&         \
+                         holds(a, type, m, k, lda) && holds(b, type, m, n, ldb));                  \
     }
-    LAPACKE_set_nancheck(0);
-    bool queued = handle->device == standin_current_device() &&
-                  standin_defer(handle->stream, perform, &job, sizeof job) == CUDA_SUCCESS;
-    return queued ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_EXECUTION_FAILED;
-}
 
-#define JOIN(a, b, c) a##b##c
-#define PASTE(a, b, c) JOIN(a, b, c)
-#define SOLVER(name) PASTE(cusolverDn, PREFIX, name)
-#define SOLVER_SIZE(name) PASTE(SOLVER(name), _bufferSize, )
-#define HOST(name) PASTE(LAPACKE_, HOST_PREFIX, name)
-#define LOCAL(name) PASTE(name, _, PREFIX)
-
-// NOLINTBEGIN(bugprone-suspicious-include)
-#define FORM_Q orgqr
-#define APPLY_Q ormqr
-#define EIGH syevd
-#define ADJOINT CUBLAS_OP_T
-
-#define PREFIX S
-#define HOST_PREFIX s
-#define T float
-#define PART float
-#include "cusolver/routines.inc"
-
-#define PREFIX D
-#define HOST_PREFIX d
-#define T double
-#define PART double
-#include "cusolver/routines.inc"
-
-#undef FORM_Q
-#undef APPLY_Q
-#undef EIGH
-#undef ADJOINT
-#define FORM_Q ungqr
-#define APPLY_Q unmqr
-#define EIGH heevd
-#define ADJOINT CUBLAS_OP_C
-
-#define PREFIX C
-#define HOST_PREFIX c
-#define T cuComplex
-#define PART float
-#include "cusolver/routines.inc"
-
-#define PREFIX Z
-#define HOST_PREFIX z
-#define T cuDoubleComplex
-#define PART double
-#include "cusolver/routines.inc"
-// NOLINTEND(bugprone-suspicious-include)
+EACH_REAL(DEFINE, orgqr, ormqr, CUBLAS_OP_T)
+EACH_COMPLEX(DEFINE, ungqr, unmqr, CUBLAS_OP_C)
