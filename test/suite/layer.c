@@ -77,10 +77,18 @@ Test(layer, result_and_gradients) {
         {DIMS(530, 4), DIMS(5, 2), {3, 1}, {2, 0}, {2, 1}},             // several runs of pixels
     };
     int count = LENGTH(settings) - (at_full_size() ? 0 : 3);
-    EACH_TESTED_TYPE (type, f32) {
+    EACH_TESTED_TYPE (type, f32, f16) {
         if (!is_floating_type(type) || is_complex_type(type)) continue;
         for (int s = 0; s < count; s++) check_layer(type, &settings[s]);
     }
+}
+
+// The last strip lies wholly in the padding.
+Test(layer, a_large_image_goes_in_strips) {
+    if (!at_full_size()) cr_skip_test("only at full size");
+    dim_t depth = active_backend() == AF_BACKEND_CPU ? 2 : 8;
+    check_layer(f64,
+                &(Setting){DIMS(150, 40, depth), DIMS(24, 24, depth), {2, 1}, {3, 48}, {1, 1}});
 }
 
 // With so many taps, each image is unwrapped alone. Images of ones and twos keep the sums simple.

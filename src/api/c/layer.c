@@ -3,6 +3,7 @@
 #include "api/c/results.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/reduce.h"
+#include "ops/linalg/matmul.h"
 
 typedef struct {
     dim_t n[2];
@@ -46,7 +47,7 @@ static Shape arg_layer(Call *call, Windows along[2], const Array *signal, const 
     return shape_of(along[0].count, along[1].count, filter->dims.n[3], signal->dims.n[3]);
 }
 
-static Array *widened(Call *call, Array *a) { return cast(call, a, type_computed(a->type)); }
+static Array *widened(Call *call, Array *a) { return cast(call, a, product_type(a->type)); }
 
 af_err af_convolve2_nn(af_array *out, af_array signal, af_array filter, unsigned stride_dims,
                        const dim_t *strides, unsigned padding_dims, const dim_t *paddings,
@@ -69,6 +70,7 @@ static Array *gradient_of(Call *call, af_conv_gradient_type wanted, Array *gradi
     bool empty = !array_elements(gradient) || !array_elements(signal);
     switch (wanted) {
     case AF_CONV_GRADIENT_BIAS:
+        gradient = cast(call, gradient, type_computed(gradient->type));
         if (array_elements(gradient)) return sum(call, sum(call, sum(call, gradient, 0), 1), 3);
         return constant(call, filter->type, shape_of(1, 1, filter->dims.n[3], 1), 0);
     case AF_CONV_GRADIENT_FILTER:

@@ -8,25 +8,7 @@
 #include "ops/core/reduce.h"
 #include "ops/linalg/matmul.h"
 
-// The windows are many times the size of the signal, so images are unwrapped a few at a time.
-enum { GROUP_ELEMENTS = 1 << 22 };
-
 static dim_t window_count(const Windows along[2]) { return along[0].count * along[1].count; }
-
-static dim_t group_size(const Windows along[2], dim_t channels, dim_t filters) {
-    dim_t terms = along[0].taps * along[1].taps * channels;
-    return MAXIMUM(GROUP_ELEMENTS / terms / MAXIMUM(window_count(along), filters), 1);
-}
-
-static Array *group_of(Call *call, Array *a, dim_t first, dim_t size) {
-    return slice(call, a, 3, first, MINIMUM(size, a->dims.n[3] - first), 1);
-}
-
-// Each image as a matrix with a row for each window, and all else along the columns.
-static Array *as_matrices(Call *call, Array *a, const Windows along[2]) {
-    dim_t rows = window_count(along);
-    return reshape(call, a, shape_of(rows, shape_below(a->dims, 3) / rows, 1, a->dims.n[3]));
-}
 
 // Whether each window is one pixel, and each pixel one window.
 static bool is_pointwise(const Windows along[2]) {
@@ -36,9 +18,66 @@ static bool is_pointwise(const Windows along[2]) {
     return pointwise;
 }
 
-static Array *unwrapped(Call *call, Array *signal, const Windows along[2]) {
-    return as_matrices(call, is_pointwise(along) ? signal : unwrap(call, signal, along, false),
-                       along);
+// The windows are many times the size of the signal, so they are unwrapped a piece at a time: a few
+// images, or else a strip of one.
+typedef struct {
+    dim_t image, images, column; // the first image, how many, and the first column of windows
+    Windows along[2];            // those of the piece, in the whole image
+    bool is_strip;
+} Piece;
+
+// Moves on from a piece, or from {0} to the first. Gives false after the last.
+static bool next_piece(const Call *call, Piece *piece, const Windows along[2], dim_t channels,
+                       dim_t images) {
+    piece->column += piece->along[1].count;
+    if (piece->column == along[1].count) {
+        piece->column = 0;
+        piece->image += piece->images;
+    }
+    if (call->error || piece->image == images) return false;
+    dim_t windows = backend_tuning.layer_elements / (along[0].taps * along[1].taps * channels);
+    dim_t columns = is_pointwise(along) ? along[1].count : MAXIMUM(windows / along[0].count, 1);
+    piece->images = MINIMUM(MAXIMUM(windows / window_count(along), 1), images - piece->image);
+    piece->is_strip = columns < along[1].count;
+    piece->along[0] = along[0];
+    piece->along[1] = along[1];
+    piece->along[1].count = MINIMUM(columns, along[1].count - piece->column);
+    piece->along[1].padding -= piece->column * along[1].stride;
+    return true;
+}
+
+static Array *images_of(Call *call, Array *a, const Piece *piece) {
+    return slice(call, a, 3, piece->image, piece->images, 1);
+}
+
+// Of an array with the shape of the layer's result.
+static Array *results_of(Call *call, Array *a, const Piece *piece) {
+    return slice(call, images_of(call, a, piece), 1, piece->column, piece->along[1].count, 1);
+}
+
+// Each image as a matrix with a row for each window, and all else along the columns.
+static Array *as_matrices(Call *call, Array *a, const Piece *piece) {
+    dim_t rows = window_count(piece->along);
+    return reshape(call, a, shape_of(rows, shape_below(a->dims, 3) / rows, 1, a->dims.n[3]));
+}
+
+static Array *unwrapped(Call *call, Array *signal, const Piece *piece, bool pointwise) {
+    signal = images_of(call, signal, piece);
+    return as_matrices(call, pointwise ? signal : unwrap(call, signal, piece->along, false), piece);
+}
+
+static void multiply_into(Call *call, Array *c, Array *a, af_mat_prop op_a, Array *b,
+                          af_mat_prop op_b) {
+    af_dtype type = type_computed(c->type);
+    gemm(call, c, scalar_from_double(type, 1), a, op_a, b, op_b, scalar_from_double(type, 0));
+}
+
+// A product that has yet to be added to others, and so is not rounded to f16.
+static Array *part_product(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b) {
+    Shape dims = product_shape(call, a, op_a, "the windows", b, op_b, "the other side");
+    Array *c = array_allocate(call, type_computed(a->type), dims);
+    multiply_into(call, c, a, op_a, b, op_b);
+    return c;
 }
 
 static Array *flipped(Call *call, Array *filter) { return flip(call, flip(call, filter, 0), 1); }
@@ -62,13 +101,14 @@ Array *convolve_layer(Call *call, Array *signal, Array *filter, const Windows al
         return out;
 
     Array *weights = weights_of(call, filter);
-    dim_t size = group_size(along, channels, 1);
     int mark = call_mark(call);
-    for (dim_t first = 0; first < images && !call->error; first += size) {
-        gemm(call, as_matrices(call, group_of(call, out, first, size), along),
-             scalar_from_double(type, 1),
-             unwrapped(call, group_of(call, signal, first, size), along), AF_MAT_NONE, weights,
-             AF_MAT_NONE, scalar_from_double(type, 0));
+    for (Piece piece = {0}; next_piece(call, &piece, along, channels, images);) {
+        Array *place = results_of(call, out, &piece);
+        Array *part = piece.is_strip ? array_allocate(call, type, place->dims) : place;
+        multiply_into(call, as_matrices(call, part, &piece),
+                      unwrapped(call, signal, &piece, is_pointwise(along)), AF_MAT_NONE, weights,
+                      AF_MAT_NONE);
+        if (piece.is_strip) write_into(call, place, part);
         call_unwind(call, mark);
     }
     return out;
@@ -87,40 +127,68 @@ static Array *convolve_backwards(Call *call, Array *gradient, Array *filter,
     return convolve_layer(call, gradient, filter, back);
 }
 
+// Neighbouring strips may reach the same pixels, so each is added to those that it reaches.
+static void add_strip(Call *call, Array *image, Array *windows, Piece piece) {
+    Windows *w = &piece.along[1];
+    dim_t reach = (w->count - 1) * w->stride + (w->taps - 1) * w->dilation + 1;
+    dim_t first = MAXIMUM(-w->padding, 0), end = MINIMUM(reach - w->padding, w->length);
+    if (first >= end) return;
+    w->length = end - first;
+    w->padding += first;
+    Array *place = slice(call, image, 1, first, w->length, 1);
+    write_into(call, place,
+               evaluate(call, add(call, place, wrap(call, windows, piece.along, false))));
+}
+
 Array *layer_signal_gradient(Call *call, Array *gradient, Array *filter, const Windows along[2]) {
     if (along[0].stride == 1 && along[1].stride == 1) {
         return convolve_backwards(call, gradient, filter, along);
     }
     dim_t channels = filter->dims.n[2], images = gradient->dims.n[3];
     Array *weights = weights_of(call, filter);
-    Array *out = array_allocate(call, filter->type,
+    Array *out = array_allocate(call, type_computed(filter->type),
                                 shape_of(along[0].length, along[1].length, channels, images));
-    if (call->error) return out;
-    dim_t size = group_size(along, channels, 1), taps = along[0].taps * along[1].taps;
     int mark = call_mark(call);
-    for (dim_t first = 0; first < images && !call->error; first += size) {
-        Array *group = as_matrices(call, group_of(call, gradient, first, size), along);
-        Array *windows = reshape(call, matmul(call, group, AF_MAT_NONE, weights, AF_MAT_TRANS),
-                                 shape_of(window_count(along), taps, channels, group->dims.n[3]));
-        write_into(call, group_of(call, out, first, size), wrap(call, windows, along, false));
+    for (Piece piece = {0}; next_piece(call, &piece, along, channels, images);) {
+        Array *part = as_matrices(call, results_of(call, gradient, &piece), &piece);
+        Shape dims =
+            shape_of(part->dims.n[0], along[0].taps * along[1].taps, channels, piece.images);
+        Array *windows =
+            reshape(call, part_product(call, part, AF_MAT_NONE, weights, AF_MAT_TRANS), dims);
+        Array *place = images_of(call, out, &piece);
+        if (!piece.column)
+            write_into(call, place,
+                       piece.is_strip ? number(call, out, 0) : wrap(call, windows, along, false));
+        if (piece.is_strip) add_strip(call, place, windows, piece);
         call_unwind(call, mark);
     }
     return out;
+}
+
+// A batch of matrices as one, with each below the last.
+static Array *stacked(Call *call, Array *a) {
+    Shape dims = shape_of(a->dims.n[0] * a->dims.n[3], a->dims.n[1], 1, 1);
+    return reshape(call, permute(call, a, (const int[]){0, 3, 1, 2}), dims);
 }
 
 Array *layer_filter_gradient(Call *call, Array *gradient, Array *signal, const Windows along[2]) {
     if (call->error) return array_failed();
     dim_t channels = signal->dims.n[2], filters = gradient->dims.n[2];
     Shape dims = shape_of(along[0].taps, along[1].taps, channels, filters);
-    dim_t size = group_size(along, channels, filters);
-    Array *total = constant(call, signal->type, dims, 0);
+    signal = contiguous(call, signal);
+    Array *total = constant(call, type_computed(signal->type), dims, 0);
     int mark = call_mark(call);
-    for (dim_t first = 0; first < signal->dims.n[3] && !call->error; first += size) {
-        Array *windows = unwrapped(call, group_of(call, signal, first, size), along);
-        Array *group = as_matrices(call, group_of(call, gradient, first, size), along);
-        Array *part = sum(call, matmul(call, windows, AF_MAT_TRANS, group, AF_MAT_NONE), 3);
+    for (Piece piece = {0}; next_piece(call, &piece, along, channels, signal->dims.n[3]);) {
+        Array *windows = unwrapped(call, signal, &piece, is_pointwise(along));
+        Array *part = as_matrices(call, results_of(call, gradient, &piece), &piece);
+        if (window_count(along) < filters) {
+            // A product for each image would be larger than its windows.
+            windows = stacked(call, windows);
+            part = stacked(call, part);
+        }
+        part = sum(call, part_product(call, windows, AF_MAT_TRANS, part, AF_MAT_NONE), 3);
         part = reshape(call, part, dims);
-        total = first ? evaluate(call, add(call, total, part)) : part;
+        total = piece.image || piece.column ? evaluate(call, add(call, total, part)) : part;
         array_unwind(call, mark, &total, 1);
     }
     return contiguous(call, flipped(call, total));

@@ -1,4 +1,5 @@
-// A network's convolutional layer, and its gradients, in f32 or f64.
+// A network's convolutional layer, and its gradients, in a real product_type. A gradient may be in
+// the type_computed of that.
 //
 // The signal is width x height x channels x images, the filter taps x taps x channels x filters,
 // and the result windows x windows x filters x images. The filter is flipped, as in any
