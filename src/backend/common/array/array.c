@@ -84,7 +84,7 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
     atomic_init(&array->references, 1);
     atomic_init(&array->op, shape_elements(dims) ? op : OP_LOAD);
     array->layout = (Layout){NULL, 0, shape_strides(dims)};
-    array->is_view = array->is_window = array->computed = false;
+    array->is_view = array->remaps = array->computed = false;
     array->is_superseded = array->is_restored = false;
     array->storage = AF_STORAGE_DENSE;
     for (int i = 0; i < MAX_OPERANDS; i++) array->inputs[i] = NULL;

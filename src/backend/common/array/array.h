@@ -28,7 +28,7 @@ typedef struct Array {
     _Atomic(Operation) op; // OP_LOAD once stored
     Layout layout;         // when stored; an empty array has no buffer
     bool is_view;
-    bool is_window; // while pending: it reads through an index map, such as a shift
+    bool remaps; // while pending: it reads through an index map, such as a shift
     // For api/c/superseded.h. No operation meets a superseded array.
     bool is_superseded, is_restored;
 

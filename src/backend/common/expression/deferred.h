@@ -30,8 +30,8 @@ bool deferred_sweep(void);
 
 // Whether a handle of the array is to be watched.
 static inline bool needs_watching(const Array *array) {
-    return (array->is_window || (array->input_bytes > LEAST_HOARD &&
-                                 array->input_bytes > HOARD_FACTOR * array_bytes(array))) &&
+    return (array->remaps || (array->input_bytes > LEAST_HOARD &&
+                              array->input_bytes > HOARD_FACTOR * array_bytes(array))) &&
            !array_is_stored(array);
 }
 

@@ -93,7 +93,7 @@ static bool connect(Array *array, Array *a, Array *b, Array *c) {
         array->nodes += stored ? 1 : input->nodes;
         array->input_bytes = MINIMUM(array->input_bytes + bytes, SIZE_MAX / 4);
         array->reduces |= !stored && input->reduces;
-        array->is_window |= !stored && input->is_window;
+        array->remaps |= !stored && input->remaps;
         exposed = exposed || array_is_exposed(input);
     }
     return exposed;
@@ -110,7 +110,7 @@ Array *expression_remap(Call *call, Shape dims, Array *a, IndexMap map) {
     Array *array = array_make(call, a->type, dims, OP_REMAP);
     if (array_is_stored(array)) return array;
     array->map = map;
-    array->is_window = true;
+    array->remaps = true;
     return connect(array, a, NULL, NULL) ? evaluate(call, array) : bounded(call, array);
 }
 

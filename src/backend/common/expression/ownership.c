@@ -86,7 +86,7 @@ int graph_find_hoarders(Array **roots, int count, Array *const *spared, int spar
 }
 
 static void open_maps(Holdings *holdings, Array *array) {
-    if (!array->is_window || array_is_stored(array) || !is_newly(array, SEARCHED)) return;
+    if (!array->remaps || array_is_stored(array) || !is_newly(array, SEARCHED)) return;
     if (array->op == OP_REMAP) open_up(holdings, array);
     for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++)
         open_maps(holdings, array->inputs[i]);
