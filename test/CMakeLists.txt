@@ -7,6 +7,7 @@ if(NOT CRITERION_FOUND)
 endif()
 
 set(AF_TEST_PYTHON "" CACHE FILEPATH "A Python with tools/requirements-test.txt installed")
+set(AF_TEST_INTEL_OPENCL "" CACHE FILEPATH "libintelocl.so, from tools/requirements-intel.txt")
 set(AF_TEST_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where the tests keep compiled kernels")
 
 # PoCL otherwise compiles each kernel a second time, for its group size. Criterion takes a

@@ -19,6 +19,19 @@ if(TARGET afopencl)
     af_test(gpu.opencl COMMAND gpu_opencl ENVIRONMENT AF_BACKEND=opencl "POCL_DEVICES=pthread pthread")
     af_test(gpu.cache.opencl COMMAND ${here}/cache.sh $<TARGET_FILE:gpu_scale> ENVIRONMENT AF_BACKEND=opencl)
 
+    # A second compiler. It is also the faster one, so it takes the run with 64-bit positions.
+    if(EXISTS "${AF_TEST_INTEL_OPENCL}")
+        file(CONFIGURE OUTPUT vendors/intel.icd CONTENT "${AF_TEST_INTEL_OPENCL}\n")
+        set(intel OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/vendors/)
+        af_test(gpu.kernels.intel COMMAND gpu_kernels ENVIRONMENT AF_BACKEND=opencl ${intel})
+        af_test(suite.opencl.intel COMMAND suite --filter "@(random_programs|rounding|special_values)/*"
+            ENVIRONMENT AF_BACKEND=opencl ${intel})
+    else()
+        message(STATUS "libaf: leaving out the tests on Intel's OpenCL runtime, which ./dev deps installs")
+    endif()
+    af_test(suite.opencl.wide COMMAND suite --filter "@(fusion|reductions)/*"
+        ENVIRONMENT AF_BACKEND=opencl AF_WIDE_POSITIONS=1 ${intel})
+
     find_program(OCLGRIND oclgrind)
     if(OCLGRIND)
         af_test(gpu.oclgrind COMMAND ${here}/oclgrind.sh $<TARGET_FILE:gpu_kernels> ${PROJECT_SOURCE_DIR}/src/backend/gpu/kernels)

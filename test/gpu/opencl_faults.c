@@ -11,7 +11,7 @@
     ((__typeof__(&(function)))dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), #function))
 
 static bool hiding_double;
-static int sources_without_double, failures_left, unflushed;
+static int sources_without_double, wide_sources, failures_left, unflushed;
 static cl_int failure;
 static size_t group_limit;
 
@@ -57,6 +57,7 @@ cl_int clFlush(cl_command_queue queue) {
 // Without fp64, a kernel that so much as names the type does not compile.
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources,
                                      const size_t *lengths, cl_int *status) {
+    wide_sources += strstr(sources[0], "#define INDEX int64_t") != NULL;
     if (!hiding_double)
         return REAL(clCreateProgramWithSource)(context, count, sources, lengths, status);
     sources_without_double++;
@@ -107,6 +108,11 @@ Test(opencl_start, a_rusticl_that_miscompiles) {
     expect_refusal(CL_DRIVER_VERSION, "25.0.7-2", "before Mesa 26, rusticl miscompiles");
 }
 
+Test(opencl_start, mesas_device_on_the_processor) {
+    expect_refusal(CL_DEVICE_NAME, "llvmpipe (LLVM 19.1.7, 256 bits)",
+                   "bits) is refused: it reads");
+}
+
 // The one of PoCL's two devices that is given.
 static cl_device_id listed_device(int number) {
     cl_platform_id platforms[16];
@@ -154,6 +160,13 @@ Test(opencl_faults, groups_can_be_made_smaller) {
     double total;
     OK(af_sum_all(&total, &(double){0}, CALL(af_range, 1, DIMS(1000).n, 0, f32)));
     cr_expect_eq(total, 499500);
+}
+
+Test(opencl_faults, positions_can_be_made_wide) {
+    setenv("AF_WIDE_POSITIONS", "1", 1);
+    setenv("AF_JIT_KERNEL_CACHE_DIRECTORY", "/dev/null", 1);
+    expect_to_work();
+    cr_expect_eq(wide_sources, 1);
 }
 
 Test(opencl_faults, a_launch_starts_without_a_wait) {

@@ -93,7 +93,7 @@ typedef struct {
 } Refusal;
 
 // Why libaf cannot use a device, or null if it can.
-static const char *objection_to(cl_device_id id) {
+static const char *objection_to(cl_device_id id, const char *name) {
     cl_platform_id platform = NULL;
     cl_bool available = CL_FALSE, compiles = CL_FALSE;
     char version[32], driver[32], platform_name[128] = "";
@@ -111,15 +111,18 @@ static const char *objection_to(cl_device_id id) {
     // Mesa 25.0 drops a store to a struct that is then copied, and Mesa 22.3's compiler crashes.
     if (strcmp(platform_name, "rusticl") == 0 && strtol(driver, NULL, 10) < 26)
         return "before Mesa 26, rusticl miscompiles kernels and gives wrong sums";
+    // Mesa's device on the processor makes the loads of one turn more than a loop takes.
+    if (strncmp(name, "llvmpipe", strlen("llvmpipe")) == 0)
+        return "it reads past the ends of loops, and crashes";
     return NULL;
 }
 
 // Gives whether libaf can use the device. If not, `refusal` says why.
 static bool is_usable(cl_device_id id, Refusal *refusal) {
-    const char *objection = objection_to(id);
-    if (!objection) return true;
     char name[128];
     ask_text(id, CL_DEVICE_NAME, name, sizeof name);
+    const char *objection = objection_to(id, name);
+    if (!objection) return true;
     snprintf(refusal->text, sizeof refusal->text, "%s is refused: %s", name, objection);
     return false;
 }
