@@ -274,9 +274,9 @@ class array::array_proxy : public shared_members::readable<array_proxy, array> {
     friend class array;
     struct selection;
 
-    array_proxy(const array &parent, bool linear, index i, index j, index k, index l)
-        : indices_{std::move(i), std::move(j), std::move(k), std::move(l)}, linear_(linear),
-          anchor_(parent.hold_anchor()) {}
+    array_proxy(const array &parent, bool linear, const index &i, const index &j, const index &k,
+                const index &l)
+        : indices_{i, j, k, l}, linear_(linear), anchor_(parent.hold_anchor()) {}
 
     template <typename Operand>
     array_proxy &update(detail::binary_function function, const Operand &rhs) {
