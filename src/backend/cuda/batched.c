@@ -20,9 +20,10 @@ enum { SCRATCH_BYTES = 128 << 20 };
 // A batched routine gives each matrix about a block, and a single one the whole card. The figures
 // are estimates.
 bool is_batched(const LapackJob *job) {
-    enum { SIDE_FOR_EACH_MATRIX = 16, EIGH_SIDE = 256 };
+    enum { SIDE_FOR_EACH_MATRIX = 16, EIGH_SIDE = 256, CARD_FILLING_SIDE = 512 };
     dim_t m = job->a->dims.n[0], n = job->a->dims.n[1], count = matrix_count(job->a);
     if (count == 1 || MAXIMUM(m, n) > SIDE_FOR_EACH_MATRIX * count) return false;
+    if (MINIMUM(m, n) > CARD_FILLING_SIDE) return false;
     switch (job->routine) {
     case ROUTINE_LU: return m == n;
     case ROUTINE_TRIANGULAR: return job->b->dims.n[1] <= MOST_COLUMNS;

@@ -5,18 +5,21 @@
 #include "ops/core/layout.h"
 
 enum {
-    MOST_STRIPS = 8,
+    MOST_STRIPS = 10,
+    LEAST_ELEMENTS = 1 << 17, // in a strip
+    FREE_TAPS = 32,           // cost no more than moving the elements
     LEAST_ROWS = 4096,
-    LEAST_OVERLAPS = 8, // a strip is so many times as wide as what it shares with the next
+    LEAST_OVERLAPS = 6, // a strip is so many times as wide as what it shares with the next
 };
 
 // How many strips there can be along `dim`.
 static dim_t strips_along(Shape signal, Shape filter, int rank, int dim) {
     if (dim >= rank && filter.n[dim] > 1) return 1;
     dim_t least = MAXIMUM(LEAST_OVERLAPS * (filter.n[dim] - 1), dim ? 1 : LEAST_ROWS);
-    return MINIMUM(
-        MINIMUM(signal.n[dim] / least, shape_elements(signal) / backend_tuning.strip_elements),
-        MOST_STRIPS);
+    // A large filter gives a smaller strip as much to do.
+    dim_t weight = DIVIDE_UP(shape_elements(filter), FREE_TAPS);
+    dim_t elements = MAXIMUM(backend_tuning.strip_elements / weight, LEAST_ELEMENTS);
+    return MINIMUM(MINIMUM(signal.n[dim] / least, shape_elements(signal) / elements), MOST_STRIPS);
 }
 
 Array *convolve_by_strips(Call *call, Array *signal, Shape filter, int rank, ConvolvePart part,
