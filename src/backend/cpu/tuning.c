@@ -22,6 +22,7 @@ const Tuning backend_tuning = {
     .strip_elements = 1 << 17,
     .layer_elements = 1 << 22,
     .strip_bytes = 256,
+    .held_distances = 1 << 22,
     .morph_taps = 8,
     .histogram_pixels = 1 << 18,
     .histogram_pixels_per_bin = 16,

@@ -40,6 +40,8 @@ typedef struct {
     dim_t batched_svd_side;
     // From this side, integers are multiplied in floating point where that is exact; 0 for never.
     dim_t integer_gemm_side;
+    // With fewer elements than this, a product of long integer lines is done as a reduction.
+    dim_t reduced_product_elements;
     // Whether the plain product repays a transposition that makes its inner loop contiguous.
     bool contiguous_products;
     // backend_gemm takes an f16 operand as it is where the result's other side is at most this.
@@ -61,6 +63,8 @@ typedef struct {
     // Template matching pads columns to a multiple of this, and nearest neighbours stores this much
     // of each feature together; 0 for no padding, and for all of a feature together.
     int strip_bytes;
+    // The distances that nearest neighbours holds at once, unless one query has more.
+    dim_t held_distances;
     // The taps along a side that one pass of dilation or erosion takes. More would spend longer in
     // the cache than another pass would in memory.
     int morph_taps;

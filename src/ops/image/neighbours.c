@@ -56,7 +56,6 @@ static Array *moderating_factor(Call *call, Array *queries, Array *samples) {
 // Both arrays have a type that the kernel takes. If `wide`, that is wide_distance, which gives u64.
 static Array *search(Call *call, Array *queries, Array *samples, dim_t count, af_match_type measure,
                      bool wide, Array **positions) {
-    enum { MOST_DISTANCES = 1 << 22 }; // that are held at once, unless one query has more
     queries = contiguous(call, queries);
     *positions = array_failed();
     if (call->error) return array_failed();
@@ -74,7 +73,7 @@ static Array *search(Call *call, Array *queries, Array *samples, dim_t count, af
 
     Array *nearest = array_allocate(call, result, shape_of(count, asked, 1, 1));
     *positions = array_allocate(call, u32, nearest->dims);
-    dim_t batch = MAXIMUM(MOST_DISTANCES / total, 1);
+    dim_t batch = MAXIMUM(backend_tuning.held_distances / total, 1);
     for (dim_t first = 0; first < asked && !call->error; first += batch) {
         int mark = call_mark(call);
         dim_t some = MINIMUM(batch, asked - first);

@@ -31,9 +31,10 @@ static void order_rows(int32_t *order, const int32_t *pivots, dim_t rows, dim_t 
     for (dim_t matrix = 0; matrix < count; matrix++, order += rows, pivots += steps) {
         for (dim_t i = 0; i < rows; i++) order[i] = (int32_t)i;
         for (dim_t i = 0; i < steps; i++) {
+            dim_t other = within(pivots[i] - 1, i, rows - 1); // whatever a device has given
             int32_t swapped = order[i];
-            order[i] = order[pivots[i] - 1];
-            order[pivots[i] - 1] = swapped;
+            order[i] = order[other];
+            order[other] = swapped;
         }
     }
 }

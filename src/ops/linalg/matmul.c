@@ -195,6 +195,15 @@ static Array *summed_product(Call *call, Factor matrix, bool on_left, Array *vec
     return cast(call, reshape(call, sum(call, terms, along), dims), vector->type);
 }
 
+// Few sums of many terms as a fused reduction, over terms, rows, columns and a batch along
+// dimension 2.
+static Array *reduced_product(Call *call, af_dtype type, Factor a, Factor b, Shape dims) {
+    Array *left = permute(call, a.array, (const int[]){!a.op, !!a.op, 3, 2});
+    Array *right = permute(call, b.array, (const int[]){!!b.op, 3, !b.op, 2});
+    Array *terms = multiply(call, cast(call, left, type), cast(call, right, type));
+    return reshape(call, sum(call, terms, 0), dims);
+}
+
 Array *matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b) {
     Shape dims = product_shape(call, a, op_a, "lhs", b, op_b, "rhs");
     if (type_is_storage_only(a->type) && !backend_tuning.half_product_side && array_elements(a) &&
@@ -205,6 +214,11 @@ Array *matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_prop op_b
     bool whole = !type_is(a->type, KIND_FLOATING);
     af_dtype type =
         whole ? exact_type(call, a, b, operand_shape(a, op_a).n[1], dims) : type_summed(a->type);
+    enum { MANY_TERMS = 1024 };
+    if (type_is(type, KIND_INTEGER) && operand_shape(a, op_a).n[1] >= MANY_TERMS &&
+        dims.n[3] == 1 && shape_elements(dims) &&
+        shape_elements(dims) < backend_tuning.reduced_product_elements)
+        return reduced_product(call, type, (Factor){a, op_a}, (Factor){b, op_b}, dims);
     if (backend_tuning.contiguous_products && type_is(type, KIND_INTEGER) && !op_a &&
         dims.n[1] > 1) {
         // The plain kernel then reads both matrices in the order that they lie in.
