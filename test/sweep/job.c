@@ -17,8 +17,10 @@ static const char *const type_names[] = {
     [s16] = "s16", [u16] = "u16", [f16] = "f16", [s8] = "s8"};
 
 const char *workload_name(Workload w) {
-    static char name[96];
-    snprintf(name, sizeof name, "%lldx%lld %s along %d by %lld", w.rows, w.columns,
+    static char name[160];
+    char batch[48] = "";
+    if (w.batch[0]) snprintf(batch, sizeof batch, "x%lldx%lld", w.batch[0], w.batch[1]);
+    snprintf(name, sizeof name, "%lldx%lld%s %s along %d by %lld", w.rows, w.columns, batch,
              type_names[w.type], w.dim, w.window);
     return name;
 }
@@ -98,15 +100,20 @@ static bool look_up(int *found, const char *word, const char *const *names, int 
 static Recipe read_recipe(const char *text, const Workload *workload) {
     Recipe recipe = {.dims = {1, 1, 1, 1}, .type = workload->type};
     char word[16];
-    for (int used, count = 0; sscanf(text, "%15s%n", word, &used) == 1; text += used) {
+    int count = 0;
+    bool grows = false;
+    for (int used; sscanf(text, "%15s%n", word, &used) == 1; text += used) {
         if (look_up(&recipe.type, word, type_names, COUNT_OF(type_names)) ||
             look_up(&recipe.fill, word, fill_names, COUNT_OF(fill_names)) ||
             look_up(&recipe.place, word, place_names, COUNT_OF(place_names)))
             continue;
         double number = number_named(word, workload);
         if (!count) recipe.first = number;
+        grows |= strchr("mnabstq", *word) != NULL;
         recipe.dims[count++] = (dim_t)number;
     }
+    for (int d = 2; d < 4 && grows && count > 1 && workload->batch[0]; d++)
+        recipe.dims[MAXIMUM(d, count)] *= workload->batch[d - 2];
     return recipe;
 }
 
@@ -147,7 +154,7 @@ static void replace(af_array *array, const af_array *successor, af_err error) {
 }
 
 // The values are made on the host, so that a GPU compiles no kernel for them.
-static af_array make_array(const Recipe *recipe, uint64_t seed, bool pending) {
+static af_array make_values(const Recipe *recipe, uint64_t seed) {
     const dim_t *dims = recipe->dims, columns = dims[1] * dims[2] * dims[3];
     float *values = malloc((size_t)(dims[0] * columns + 1) * sizeof *values), *value = values;
     for (dim_t column = 0; column < columns; column++) {
@@ -158,7 +165,14 @@ static af_array make_array(const Recipe *recipe, uint64_t seed, bool pending) {
     free(values);
     replace(&array, &next, af_cast(&next, array, (af_dtype)recipe->type));
     af_eval(array);
-    if (pending) {
+    return array;
+}
+
+static af_array make_array(const Recipe *recipe, uint64_t seed, const Job *job) {
+    af_array array = NULL, next = NULL;
+    if (job->blank) af_create_handle(&array, 4, recipe->dims, (af_dtype)recipe->type);
+    else array = make_values(recipe, seed);
+    if (job->pending) {
         replace(&array, &next, af_flip(&next, array, 0));
         replace(&array, &next, af_flip(&next, array, 0));
     }
@@ -178,7 +192,7 @@ static size_t bytes_of(af_array array) {
 }
 
 static void *make_memory(Argument *argument, const Recipe *recipe, uint64_t seed) {
-    af_array array = make_array(recipe, seed, false);
+    af_array array = make_values(recipe, seed);
     argument->bytes = bytes_of(array);
     argument->host = calloc(argument->bytes + 1, 1);
     af_get_data_ptr(argument->host, array);
@@ -195,7 +209,7 @@ static void *make_memory(Argument *argument, const Recipe *recipe, uint64_t seed
 static void make_file(const char *name, const Workload *workload) {
     bool picture = matches(name, "*.png");
     Recipe recipe = read_recipe(picture ? "u8 m n" : "m n", workload);
-    af_array array = make_array(&recipe, 0, false);
+    af_array array = make_values(&recipe, 0);
     if (picture) af_save_image(name, array);
     else af_save_array(&(int){0}, "key", array, name, false);
     af_release_array(array);
@@ -204,7 +218,7 @@ static void make_file(const char *name, const Workload *workload) {
 static void *make_any_handle(Argument *argument, const Job *job, int i, const Recipe *recipe) {
     const char *type = job->function->parameters[i].type;
     if (!matches(type, "af_array")) return make_handle(type);
-    argument->array = make_array(recipe, (uint64_t)i << 40, job->pending);
+    argument->array = make_array(recipe, (uint64_t)i << 40, job);
     argument->bytes = bytes_of(argument->array);
     return argument->array;
 }
@@ -355,6 +369,16 @@ size_t job_bytes(const Job *job) {
     for (int i = 0; i < job->function->count; i++)
         bytes += output_of(job, i) ? bytes_of(output_of(job, i)) : job->arguments[i].bytes;
     return bytes;
+}
+
+dim_t job_elements(const Job *job) {
+    dim_t most = 0;
+    for (int i = 0; i < job->function->count; i++) {
+        af_array array = output_of(job, i) ? output_of(job, i) : job->arguments[i].array;
+        dim_t count = 0;
+        if (array && !af_get_elements(&count, array)) most = MAXIMUM(most, count);
+    }
+    return most;
 }
 
 void job_end(Job *job) {

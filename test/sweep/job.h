@@ -10,6 +10,9 @@ typedef struct {
     af_dtype type;
     int dim;      // along which to work
     dim_t window; // the side of a filter, where the array is at least as large
+    // How many there are of each matrix that grows with the workload, along dimensions 2 and 3.
+    // 0 is as 1.
+    dim_t batch[2];
 } Workload;
 
 // "520x520 f32 along 0 by 5".
@@ -29,6 +32,7 @@ typedef struct {
     const Signature *function;
     Workload workload;
     bool pending; // the arrays are given unevaluated
+    bool blank;   // they have no values, for a device that skips its work
     bool called;
     Argument arguments[MAX_PARAMETERS];
 } Job;
@@ -44,6 +48,9 @@ uint64_t job_digest(Job *job);
 
 // Of the arrays and memory that go in, and the arrays that come out.
 size_t job_bytes(const Job *job);
+
+// The most in any one of those arrays.
+dim_t job_elements(const Job *job);
 
 // Releases the arrays. All else lasts as long as the process.
 void job_end(Job *job);

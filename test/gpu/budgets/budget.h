@@ -30,6 +30,7 @@ typedef struct {
 
 // A stored array, which is kept. Counting starts afresh after it.
 #define GIVEN(type, ...) given(CALL(af_create_handle, 4, DIMS(__VA_ARGS__).n, type))
+#define MATRIX_OF(type) GIVEN(type, 4 * K, 4 * K)
 
 // The same for an argument that takes work to make, such as a sparse matrix.
 af_array given(af_array array);
