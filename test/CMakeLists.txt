@@ -14,7 +14,9 @@ set(AF_TEST_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where the tests keep c
 # sanitizer's report for a pass unless the process aborts.
 set(test_environment
     AF_JIT_KERNEL_CACHE_DIRECTORY=${AF_TEST_CACHE}/libaf POCL_CACHE_DIR=${AF_TEST_CACHE}/pocl
-    POCL_WORK_GROUP_SPECIALIZATION=0 ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1
+    POCL_WORK_GROUP_SPECIALIZATION=0
+    # The leak checker misjudges the bounds of a loaded library's thread-local block, and crashes.
+    ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1:intercept_tls_get_addr=0
     UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1)
 
 # af_test(name COMMAND ... [ENVIRONMENT ...]). The exit status 77 means skipped.

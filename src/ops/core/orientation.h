@@ -8,7 +8,7 @@
 static inline bool columns_are_short(af_dtype type, Shape dims) {
     enum { SHORT_BYTES = 64 };
     dim_t rows = dims.n[0], columns = dims.n[1];
-    return rows && rows < SHORT_BYTES / type_size(type) &&
+    return rows > 0 && rows < SHORT_BYTES / type_size(type) &&
            columns >= MAXIMUM(8 * rows, SHORT_BYTES);
 }
 

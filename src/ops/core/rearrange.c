@@ -68,7 +68,7 @@ Array *pad(Call *call, Array *a, Shape before, Shape after, af_border_type borde
                   !__builtin_add_overflow(dims.n[d], after.n[d], &dims.n[d]),
               AF_ERR_SIZE, "the padded array would be too large");
     }
-    if (columns_are_short(a->type, dims) && shape_fits(dims)) {
+    if (shape_fits(dims) && columns_are_short(a->type, dims)) {
         int mark = call_mark(call);
         a = transpose(call, pad(call, transpose(call, a), shape_swapped(before, 0, 1),
                                 shape_swapped(after, 0, 1), border));
