@@ -10,7 +10,13 @@
 #include <af/defines.h>
 
 #if !defined(AF_DEFINE_CUDA_TYPES) && __has_include(<cublas_v2.h>)
+#ifdef __cplusplus
+extern "C++" {
+#endif
 #include <cublas_v2.h>
+#ifdef __cplusplus
+}
+#endif
 #elif !defined(CUBLAS_API_H_)
 /** A CUDA stream, for programs built without the toolkit's headers. */
 typedef struct CUstream_st *cudaStream_t;
@@ -39,6 +45,7 @@ AFAPI af_err afcu_set_native_id(int nativeid);
 #endif
 
 #ifdef AF_CXX
+extern "C++" {
 namespace afcu {
 
 inline cudaStream_t getStream(int id) { return af::detail::get(afcu_get_stream, id); }
@@ -46,6 +53,7 @@ inline int getNativeId(int id) { return af::detail::get(afcu_get_native_id, id);
 inline void setNativeId(int native_id) { af::detail::call(afcu_set_native_id, native_id); }
 
 } // namespace afcu
+}
 #endif
 
 #endif

@@ -1,12 +1,14 @@
 /**
  * @file
- * The C++ API, which is all in headers. In C this file is empty.
+ * The C++ API, which is all in headers. In C, or without exceptions, this file is empty.
  *
  * A C++ function is a call of a C one, and the parts need each other across topics. So each header
  * includes this file ahead of its own guard, and whichever comes first brings the whole API in this
  * order.
+ *
+ * The classes are AFAPI, or -fvisibility=hidden would hide a program's own templates of them.
  */
-#if defined(__cplusplus) && __cplusplus >= 201103L && !defined(AF_CXX)
+#if defined(__cplusplus) && __cplusplus >= 201103L && defined(__cpp_exceptions) && !defined(AF_CXX)
 /** Defined where the C++ API is available. */
 #define AF_CXX
 
@@ -26,6 +28,7 @@ extern "C++" {
 #include <utility>
 #include <vector>
 
+#include <sys/time.h> // programs count on it coming along
 #include <time.h>
 
 #include <af/algorithm.h>

@@ -10,7 +10,7 @@
 namespace af {
 
 /** Four extents. Its arithmetic works on each. */
-class dim4 {
+class AFAPI dim4 {
   public:
     dim_t dims[AF_MAX_DIMS];
 

@@ -10,6 +10,7 @@ using namespace af;
 
 array batched(const array &a, batchFunc_t function);
 array product_if_batched(const array &a, const array &b);
+template <typename T> T doubled(const T &value);
 
 static_assert(std::is_nothrow_move_constructible<array>::value, "");
 static_assert(std::is_nothrow_move_assignable<array>::value, "");
@@ -81,6 +82,10 @@ static void numbers_take_a_type_beside_an_array() {
            sum<long long>(constant(odd, 3)) == 3 * odd);
     EXPECT(constant(-1, 1, u32).scalar<unsigned>() == UINT_MAX && constant(1.0, 1).type() == f32);
     EXPECT(select(ints > 1, ints.as(s64), odd).scalar<long long>() == odd);
+    long long greatest = 0;
+    unsigned position = 0;
+    max(&greatest, &position, ints + odd);
+    EXPECT(greatest == odd + 2 && position == 1);
     array scaled = bytes;
     ((scaled += 4) *= 3.0) /= bytes;
     EXPECT(same(scaled -= 1, array{14, 8}.as(u8)) && holds(bytes, {1, 2}));
@@ -106,6 +111,25 @@ static void operators_keep_their_operands_in_order() {
 static void a_temporary_lets_go_before_its_statement_ends() {
     const array a = eval(range(8) + 1);
     EXPECT(holders(eval(array(a) + 1)) == 1 && (eval(array(a) + 1), holders(a)) == 1);
+    EXPECT((eval(1 + array(a)), holders(a)) == 1 && (eval(array(a) + a), holders(a)) == 1);
+}
+
+static void a_temporary_takes_a_bit_field_or_a_packed_member() {
+    struct __attribute__((packed)) {
+        unsigned bits : 3;
+        double real;
+    } header = {5, 0.5};
+    EXPECT(holds(range(2) - header.bits, {-5, -4}) && holds(header.real - range(2), {0.5, -0.5}));
+}
+
+static void an_array_is_assigned_from_itself() {
+    array a = iota(dim4(2, 2)), order = {2, 0, 1};
+    a(span, 0) = a(span, 1);
+    a += a;
+    a(seq(end, 0, -1)) = flat(a);
+    a = std::move(a) + a; // NOLINT(bugprone-use-after-move): both are read before either ends
+    order(order) = order;
+    EXPECT(holds(a, {12, 8, 12, 8}) && holds(order, {0, 1, 2}));
 }
 
 static void indices_read_and_write() {
@@ -223,6 +247,10 @@ static void shared_objects_have_one_flag_and_one_exception() {
     EXPECT(text.str() == std::string("a.cpp:3: f: odd: ") + af_err_to_string(AF_ERR_ARG) + "plain");
 }
 
+static void a_shared_object_exports_its_templates() {
+    EXPECT(holds(doubled(array{3}), {6}) && doubled(dim4(1, 2)) == dim4(2, 4, 2, 2));
+}
+
 static void an_output_changes_only_on_success() {
     array a = {3, 1, 2}, places = {7};
     EXPECT(fails(AF_ERR_ARG, "af_sort_index", [&] { sort(a, places, a, 9); }) &&
@@ -235,16 +263,19 @@ static void timers_never_run_backwards() {
     const timer begun = timer::start();
     const double each = timeit([] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); });
     EXPECT(each >= 0.02 && timer::stop(begun) >= each && timer::stop() >= each);
+    timeval day = {0, 0};
+    EXPECT(gettimeofday(&day, nullptr) == 0);
     AF_MSG("%g seconds", each);
     AF_MEM_INFO("at the end");
 }
 
 int main() {
-    return run({arrays_are_made_and_read, numbers_take_a_type_beside_an_array,
-                operators_keep_their_operands_in_order,
-                a_temporary_lets_go_before_its_statement_ends, indices_read_and_write,
-                an_element_is_updated_in_place, a_proxy_outlives_its_array, threads_index_one_array,
-                sequences_and_shapes, gfor_runs_every_pass_at_once,
-                shared_objects_have_one_flag_and_one_exception, an_output_changes_only_on_success,
-                timers_never_run_backwards});
+    return run(
+        {arrays_are_made_and_read, numbers_take_a_type_beside_an_array,
+         operators_keep_their_operands_in_order, a_temporary_lets_go_before_its_statement_ends,
+         a_temporary_takes_a_bit_field_or_a_packed_member, an_array_is_assigned_from_itself,
+         indices_read_and_write, an_element_is_updated_in_place, a_proxy_outlives_its_array,
+         threads_index_one_array, sequences_and_shapes, gfor_runs_every_pass_at_once,
+         shared_objects_have_one_flag_and_one_exception, a_shared_object_exports_its_templates,
+         an_output_changes_only_on_success, timers_never_run_backwards});
 }

@@ -12,8 +12,12 @@ namespace af {
 
 namespace detail {
 
+template <typename T> constexpr bool is_wide() {
+    return std::is_integral<T>::value && sizeof(T) == 8;
+}
+
 // Each reduction has a C function that gives a number, and one that gives an array.
-template <typename T, bool wide = std::is_integral<T>::value && sizeof(T) == 8> struct total {
+template <typename T, bool wide = is_wide<T>()> struct total {
     template <typename AsNumber, typename AsArray, typename... Rest>
     static T of(AsNumber function, AsArray, const array &in, Rest... rest) {
         return detail::get_number<T>(function, in, rest...);
@@ -25,7 +29,7 @@ template <> struct total<array> {
         return detail::make(function, in, rest...);
     }
 };
-// const array &double would round these.
+// A double would round these.
 template <typename T> struct total<T, true> {
     template <typename AsNumber, typename AsArray, typename... Rest>
     static T of(AsNumber as_number, AsArray as_array, const array &in, Rest... rest) {
@@ -82,7 +86,10 @@ AF_REDUCTION(sum, af_sum)
                      detail::dimension(in, dim));                                                  \
     }                                                                                              \
     template <typename T> void name(T *value, unsigned *position, const array &in) {               \
-        *value = detail::get_number<T>(function##_all, position, in);                              \
+        double real = 0, imag = 0;                                                                 \
+        detail::call(function##_all, &real, &imag, position, in);                                  \
+        *value = detail::is_wide<T>() ? af::name<T>(in(*position))                                 \
+                                      : detail::from_parts<T>::of(real, imag);                     \
     }
 AF_REDUCTION(max, af_imax)
 AF_REDUCTION(min, af_imin)

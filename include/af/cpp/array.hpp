@@ -11,16 +11,20 @@
     Self &operator-=(const array &rhs) { return update(af_sub, rhs); }                             \
     Self &operator*=(const array &rhs) { return update(af_mul, rhs); }                             \
     Self &operator/=(const array &rhs) { return update(af_div, rhs); }                             \
-    template <typename N, detail::if_number<N> = 0> Self &operator+=(const N &rhs) {               \
+    template <typename Number, detail::if_number<Number> = 0>                                      \
+    Self &operator+=(const Number &rhs) {                                                          \
         return update(af_add, rhs);                                                                \
     }                                                                                              \
-    template <typename N, detail::if_number<N> = 0> Self &operator-=(const N &rhs) {               \
+    template <typename Number, detail::if_number<Number> = 0>                                      \
+    Self &operator-=(const Number &rhs) {                                                          \
         return update(af_sub, rhs);                                                                \
     }                                                                                              \
-    template <typename N, detail::if_number<N> = 0> Self &operator*=(const N &rhs) {               \
+    template <typename Number, detail::if_number<Number> = 0>                                      \
+    Self &operator*=(const Number &rhs) {                                                          \
         return update(af_mul, rhs);                                                                \
     }                                                                                              \
-    template <typename N, detail::if_number<N> = 0> Self &operator/=(const N &rhs) {               \
+    template <typename Number, detail::if_number<Number> = 0>                                      \
+    Self &operator/=(const Number &rhs) {                                                          \
         return update(af_div, rhs);                                                                \
     }
 
@@ -43,7 +47,7 @@ using binary_function = af_err (*)(af_array *, af_array, af_array, bool);
  * Owns one af_array. It behaves as a value: a copy shares the data until either is assigned to.
  * One that has been moved from can only be assigned to, copied or destroyed.
  */
-class array : public shared_members::readable<array, array> {
+class AFAPI array : public shared_members::readable<array, array> {
     struct literal_zero;
 
   public:
@@ -71,33 +75,34 @@ class array : public shared_members::readable<array, array> {
         : array(dim4(d0, d1, d2, d3), type) {}
 
     /** Copies column-major host data, or adopts device memory as af_device_array() does. */
-    template <typename E> array(const dim4 &dims, const E *data, source from = afHost) {
-        const dtype type = detail::type_of<E>();
-        detail::check(
-            from == afDevice
-                ? af_device_array(&handle_, const_cast<E *>(data), AF_MAX_DIMS, dims.get(), type)
-                : af_create_array(&handle_, data, AF_MAX_DIMS, dims.get(), type));
+    template <typename Element> array(const dim4 &dims, const Element *data, source from = afHost) {
+        const dtype type = detail::type_of<Element>();
+        detail::check(from == afDevice
+                          ? af_device_array(&handle_, const_cast<Element *>(data), AF_MAX_DIMS,
+                                            dims.get(), type)
+                          : af_create_array(&handle_, data, AF_MAX_DIMS, dims.get(), type));
     }
-    template <typename E>
-    array(dim_t d0, const E *data, source from = afHost) : array(dim4(d0), data, from) {}
-    template <typename E>
-    array(dim_t d0, dim_t d1, const E *data, source from = afHost)
+    template <typename Element>
+    array(dim_t d0, const Element *data, source from = afHost) : array(dim4(d0), data, from) {}
+    template <typename Element>
+    array(dim_t d0, dim_t d1, const Element *data, source from = afHost)
         : array(dim4(d0, d1), data, from) {}
-    template <typename E>
-    array(dim_t d0, dim_t d1, dim_t d2, const E *data, source from = afHost)
+    template <typename Element>
+    array(dim_t d0, dim_t d1, dim_t d2, const Element *data, source from = afHost)
         : array(dim4(d0, d1, d2), data, from) {}
-    template <typename E>
-    array(dim_t d0, dim_t d1, dim_t d2, dim_t d3, const E *data, source from = afHost)
+    template <typename Element>
+    array(dim_t d0, dim_t d1, dim_t d2, dim_t d3, const Element *data, source from = afHost)
         : array(dim4(d0, d1, d2, d3), data, from) {}
 
     /** A column of these values. */
-    template <typename E, detail::only_if<std::is_arithmetic<E>::value> = 0>
-    array(std::initializer_list<E> values)
+    template <typename Element, detail::only_if<std::is_arithmetic<Element>::value> = 0>
+    array(std::initializer_list<Element> values)
         : array(dim4(static_cast<dim_t>(values.size())), values) {}
 
     /** These values, column by column. Too few are AF_ERR_SIZE. */
-    template <typename E, detail::only_if<std::is_arithmetic<E>::value> = 0>
-    array(const dim4 &dims, std::initializer_list<E> values) : array(dims, enough(dims, values)) {}
+    template <typename Element, detail::only_if<std::is_arithmetic<Element>::value> = 0>
+    array(const dim4 &dims, std::initializer_list<Element> values)
+        : array(dims, enough(dims, values)) {}
 
     /** The elements of `other` in another shape. */
     array(const array &other, const dim4 &dims) {
@@ -121,7 +126,8 @@ class array : public shared_members::readable<array, array> {
     }
 
     /** Sets every element, and keeps the shape and type. */
-    template <typename N, detail::if_number<N> = 0> array &operator=(const N &value) {
+    template <typename Number, detail::if_number<Number> = 0>
+    array &operator=(const Number &value) {
         return *this = filled(value);
     }
     AF_COMPOUND_ASSIGNMENTS(array)
@@ -135,7 +141,7 @@ class array : public shared_members::readable<array, array> {
         handle_ = handle;
     }
 
-    template <typename E> void write(const E *data, size_t size, source from = afHost) {
+    template <typename Element> void write(const Element *data, size_t size, source from = afHost) {
         detail::check(af_write_array(handle_, data, size, from));
     }
 
@@ -152,8 +158,8 @@ class array : public shared_members::readable<array, array> {
   private:
     struct anchor;
 
-    template <typename E>
-    static const E *enough(const dim4 &dims, const std::initializer_list<E> &values) {
+    template <typename Element>
+    static const Element *enough(const dim4 &dims, const std::initializer_list<Element> &values) {
         if (static_cast<dim_t>(values.size()) >= dims.elements()) return values.begin();
         throw exception(AF_ERR_SIZE, "af::array: the shape has " + std::to_string(dims.elements()) +
                                          " elements, but the list has " +
@@ -229,7 +235,7 @@ inline void array::leave_anchor() noexcept {
  * A part of an array, to read or to assign to. It shows the array's value at the time of use, and
  * may outlive the array. A part of a part belongs to a copy.
  */
-class array::array_proxy : public shared_members::readable<array_proxy, array> {
+class AFAPI array::array_proxy : public shared_members::readable<array_proxy, array> {
   public:
     using indexed_type = array;
 
@@ -263,7 +269,8 @@ class array::array_proxy : public shared_members::readable<array_proxy, array> {
     inline array_proxy &operator=(const array &value);
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it reads before it writes
     array_proxy &operator=(const array_proxy &other) { return *this = array(other); }
-    template <typename N, detail::if_number<N> = 0> array_proxy &operator=(const N &value) {
+    template <typename Number, detail::if_number<Number> = 0>
+    array_proxy &operator=(const Number &value) {
         return *this = array(detail::number(value).fill(1, dim4(1), anchor_->target->type()));
     }
     AF_COMPOUND_ASSIGNMENTS(array_proxy)

@@ -63,7 +63,7 @@ inline void setManualEvalFlag(bool manual) { detail::call(af_set_manual_eval_fla
 inline bool getManualEvalFlag() { return detail::get(af_get_manual_eval_flag); }
 
 /** Owns one af_event. */
-class event {
+class AFAPI event {
   public:
     event() : handle_(detail::get(af_create_event)) {}
     event(af_event handle) noexcept : handle_(handle) {}

@@ -8,7 +8,7 @@
 namespace af {
 
 /** Owns one af_window. libaf draws nothing, so making one throws AF_ERR_NO_GFX. */
-class Window {
+class AFAPI Window {
   public:
     Window(int width, int height, const char *title = "ArrayFire")
         : handle_(detail::get(af_create_window, width, height, title)) {}

@@ -21,7 +21,7 @@ inline array matmulTT(const array &lhs, const array &rhs) {
     return matmul(lhs, rhs, AF_MAT_TRANS, AF_MAT_TRANS);
 }
 
-/** const array &chain of products, in the order that makes the smaller intermediate. */
+/** A chain of products, in the order that makes the smaller intermediate. */
 inline array matmul(const array &a, const array &b, const array &c) {
     return a.dims(0) * b.dims(1) < b.dims(0) * c.dims(1) ? matmul(matmul(a, b), c)
                                                          : matmul(a, matmul(b, c));

@@ -27,16 +27,27 @@ inline array combine(binary_function function, const number &lhs, const array &r
 template <typename T> void expire(const T &) {}
 inline void expire(array &&temporary) { const array ended(std::move(temporary)); }
 
+template <typename Left, typename Right>
+array consume(binary_function function, Left &&lhs, Right &&rhs) {
+    array result = detail::combine(function, lhs, rhs);
+    detail::expire(std::forward<Left>(lhs));
+    detail::expire(std::forward<Right>(rhs));
+    return result;
+}
+
 template <typename T, typename Plain = typename std::decay<T>::type>
-using is_operand =
-    std::integral_constant<bool, std::is_same<Plain, array>::value ||
-                                     std::is_same<Plain, array::array_proxy>::value ||
-                                     std::is_arithmetic<Plain>::value>;
+using is_operand = std::integral_constant<bool, std::is_same<Plain, array>::value ||
+                                                    std::is_same<Plain, array::array_proxy>::value>;
 
 // Other classes are left to their own operators.
 template <typename Left, typename Right>
 using if_temporary = only_if<(std::is_same<Left, array>::value && is_operand<Right>::value) ||
                              (std::is_same<Right, array>::value && is_operand<Left>::value)>;
+
+// The number comes by value, since it may be a bit-field or a packed member.
+template <typename Array, typename Number>
+using if_temporary_and_number =
+    only_if<std::is_same<Array, array>::value && std::is_arithmetic<Number>::value>;
 
 } // namespace detail
 
@@ -53,10 +64,15 @@ using if_temporary = only_if<(std::is_same<Left, array>::value && is_operand<Rig
     }                                                                                              \
     template <typename Left, typename Right, detail::if_temporary<Left, Right> = 0>                \
     array operator op(Left &&lhs, Right &&rhs) {                                                   \
-        array result = detail::combine(function, lhs, rhs);                                        \
-        detail::expire(std::forward<Left>(lhs));                                                   \
-        detail::expire(std::forward<Right>(rhs));                                                  \
-        return result;                                                                             \
+        return detail::consume(function, std::forward<Left>(lhs), std::forward<Right>(rhs));       \
+    }                                                                                              \
+    template <typename Left, typename Right, detail::if_temporary_and_number<Left, Right> = 0>     \
+    array operator op(Left &&lhs, Right rhs) {                                                     \
+        return detail::consume(function, std::forward<Left>(lhs), rhs);                            \
+    }                                                                                              \
+    template <typename Left, typename Right, detail::if_temporary_and_number<Right, Left> = 0>     \
+    array operator op(Left lhs, Right &&rhs) {                                                     \
+        return detail::consume(function, lhs, std::forward<Right>(rhs));                           \
     }
 AF_OPERATOR(+, af_add)
 AF_OPERATOR(-, af_sub)

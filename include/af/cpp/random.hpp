@@ -8,7 +8,7 @@
 namespace af {
 
 /** Owns one af_random_engine. Copies share its state. */
-class randomEngine {
+class AFAPI randomEngine {
   public:
     explicit randomEngine(randomEngineType type = AF_RANDOM_ENGINE_DEFAULT,
                           unsigned long long seed = 0)

@@ -10,7 +10,7 @@ namespace af {
 class array;
 
 /** Evenly spaced numbers, to index with or to convert to an f32 array. */
-class seq {
+class AFAPI seq {
   public:
     af_seq s;
     size_t size; /**< How many there are, unless one end counts from the end of an array. */
@@ -75,7 +75,7 @@ inline dim_t calcDim(const af_seq &s, const dim_t &extent) {
 }
 
 /** Selects along one dimension: a position, a sequence, an array of positions, or a b8 mask. */
-class index {
+class AFAPI index {
   public:
     index() : index(span) {}
     index(dim_t position)

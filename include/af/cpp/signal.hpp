@@ -89,7 +89,7 @@ inline void ifft3InPlace(array &in, double factor = 1) {
     detail::call(af_ifft3_inplace, in, factor * detail::inverse_factor(in, dim4(0, 0, 0)));
 }
 
-/** const array &transform over as many dimensions as `in` has, up to three. */
+/** A transform over as many dimensions as `in` has, up to three. */
 inline array dft(const array &in, double factor, const dim4 &n) {
     const unsigned rank = in.numdims();
     return rank < 2    ? fftNorm(in, factor, n[0])

@@ -8,7 +8,7 @@
 namespace af {
 
 /** Owns one af_features. */
-class features {
+class AFAPI features {
   public:
     features() : features(size_t{0}) {}
     features(size_t count) : handle_(detail::get(af_create_features, static_cast<dim_t>(count))) {}
