@@ -48,9 +48,9 @@ AFAPI af_err afcu_set_native_id(int nativeid);
 extern "C++" {
 namespace afcu {
 
-inline cudaStream_t getStream(int id) { return af::detail::get(afcu_get_stream, id); }
-inline int getNativeId(int id) { return af::detail::get(afcu_get_native_id, id); }
-inline void setNativeId(int native_id) { af::detail::call(afcu_set_native_id, native_id); }
+inline cudaStream_t getStream(int id) { return af::af_detail::get(afcu_get_stream, id); }
+inline int getNativeId(int id) { return af::af_detail::get(afcu_get_native_id, id); }
+inline void setNativeId(int native_id) { af::af_detail::call(afcu_set_native_id, native_id); }
 
 } // namespace afcu
 }

@@ -1,6 +1,7 @@
 /**
  * @file
- * The C++ API, which is all in headers. In C, or without exceptions, this file is empty.
+ * The C++ API, which is all in headers. This file is empty in C, without exceptions, and where
+ * the program defines AF_C_API_ONLY.
  *
  * A C++ function is a call of a C one, and the parts need each other across topics. So each header
  * includes this file ahead of its own guard, and whichever comes first brings the whole API in this
@@ -8,7 +9,8 @@
  *
  * The classes are AFAPI, or -fvisibility=hidden would hide a program's own templates of them.
  */
-#if defined(__cplusplus) && __cplusplus >= 201103L && defined(__cpp_exceptions) && !defined(AF_CXX)
+#if defined(__cplusplus) && __cplusplus >= 201103L && defined(__cpp_exceptions) &&                 \
+    !defined(AF_C_API_ONLY) && !defined(AF_CXX)
 /** Defined where the C++ API is available. */
 #define AF_CXX
 

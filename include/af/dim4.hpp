@@ -68,11 +68,11 @@ inline std::istream &operator>>(std::istream &stream, dim4 &dims) {
     return stream >> dims[0] >> dims[1] >> dims[2] >> dims[3];
 }
 
-namespace detail {
+namespace af_detail {
 
 inline unsigned rank_of(const dim4 &dims) { return static_cast<unsigned>(dims.ndims()); }
 
-} // namespace detail
+} // namespace af_detail
 } // namespace af
 
 #endif

@@ -8,7 +8,7 @@
 #define AF_GFOR_H
 
 namespace af {
-namespace detail {
+namespace af_detail {
 
 // Visible, so that a program's shared objects have one between them.
 AFAPI inline bool &gfor_flag() {
@@ -34,17 +34,17 @@ class gfor_scope {
     bool outer_, waiting_ = true;
 };
 
-} // namespace detail
+} // namespace af_detail
 
 /** Whether this thread is in a gfor loop. Shapes broadcast either way. */
-inline bool gforGet() { return detail::gfor_flag(); }
-inline void gforSet(bool inside) { detail::gfor_flag() = inside; }
-inline bool gforToggle() { return detail::gfor_flag() = !gforGet(); }
+inline bool gforGet() { return af_detail::gfor_flag(); }
+inline void gforSet(bool inside) { af_detail::gfor_flag() = inside; }
+inline bool gforToggle() { return af_detail::gfor_flag() = !gforGet(); }
 
 using batchFunc_t = array (*)(const array &lhs, const array &rhs);
 
 inline array batchFunc(const array &lhs, const array &rhs, batchFunc_t function) {
-    const detail::gfor_scope batched;
+    const af_detail::gfor_scope batched;
     return function(lhs, rhs);
 }
 
@@ -55,7 +55,7 @@ inline array batchFunc(const array &lhs, const array &rhs, batchFunc_t function)
  * indexes. The arguments after the first are those of af::seq.
  */
 #define gfor(variable, ...)                                                                        \
-    for (::af::detail::gfor_scope af_gfor_; af_gfor_.waiting();)                                   \
+    for (::af::af_detail::gfor_scope af_gfor_; af_gfor_.waiting();)                                \
         for (variable = ::af::seq(::af::seq(__VA_ARGS__), true); af_gfor_.enter();)
 
 #endif

@@ -9,7 +9,7 @@
 
 namespace af {
 
-namespace detail {
+namespace af_detail {
 
 inline dim_t bytes_of(size_t elements, size_t size) {
     if (elements > static_cast<size_t>(LLONG_MAX) / size) {
@@ -25,67 +25,71 @@ inline void *allocate(af_err (*function)(void **, dim_t), size_t elements, size_
     return pointer;
 }
 
-} // namespace detail
+} // namespace af_detail
 
 /** Device memory from af_alloc_device(), for af::free(). On OpenCL it points to a cl_mem. */
 inline void *alloc(size_t elements, dtype type) {
-    return detail::allocate(af_alloc_device, elements, detail::size_of(type));
+    return af_detail::allocate(af_alloc_device, elements, af_detail::size_of(type));
 }
 
 /** The same for elements of T. */
 template <typename T> T *alloc(size_t elements) {
-    return static_cast<T *>(detail::allocate(af_alloc_device, elements, sizeof(T)));
+    return static_cast<T *>(af_detail::allocate(af_alloc_device, elements, sizeof(T)));
 }
 
 /** Device memory from af_alloc_device_v2(), for af::freeV2(). On OpenCL it is a cl_mem. */
-inline void *allocV2(size_t bytes) { return detail::allocate(af_alloc_device_v2, bytes, 1); }
+inline void *allocV2(size_t bytes) { return af_detail::allocate(af_alloc_device_v2, bytes, 1); }
 
 /** Pinned host memory, for af::freePinned(). */
 inline void *pinned(size_t elements, dtype type) {
-    return detail::allocate(af_alloc_pinned, elements, detail::size_of(type));
+    return af_detail::allocate(af_alloc_pinned, elements, af_detail::size_of(type));
 }
 
 /** The same for elements of T, which are not constructed. */
 template <typename T> T *pinned(size_t elements) {
-    return static_cast<T *>(detail::allocate(af_alloc_pinned, elements, sizeof(T)));
+    return static_cast<T *>(af_detail::allocate(af_alloc_pinned, elements, sizeof(T)));
 }
 
 /** Ordinary host memory, for af::freeHost(). */
 inline void *allocHost(size_t elements, dtype type) {
-    return detail::allocate(af_alloc_host, elements, detail::size_of(type));
+    return af_detail::allocate(af_alloc_host, elements, af_detail::size_of(type));
 }
 
 /** The same for elements of T, which are not constructed. */
 template <typename T> T *allocHost(size_t elements) {
-    return static_cast<T *>(detail::allocate(af_alloc_host, elements, sizeof(T)));
+    return static_cast<T *>(af_detail::allocate(af_alloc_host, elements, sizeof(T)));
 }
 
 /** Frees what af::alloc() gave. */
-inline void free(const void *ptr) { detail::check(af_free_device(const_cast<void *>(ptr))); }
+inline void free(const void *ptr) { af_detail::check(af_free_device(const_cast<void *>(ptr))); }
 
 /** Frees what af::allocV2() gave. */
-inline void freeV2(const void *ptr) { detail::check(af_free_device_v2(const_cast<void *>(ptr))); }
+inline void freeV2(const void *ptr) {
+    af_detail::check(af_free_device_v2(const_cast<void *>(ptr)));
+}
 
 /** Frees what af::pinned() gave. */
-inline void freePinned(const void *ptr) { detail::check(af_free_pinned(const_cast<void *>(ptr))); }
+inline void freePinned(const void *ptr) {
+    af_detail::check(af_free_pinned(const_cast<void *>(ptr)));
+}
 
 /** Frees what af::allocHost() gave, or a string from libaf. */
-inline void freeHost(const void *ptr) { detail::check(af_free_host(const_cast<void *>(ptr))); }
+inline void freeHost(const void *ptr) { af_detail::check(af_free_host(const_cast<void *>(ptr))); }
 
 /** Returns the active device's cached memory to the system. */
-inline void deviceGC() { detail::check(af_device_gc()); }
+inline void deviceGC() { af_detail::check(af_device_gc()); }
 
 /** An afx_scope that ends with this object. Its pointers are buffers: on OpenCL, cl_mem objects. */
 class scope {
   public:
     /** Begins a scope on the active device. */
     explicit scope(const std::string &name) {
-        detail::check(afx_scope_begin(&handle_, name.c_str(), nullptr));
+        af_detail::check(afx_scope_begin(&handle_, name.c_str(), nullptr));
     }
 
     /** Begins a scope inside another. */
     scope(const std::string &name, const scope &parent) {
-        detail::check(afx_scope_begin(&handle_, name.c_str(), parent.handle_));
+        af_detail::check(afx_scope_begin(&handle_, name.c_str(), parent.handle_));
     }
 
     /** Takes over another's scope. */
@@ -99,20 +103,21 @@ class scope {
     /** A buffer for elements of T. */
     template <typename T> T *alloc(size_t elements) {
         void *buffer = nullptr;
-        detail::check(afx_scope_alloc(&buffer, handle_, detail::bytes_of(elements, sizeof(T))));
+        af_detail::check(
+            afx_scope_alloc(&buffer, handle_, af_detail::bytes_of(elements, sizeof(T))));
         return static_cast<T *>(buffer);
     }
 
     /** A buffer that holds a copy of the host's elements. */
     template <typename T> T *replicate(const T *host, size_t elements) {
         void *buffer = nullptr;
-        const dim_t bytes = detail::bytes_of(elements, sizeof(T));
-        detail::check(afx_scope_replicate(&buffer, handle_, host, bytes));
+        const dim_t bytes = af_detail::bytes_of(elements, sizeof(T));
+        af_detail::check(afx_scope_replicate(&buffer, handle_, host, bytes));
         return static_cast<T *>(buffer);
     }
 
     /** Waits for the queued work. */
-    void sync() { detail::check(afx_scope_sync(handle_)); }
+    void sync() { af_detail::check(afx_scope_sync(handle_)); }
 
     /** The handle, for the C functions. */
     afx_scope get() const noexcept { return handle_; }

@@ -87,29 +87,29 @@ using deviceType = afcl_device_type;
 using platform = afcl_platform;
 
 inline cl_context getContext(bool retain = false) {
-    return af::detail::get(afcl_get_context, retain);
+    return af::af_detail::get(afcl_get_context, retain);
 }
 inline cl_command_queue getQueue(bool retain = false) {
-    return af::detail::get(afcl_get_queue, retain);
+    return af::af_detail::get(afcl_get_queue, retain);
 }
-inline cl_device_id getDeviceId() { return af::detail::get(afcl_get_device_id); }
-inline deviceType getDeviceType() { return af::detail::get(afcl_get_device_type); }
-inline platform getPlatform() { return af::detail::get(afcl_get_platform); }
-inline void setDeviceId(cl_device_id id) { af::detail::call(afcl_set_device_id, id); }
+inline cl_device_id getDeviceId() { return af::af_detail::get(afcl_get_device_id); }
+inline deviceType getDeviceType() { return af::af_detail::get(afcl_get_device_type); }
+inline platform getPlatform() { return af::af_detail::get(afcl_get_platform); }
+inline void setDeviceId(cl_device_id id) { af::af_detail::call(afcl_set_device_id, id); }
 inline void addDevice(cl_device_id id, cl_context context, cl_command_queue queue) {
-    af::detail::call(afcl_add_device_context, id, context, queue);
+    af::af_detail::call(afcl_add_device_context, id, context, queue);
 }
 inline void setDevice(cl_device_id id, cl_context context) {
-    af::detail::call(afcl_set_device_context, id, context);
+    af::af_detail::call(afcl_set_device_context, id, context);
 }
 inline void deleteDevice(cl_device_id id, cl_context context) {
-    af::detail::call(afcl_delete_device_context, id, context);
+    af::af_detail::call(afcl_delete_device_context, id, context);
 }
 
 #ifdef CL_VERSION_1_0
 /** An array over `buffer`, which takes the caller's reference to it unless `retain`. */
 inline af::array array(const af::dim4 &dims, cl_mem buffer, af::dtype type, bool retain = false) {
-    af::array made = af::detail::make(af_device_array, buffer, 4U, dims.get(), type);
+    af::array made = af::af_detail::make(af_device_array, buffer, 4U, dims.get(), type);
     if (retain) clRetainMemObject(buffer);
     return made;
 }

@@ -39,7 +39,7 @@ AF_TRAITS(std::complex<float>, c32, c32, float, "std::complex<float>")
 AF_TRAITS(std::complex<double>, c64, c64, double, "std::complex<double>")
 #undef AF_TRAITS
 
-namespace detail {
+namespace af_detail {
 
 template <typename T> constexpr dtype type_of() {
     return static_cast<dtype>(dtype_traits<T>::af_type);
@@ -48,7 +48,7 @@ template <typename T> constexpr dtype constant_type_of() {
     return static_cast<dtype>(dtype_traits<T>::ctype);
 }
 
-} // namespace detail
+} // namespace af_detail
 } // namespace af
 
 #endif

@@ -8,7 +8,7 @@
 
 using namespace af;
 
-#define AS_IN_C(expression, ...) EXPECT(same(expression, detail::make(__VA_ARGS__)))
+#define AS_IN_C(expression, ...) EXPECT(same(expression, af_detail::make(__VA_ARGS__)))
 
 static void elementwise() {
     const array x = {0.3}, y = {1.7};
@@ -257,7 +257,7 @@ static void files() {
     af_print(x) af_print(x, 1);
 }
 
-static bool is_pending(const array &a) { return detail::get(af_get_data_ref_count, a) == 0; }
+static bool is_pending(const array &a) { return af_detail::get(af_get_data_ref_count, a) == 0; }
 
 static void devices_and_engines() {
     setBackend(AF_BACKEND_CPU);

@@ -1,4 +1,4 @@
-// Built with -fno-exceptions, a program has the C API, with its structs as they are in C.
+// With -fno-exceptions or AF_C_API_ONLY, a program has the C API, and its structs as they are in C.
 #include <arrayfire.h>
 
 #include "../memory/expect.h"

@@ -33,7 +33,7 @@ Test(cuda, the_user_shares_the_stream_and_hands_over_memory) {
     cr_expect_eq(standin_allocated(1), 0);
     FAILS(AF_ERR_ARG, afcu_get_stream(&stream, 2), "id is 2");
     OK(afcu_cublasSetMathMode(CUBLAS_DEFAULT_MATH));
-    cr_expect_eq(standin_calls("cublasSetMathMode"), 1);
+    cr_expect_eq(standin_calls("cublasSetMathMode"), 2); // libaf's own mode, and then the user's
 }
 
 Test(cuda, the_users_own_calls_go_to_the_active_device) {

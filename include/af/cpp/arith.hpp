@@ -8,7 +8,7 @@
 namespace af {
 
 #define AF_UNARY(name, function)                                                                   \
-    inline array name(const array &in) { return detail::make(function, in); }
+    inline array name(const array &in) { return af_detail::make(function, in); }
 AF_UNARY(abs, af_abs)
 AF_UNARY(acos, af_acos)
 AF_UNARY(acosh, af_acosh)
@@ -53,22 +53,24 @@ AF_UNARY(tgamma, af_tgamma)
 AF_UNARY(trunc, af_trunc)
 #undef AF_UNARY
 
-namespace detail {
+namespace af_detail {
 
 // Unlike in an operator, a number here takes the array's own type, or that of its parts.
 inline array like(double value, const array &other) {
     const dtype type = other.type();
-    return detail::filled(value, other.dims(), type == c32 ? f32 : type == c64 ? f64 : type);
+    return af_detail::filled(value, other.dims(), type == c32 ? f32 : type == c64 ? f64 : type);
 }
 
-} // namespace detail
+} // namespace af_detail
 
 #define AF_BINARY(name, function)                                                                  \
     inline array name(const array &lhs, const array &rhs) {                                        \
-        return detail::combine(function, lhs, rhs);                                                \
+        return af_detail::combine(function, lhs, rhs);                                             \
     }                                                                                              \
-    inline array name(const array &lhs, double rhs) { return name(lhs, detail::like(rhs, lhs)); }  \
-    inline array name(double lhs, const array &rhs) { return name(detail::like(lhs, rhs), rhs); }
+    inline array name(const array &lhs, double rhs) {                                              \
+        return name(lhs, af_detail::like(rhs, lhs));                                               \
+    }                                                                                              \
+    inline array name(double lhs, const array &rhs) { return name(af_detail::like(lhs, rhs), rhs); }
 AF_BINARY(atan2, af_atan2)
 AF_BINARY(complex, af_cplx2)
 AF_BINARY(hypot, af_hypot)
@@ -81,16 +83,16 @@ AF_BINARY(root, af_root)
 #undef AF_BINARY
 
 inline array clamp(const array &in, const array &lo, const array &hi) {
-    return detail::make(af_clamp, in, lo, hi, true);
+    return af_detail::make(af_clamp, in, lo, hi, true);
 }
 inline array clamp(const array &in, const array &lo, double hi) {
-    return clamp(in, lo, detail::like(hi, lo));
+    return clamp(in, lo, af_detail::like(hi, lo));
 }
 inline array clamp(const array &in, double lo, const array &hi) {
-    return clamp(in, detail::like(lo, hi), hi);
+    return clamp(in, af_detail::like(lo, hi), hi);
 }
 inline array clamp(const array &in, double lo, double hi) {
-    return clamp(in, detail::like(lo, in), detail::like(hi, in));
+    return clamp(in, af_detail::like(lo, in), af_detail::like(hi, in));
 }
 
 } // namespace af

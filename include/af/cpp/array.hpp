@@ -11,19 +11,19 @@
     Self &operator-=(const array &rhs) { return update(af_sub, rhs); }                             \
     Self &operator*=(const array &rhs) { return update(af_mul, rhs); }                             \
     Self &operator/=(const array &rhs) { return update(af_div, rhs); }                             \
-    template <typename Number, detail::if_number<Number> = 0>                                      \
+    template <typename Number, af_detail::if_number<Number> = 0>                                   \
     Self &operator+=(const Number &rhs) {                                                          \
         return update(af_add, rhs);                                                                \
     }                                                                                              \
-    template <typename Number, detail::if_number<Number> = 0>                                      \
+    template <typename Number, af_detail::if_number<Number> = 0>                                   \
     Self &operator-=(const Number &rhs) {                                                          \
         return update(af_sub, rhs);                                                                \
     }                                                                                              \
-    template <typename Number, detail::if_number<Number> = 0>                                      \
+    template <typename Number, af_detail::if_number<Number> = 0>                                   \
     Self &operator*=(const Number &rhs) {                                                          \
         return update(af_mul, rhs);                                                                \
     }                                                                                              \
-    template <typename Number, detail::if_number<Number> = 0>                                      \
+    template <typename Number, af_detail::if_number<Number> = 0>                                   \
     Self &operator/=(const Number &rhs) {                                                          \
         return update(af_div, rhs);                                                                \
     }
@@ -39,9 +39,9 @@
 
 namespace af {
 
-namespace detail {
+namespace af_detail {
 using binary_function = af_err (*)(af_array *, af_array, af_array, bool);
-} // namespace detail
+} // namespace af_detail
 
 /**
  * Owns one af_array. It behaves as a value: a copy shares the data until either is assigned to.
@@ -54,7 +54,7 @@ class AFAPI array : public shared_members::readable<array, array> {
     class array_proxy;
 
     /** An empty f32 array. */
-    array() { detail::check(af_create_handle(&handle_, 0, nullptr, f32)); }
+    array() { af_detail::check(af_create_handle(&handle_, 0, nullptr, f32)); }
 
     /** The same from a literal 0, as in older programs' `return 0;`. */
     array(literal_zero *) : array() {}
@@ -65,7 +65,7 @@ class AFAPI array : public shared_members::readable<array, array> {
 
     /** An array whose elements are unspecified. */
     explicit array(const dim4 &dims, dtype type = f32) {
-        detail::check(af_create_handle(&handle_, AF_MAX_DIMS, dims.get(), type));
+        af_detail::check(af_create_handle(&handle_, AF_MAX_DIMS, dims.get(), type));
     }
     explicit array(dim_t d0, dtype type = f32) : array(dim4(d0), type) {}
     explicit array(dim_t d0, dim_t d1, dtype type = f32) : array(dim4(d0, d1), type) {}
@@ -76,11 +76,11 @@ class AFAPI array : public shared_members::readable<array, array> {
 
     /** Copies column-major host data, or adopts device memory as af_device_array() does. */
     template <typename Element> array(const dim4 &dims, const Element *data, source from = afHost) {
-        const dtype type = detail::type_of<Element>();
-        detail::check(from == afDevice
-                          ? af_device_array(&handle_, const_cast<Element *>(data), AF_MAX_DIMS,
-                                            dims.get(), type)
-                          : af_create_array(&handle_, data, AF_MAX_DIMS, dims.get(), type));
+        const dtype type = af_detail::type_of<Element>();
+        af_detail::check(from == afDevice
+                             ? af_device_array(&handle_, const_cast<Element *>(data), AF_MAX_DIMS,
+                                               dims.get(), type)
+                             : af_create_array(&handle_, data, AF_MAX_DIMS, dims.get(), type));
     }
     template <typename Element>
     array(dim_t d0, const Element *data, source from = afHost) : array(dim4(d0), data, from) {}
@@ -95,24 +95,24 @@ class AFAPI array : public shared_members::readable<array, array> {
         : array(dim4(d0, d1, d2, d3), data, from) {}
 
     /** A column of these values. */
-    template <typename Element, detail::only_if<std::is_arithmetic<Element>::value> = 0>
+    template <typename Element, af_detail::only_if<std::is_arithmetic<Element>::value> = 0>
     array(std::initializer_list<Element> values)
         : array(dim4(static_cast<dim_t>(values.size())), values) {}
 
     /** These values, column by column. Too few are AF_ERR_SIZE. */
-    template <typename Element, detail::only_if<std::is_arithmetic<Element>::value> = 0>
+    template <typename Element, af_detail::only_if<std::is_arithmetic<Element>::value> = 0>
     array(const dim4 &dims, std::initializer_list<Element> values)
         : array(dims, enough(dims, values)) {}
 
     /** The elements of `other` in another shape. */
     array(const array &other, const dim4 &dims) {
-        detail::check(af_moddims(&handle_, other.handle_, AF_MAX_DIMS, dims.get()));
+        af_detail::check(af_moddims(&handle_, other.handle_, AF_MAX_DIMS, dims.get()));
     }
     array(const array &other, dim_t d0, dim_t d1 = 1, dim_t d2 = 1, dim_t d3 = 1)
         : array(other, dim4(d0, d1, d2, d3)) {}
 
     array(const array &other) : readable() {
-        if (other.handle_) detail::check(af_retain_array(&handle_, other.handle_));
+        if (other.handle_) af_detail::check(af_retain_array(&handle_, other.handle_));
     }
     array(array &&other) noexcept : handle_(other.surrender()) {}
     ~array() {
@@ -126,7 +126,7 @@ class AFAPI array : public shared_members::readable<array, array> {
     }
 
     /** Sets every element, and keeps the shape and type. */
-    template <typename Number, detail::if_number<Number> = 0>
+    template <typename Number, af_detail::if_number<Number> = 0>
     array &operator=(const Number &value) {
         return *this = filled(value);
     }
@@ -142,7 +142,7 @@ class AFAPI array : public shared_members::readable<array, array> {
     }
 
     template <typename Element> void write(const Element *data, size_t size, source from = afHost) {
-        detail::check(af_write_array(handle_, data, size, from));
+        af_detail::check(af_write_array(handle_, data, size, from));
     }
 
     /** One index counts through all elements. A row stays a row. */
@@ -166,15 +166,15 @@ class AFAPI array : public shared_members::readable<array, array> {
                                          std::to_string(values.size()));
     }
 
-    array filled(const detail::number &value) const {
+    array filled(const af_detail::number &value) const {
         return array(value.fill(AF_MAX_DIMS, dims(), type()));
     }
-    array &update(detail::binary_function function, const detail::number &rhs) {
+    array &update(af_detail::binary_function function, const af_detail::number &rhs) {
         return update(function, filled(rhs));
     }
-    array &update(detail::binary_function function, const array &rhs) {
+    array &update(af_detail::binary_function function, const array &rhs) {
         af_array result = nullptr;
-        detail::check(function(&result, handle_, rhs.handle_, true));
+        af_detail::check(function(&result, handle_, rhs.handle_, true));
         set(result);
         return *this;
     }
@@ -269,9 +269,9 @@ class AFAPI array::array_proxy : public shared_members::readable<array_proxy, ar
     inline array_proxy &operator=(const array &value);
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it reads before it writes
     array_proxy &operator=(const array_proxy &other) { return *this = array(other); }
-    template <typename Number, detail::if_number<Number> = 0>
+    template <typename Number, af_detail::if_number<Number> = 0>
     array_proxy &operator=(const Number &value) {
-        return *this = array(detail::number(value).fill(1, dim4(1), anchor_->target->type()));
+        return *this = array(af_detail::number(value).fill(1, dim4(1), anchor_->target->type()));
     }
     AF_COMPOUND_ASSIGNMENTS(array_proxy)
     AF_PARTS()
@@ -286,7 +286,7 @@ class AFAPI array::array_proxy : public shared_members::readable<array_proxy, ar
         : indices_{i, j, k, l}, linear_(linear), anchor_(parent.hold_anchor()) {}
 
     template <typename Operand>
-    array_proxy &update(detail::binary_function function, const Operand &rhs) {
+    array_proxy &update(af_detail::binary_function function, const Operand &rhs) {
         array part = *this;
         return *this = part.update(function, rhs);
     }

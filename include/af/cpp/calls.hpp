@@ -6,28 +6,28 @@
 #define AF_CPP_CALLS_HPP
 
 namespace af {
-namespace detail {
+namespace af_detail {
 
 template <typename T> const T &raw(const T &value) { return value; }
 inline af_array raw(const array &value) { return value.get(); }
 
 template <typename... Parameters, typename... Arguments>
 void call(af_err (*function)(Parameters...), const Arguments &...arguments) {
-    check(function(detail::raw(arguments)...));
+    check(function(af_detail::raw(arguments)...));
 }
 
 // For a function whose first parameter is its result.
 template <typename Result, typename... Parameters, typename... Arguments>
 Result get(af_err (*function)(Result *, Parameters...), const Arguments &...arguments) {
     Result result{};
-    check(function(&result, detail::raw(arguments)...));
+    check(function(&result, af_detail::raw(arguments)...));
     return result;
 }
 
 template <typename... Parameters, typename... Arguments>
 array make(af_err (*function)(af_array *, Parameters...), const Arguments &...arguments) {
     af_array result = nullptr;
-    check(function(&result, detail::raw(arguments)...));
+    check(function(&result, af_detail::raw(arguments)...));
     return array(result);
 }
 
@@ -81,7 +81,7 @@ template <> struct from_parts<half> {
 template <typename T, typename... Parameters, typename... Arguments>
 T get_number(af_err (*function)(double *, double *, Parameters...), const Arguments &...arguments) {
     double real = 0, imag = 0;
-    check(function(&real, &imag, detail::raw(arguments)...));
+    check(function(&real, &imag, af_detail::raw(arguments)...));
     return from_parts<T>::of(real, imag);
 }
 
@@ -108,7 +108,7 @@ template <af_err (*release)(void *), af_err (*retain)(void **, void *)>
 class sharer : public owner<release> {
   public:
     using owner<release>::owner;
-    sharer(const sharer &other) : owner<release>(detail::get(retain, other.get())) {}
+    sharer(const sharer &other) : owner<release>(af_detail::get(retain, other.get())) {}
     sharer(sharer &&) noexcept = default;
     sharer &operator=(sharer other) noexcept {
         owner<release>::operator=(std::move(other));
@@ -116,7 +116,7 @@ class sharer : public owner<release> {
     }
 };
 
-} // namespace detail
+} // namespace af_detail
 } // namespace af
 
 // Gives a function of a dim4 and a type the forms that take one to four extents.

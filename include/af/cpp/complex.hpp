@@ -11,7 +11,7 @@ using cfloat = af_cfloat;
 using cdouble = af_cdouble;
 using half = af_half;
 
-namespace detail {
+namespace af_detail {
 
 inline std::complex<float> standard(cfloat z) { return {z.real, z.imag}; }
 inline std::complex<double> standard(cdouble z) { return {z.real, z.imag}; }
@@ -19,33 +19,33 @@ inline std::complex<double> widened(cfloat z) { return {z.real, z.imag}; }
 inline cfloat plain(std::complex<float> z) { return {z.real(), z.imag()}; }
 inline cdouble plain(std::complex<double> z) { return {z.real(), z.imag()}; }
 
-} // namespace detail
+} // namespace af_detail
 
 // Not templates, because real numbers convert to these types.
 #define AF_COMPLEX_OPERATOR(op)                                                                    \
     inline cfloat operator op(const cfloat &a, const cfloat &b) {                                  \
-        return detail::plain(detail::standard(a) op detail::standard(b));                          \
+        return af_detail::plain(af_detail::standard(a) op af_detail::standard(b));                 \
     }                                                                                              \
     inline cdouble operator op(const cdouble &a, const cdouble &b) {                               \
-        return detail::plain(detail::standard(a) op detail::standard(b));                          \
+        return af_detail::plain(af_detail::standard(a) op af_detail::standard(b));                 \
     }                                                                                              \
     inline cdouble operator op(const cfloat &a, const cdouble &b) {                                \
-        return detail::plain(detail::widened(a) op detail::standard(b));                           \
+        return af_detail::plain(af_detail::widened(a) op af_detail::standard(b));                  \
     }                                                                                              \
     inline cdouble operator op(const cdouble &a, const cfloat &b) {                                \
-        return detail::plain(detail::standard(a) op detail::widened(b));                           \
+        return af_detail::plain(af_detail::standard(a) op af_detail::widened(b));                  \
     }                                                                                              \
     inline cfloat operator op(const cfloat &a, const double &b) {                                  \
-        return detail::plain(detail::standard(a) op static_cast<float>(b));                        \
+        return af_detail::plain(af_detail::standard(a) op static_cast<float>(b));                  \
     }                                                                                              \
     inline cfloat operator op(const double &a, const cfloat &b) {                                  \
-        return detail::plain(static_cast<float>(a) op detail::standard(b));                        \
+        return af_detail::plain(static_cast<float>(a) op af_detail::standard(b));                  \
     }                                                                                              \
     inline cdouble operator op(const cdouble &a, const double &b) {                                \
-        return detail::plain(detail::standard(a) op b);                                            \
+        return af_detail::plain(af_detail::standard(a) op b);                                      \
     }                                                                                              \
     inline cdouble operator op(const double &a, const cdouble &b) {                                \
-        return detail::plain(a op detail::standard(b));                                            \
+        return af_detail::plain(a op af_detail::standard(b));                                      \
     }
 AF_COMPLEX_OPERATOR(+)
 AF_COMPLEX_OPERATOR(-)
@@ -57,18 +57,18 @@ AF_COMPLEX_OPERATOR(/)
 #define AF_COMPLEX_FUNCTIONS(Complex, Real)                                                        \
     inline Real real(Complex z) { return z.real; }                                                 \
     inline Real imag(Complex z) { return z.imag; }                                                 \
-    inline Real abs(const Complex &z) { return std::abs(detail::standard(z)); }                    \
+    inline Real abs(const Complex &z) { return std::abs(af_detail::standard(z)); }                 \
     inline Complex conj(const Complex &z) { return {z.real, -z.imag}; }                            \
     inline bool operator==(const Complex &a, const Complex &b) {                                   \
         return a.real == b.real && a.imag == b.imag;                                               \
     }                                                                                              \
     inline bool operator!=(const Complex &a, const Complex &b) { return !(a == b); }               \
     inline std::ostream &operator<<(std::ostream &stream, const Complex &z) {                      \
-        return stream << detail::standard(z);                                                      \
+        return stream << af_detail::standard(z);                                                   \
     }                                                                                              \
     inline std::istream &operator>>(std::istream &stream, Complex &z) {                            \
         std::complex<Real> read;                                                                   \
-        if (stream >> read) z = detail::plain(read);                                               \
+        if (stream >> read) z = af_detail::plain(read);                                            \
         return stream;                                                                             \
     }
 AF_COMPLEX_FUNCTIONS(cfloat, float)

@@ -38,7 +38,7 @@ class AFAPI exception : public std::runtime_error {
     af_err error_;
 };
 
-namespace detail {
+namespace af_detail {
 
 [[noreturn]] __attribute__((noinline, cold)) inline void throw_last_error(af_err error) {
     struct message {
@@ -59,7 +59,7 @@ inline size_t size_of(dtype type) {
     return size;
 }
 
-} // namespace detail
+} // namespace af_detail
 } // namespace af
 
 #endif

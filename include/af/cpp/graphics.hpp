@@ -11,22 +11,22 @@ namespace af {
 class AFAPI Window {
   public:
     Window(int width, int height, const char *title = "ArrayFire")
-        : handle_(detail::get(af_create_window, width, height, title)) {}
+        : handle_(af_detail::get(af_create_window, width, height, title)) {}
     Window(const char *title = "ArrayFire") : Window(1280, 720, title) {}
     Window(af_window handle) noexcept : handle_(handle) {}
 
     af_window get() const noexcept { return handle_.get(); }
-    void setPos(unsigned x, unsigned y) { detail::call(af_set_position, get(), x, y); }
+    void setPos(unsigned x, unsigned y) { af_detail::call(af_set_position, get(), x, y); }
     void setSize(unsigned width, unsigned height) {
-        detail::call(af_set_size, get(), width, height);
+        af_detail::call(af_set_size, get(), width, height);
     }
-    void setTitle(const char *title) { detail::call(af_set_title, get(), title); }
-    void setVisibility(bool visible) { detail::call(af_set_visibility, get(), visible); }
+    void setTitle(const char *title) { af_detail::call(af_set_title, get(), title); }
+    void setVisibility(bool visible) { af_detail::call(af_set_visibility, get(), visible); }
     void setColorMap(ColorMap map) { cell_.cmap = map; }
-    void grid(int rows, int columns) { detail::call(af_grid, get(), rows, columns); }
-    bool close() { return detail::get(af_is_window_closed, get()); }
+    void grid(int rows, int columns) { af_detail::call(af_grid, get(), rows, columns); }
+    bool close() { return af_detail::get(af_is_window_closed, get()); }
     void show() {
-        detail::call(af_show, get());
+        af_detail::call(af_show, get());
         (*this)(-1, -1);
     }
 
@@ -114,10 +114,10 @@ class AFAPI Window {
     template <typename Function, typename... Arguments>
     void draw(Function function, const char *title, const Arguments &...arguments) {
         cell_.title = title;
-        detail::call(function, get(), arguments..., &cell_);
+        af_detail::call(function, get(), arguments..., &cell_);
     }
 
-    detail::owner<af_destroy_window> handle_;
+    af_detail::owner<af_destroy_window> handle_;
     af_cell cell_ = {-1, -1, nullptr, AF_COLORMAP_DEFAULT};
 };
 

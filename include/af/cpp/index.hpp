@@ -14,7 +14,7 @@ inline seq::operator array() const {
 }
 
 inline index::index(const array &positions) : index_() {
-    index_.idx.arr = detail::get(positions.isbool() ? af_where : af_retain_array, positions);
+    index_.idx.arr = af_detail::get(positions.isbool() ? af_where : af_retain_array, positions);
 }
 
 // The indices as the C functions take them. A gfor loop's passes lie along `loop` in the array, and
@@ -24,7 +24,7 @@ struct array::array_proxy::selection {
         for (int d = 0; d < AF_MAX_DIMS; d++) indices[d] = proxy.indices_[d].get();
         if (proxy.linear_) {
             const dim4 dims = whole.dims();
-            const unsigned rank = detail::rank_of(dims);
+            const unsigned rank = af_detail::rank_of(dims);
             if (rank > 1 && dims[rank - 1] == dims.elements())
                 std::swap(indices[0], indices[rank - 1]);
             else count = 1;
@@ -32,11 +32,11 @@ struct array::array_proxy::selection {
         for (int d = count - 1; d >= 0; d--) loop = indices[d].isBatch ? d : loop;
     }
 
-    array read() const { return detail::make(af_index_gen, whole, count, &indices[0]); }
+    array read() const { return af_detail::make(af_index_gen, whole, count, &indices[0]); }
 
     void write(const array &value) const {
         af_array same = whole.get();
-        detail::call(af_assign_gen, &same, whole, count, &indices[0], value);
+        af_detail::call(af_assign_gen, &same, whole, count, &indices[0], value);
     }
 
     array with_passes_swapped(const array &value) const {
@@ -108,7 +108,7 @@ AF_PARTS(const)
 #undef AF_PART
 
 inline array lookup(const array &in, const array &positions, int dim = -1) {
-    return detail::make(af_lookup, in, positions, detail::dimension(in, dim));
+    return af_detail::make(af_lookup, in, positions, af_detail::dimension(in, dim));
 }
 
 inline void copy(array &to, const array &from, const index &i, const index &j = span,

@@ -9,7 +9,7 @@ namespace af {
 
 inline array matmul(const array &lhs, const array &rhs, matProp left = AF_MAT_NONE,
                     matProp right = AF_MAT_NONE) {
-    return detail::make(af_matmul, lhs, rhs, left, right);
+    return af_detail::make(af_matmul, lhs, rhs, left, right);
 }
 inline array matmulNT(const array &lhs, const array &rhs) {
     return matmul(lhs, rhs, AF_MAT_NONE, AF_MAT_TRANS);
@@ -33,32 +33,33 @@ inline array matmul(const array &a, const array &b, const array &c, const array 
 
 inline array dot(const array &lhs, const array &rhs, matProp left = AF_MAT_NONE,
                  matProp right = AF_MAT_NONE) {
-    return detail::make(af_dot, lhs, rhs, left, right);
+    return af_detail::make(af_dot, lhs, rhs, left, right);
 }
 template <typename T>
 T dot(const array &lhs, const array &rhs, matProp left = AF_MAT_NONE, matProp right = AF_MAT_NONE) {
-    return detail::get_number<T>(af_dot_all, lhs, rhs, left, right);
+    return af_detail::get_number<T>(af_dot_all, lhs, rhs, left, right);
 }
 
 inline array transpose(const array &in, bool conjugate = false) {
-    return detail::make(af_transpose, in, conjugate);
+    return af_detail::make(af_transpose, in, conjugate);
 }
 inline void transposeInPlace(array &in, bool conjugate = false) {
-    detail::call(af_transpose_inplace, in, conjugate);
+    af_detail::call(af_transpose_inplace, in, conjugate);
 }
 
 inline void svd(array &u, array &s, array &vt, const array &in) {
-    detail::call(af_svd, detail::into(u), detail::into(s), detail::into(vt), in);
+    af_detail::call(af_svd, af_detail::into(u), af_detail::into(s), af_detail::into(vt), in);
 }
 inline void svdInPlace(array &u, array &s, array &vt, array &in) {
-    detail::call(af_svd_inplace, detail::into(u), detail::into(s), detail::into(vt), in);
+    af_detail::call(af_svd_inplace, af_detail::into(u), af_detail::into(s), af_detail::into(vt),
+                    in);
 }
 
 inline void lu(array &l, array &u, array &pivot, const array &in) {
-    detail::call(af_lu, detail::into(l), detail::into(u), detail::into(pivot), in);
+    af_detail::call(af_lu, af_detail::into(l), af_detail::into(u), af_detail::into(pivot), in);
 }
 inline void luInPlace(array &pivot, array &in, bool is_lapack_pivot = true) {
-    detail::call(af_lu_inplace, detail::into(pivot), in, is_lapack_pivot);
+    af_detail::call(af_lu_inplace, af_detail::into(pivot), in, is_lapack_pivot);
 }
 inline void lu(array &packed, array &pivot, const array &in, bool is_lapack_pivot = true) {
     array factors = in.copy();
@@ -67,9 +68,11 @@ inline void lu(array &packed, array &pivot, const array &in, bool is_lapack_pivo
 }
 
 inline void qr(array &q, array &r, array &tau, const array &in) {
-    detail::call(af_qr, detail::into(q), detail::into(r), detail::into(tau), in);
+    af_detail::call(af_qr, af_detail::into(q), af_detail::into(r), af_detail::into(tau), in);
 }
-inline void qrInPlace(array &tau, array &in) { detail::call(af_qr_inplace, detail::into(tau), in); }
+inline void qrInPlace(array &tau, array &in) {
+    af_detail::call(af_qr_inplace, af_detail::into(tau), in);
+}
 inline void qr(array &packed, array &tau, const array &in) {
     array factors = in.copy();
     qrInPlace(tau, factors);
@@ -79,63 +82,65 @@ inline void qr(array &packed, array &tau, const array &in) {
 /** Gives 0, or the order of the first minor that is not positive. */
 inline int cholesky(array &out, const array &in, bool is_upper = true) {
     int failed = 0;
-    detail::call(af_cholesky, detail::into(out), &failed, in, is_upper);
+    af_detail::call(af_cholesky, af_detail::into(out), &failed, in, is_upper);
     return failed;
 }
 inline int choleskyInPlace(array &in, bool is_upper = true) {
-    return detail::get(af_cholesky_inplace, in, is_upper);
+    return af_detail::get(af_cholesky_inplace, in, is_upper);
 }
 
 inline array solve(const array &a, const array &b, matProp options = AF_MAT_NONE) {
-    return detail::make(af_solve, a, b, options);
+    return af_detail::make(af_solve, a, b, options);
 }
 inline array solveLU(const array &a, const array &pivot, const array &b,
                      matProp options = AF_MAT_NONE) {
-    return detail::make(af_solve_lu, a, pivot, b, options);
+    return af_detail::make(af_solve_lu, a, pivot, b, options);
 }
 inline array inverse(const array &in, matProp options = AF_MAT_NONE) {
-    return detail::make(af_inverse, in, options);
+    return af_detail::make(af_inverse, in, options);
 }
 inline array pinverse(const array &in, double tolerance = 1e-6, matProp options = AF_MAT_NONE) {
-    return detail::make(af_pinverse, in, tolerance, options);
+    return af_detail::make(af_pinverse, in, tolerance, options);
 }
 inline unsigned rank(const array &in, double tolerance = 1e-5) {
-    return detail::get(af_rank, in, tolerance);
+    return af_detail::get(af_rank, in, tolerance);
 }
-template <typename T> T det(const array &in) { return detail::get_number<T>(af_det, in); }
+template <typename T> T det(const array &in) { return af_detail::get_number<T>(af_det, in); }
 inline double norm(const array &in, normType type = AF_NORM_EUCLID, double p = 1, double q = 1) {
-    return detail::get(af_norm, in, type, p, q);
+    return af_detail::get(af_norm, in, type, p, q);
 }
-inline bool isLAPACKAvailable() { return detail::get(af_is_lapack_available); }
+inline bool isLAPACKAvailable() { return af_detail::get(af_is_lapack_available); }
 
 inline array sparse(dim_t rows, dim_t columns, const array &values, const array &row_indices,
                     const array &column_indices, storage format = AF_STORAGE_CSR) {
-    return detail::make(af_create_sparse_array, rows, columns, values, row_indices, column_indices,
-                        format);
+    return af_detail::make(af_create_sparse_array, rows, columns, values, row_indices,
+                           column_indices, format);
 }
 inline array sparse(dim_t rows, dim_t columns, dim_t nonzeros, const void *values,
                     const int *row_indices, const int *column_indices, dtype type = f32,
                     storage format = AF_STORAGE_CSR, source from = afHost) {
-    return detail::make(af_create_sparse_array_from_ptr, rows, columns, nonzeros, values,
-                        row_indices, column_indices, type, format, from);
+    return af_detail::make(af_create_sparse_array_from_ptr, rows, columns, nonzeros, values,
+                           row_indices, column_indices, type, format, from);
 }
 inline array sparse(const array &in, storage format = AF_STORAGE_CSR) {
-    return detail::make(af_create_sparse_array_from_dense, in, format);
+    return af_detail::make(af_create_sparse_array_from_dense, in, format);
 }
 inline array sparseConvertTo(const array &in, storage format) {
-    return detail::make(af_sparse_convert_to, in, format);
+    return af_detail::make(af_sparse_convert_to, in, format);
 }
-inline array dense(const array &in) { return detail::make(af_sparse_to_dense, in); }
+inline array dense(const array &in) { return af_detail::make(af_sparse_to_dense, in); }
 inline void sparseGetInfo(array &values, array &row_indices, array &column_indices, storage &format,
                           const array &in) {
-    detail::call(af_sparse_get_info, detail::into(values), detail::into(row_indices),
-                 detail::into(column_indices), &format, in);
+    af_detail::call(af_sparse_get_info, af_detail::into(values), af_detail::into(row_indices),
+                    af_detail::into(column_indices), &format, in);
 }
-inline array sparseGetValues(const array &in) { return detail::make(af_sparse_get_values, in); }
-inline array sparseGetRowIdx(const array &in) { return detail::make(af_sparse_get_row_idx, in); }
-inline array sparseGetColIdx(const array &in) { return detail::make(af_sparse_get_col_idx, in); }
-inline dim_t sparseGetNNZ(const array &in) { return detail::get(af_sparse_get_nnz, in); }
-inline storage sparseGetStorage(const array &in) { return detail::get(af_sparse_get_storage, in); }
+inline array sparseGetValues(const array &in) { return af_detail::make(af_sparse_get_values, in); }
+inline array sparseGetRowIdx(const array &in) { return af_detail::make(af_sparse_get_row_idx, in); }
+inline array sparseGetColIdx(const array &in) { return af_detail::make(af_sparse_get_col_idx, in); }
+inline dim_t sparseGetNNZ(const array &in) { return af_detail::get(af_sparse_get_nnz, in); }
+inline storage sparseGetStorage(const array &in) {
+    return af_detail::get(af_sparse_get_storage, in);
+}
 
 } // namespace af
 

@@ -9,7 +9,7 @@ struct _cl_mem;
 
 namespace af {
 
-// In a namespace of its own, so that argument-dependent lookup finds nothing of `detail`.
+// In a namespace of its own, so that argument-dependent lookup finds nothing of `af_detail`.
 namespace shared_members {
 
 /** What can be asked of an af::array or an af::array::array_proxy, which is `Self`. */
@@ -18,14 +18,14 @@ template <typename Self, typename Array> class readable {
     dim4 dims() const {
         const Array &value = self();
         dim4 all;
-        detail::check(af_get_dims(&all[0], &all[1], &all[2], &all[3], value.get()));
+        af_detail::check(af_get_dims(&all[0], &all[1], &all[2], &all[3], value.get()));
         return all;
     }
     dim_t dims(unsigned dim) const { return dim < AF_MAX_DIMS ? dims()[dim] : 1; }
     unsigned numdims() const { return ask(af_get_numdims); }
     dim_t elements() const { return ask(af_get_elements); }
     dtype type() const { return ask(af_get_type); }
-    size_t bytes() const { return static_cast<size_t>(elements()) * detail::size_of(type()); }
+    size_t bytes() const { return static_cast<size_t>(elements()) * af_detail::size_of(type()); }
     size_t allocated() const { return ask(af_get_allocated_bytes); }
 
     bool isbool() const { return ask(af_is_bool); }
@@ -52,14 +52,14 @@ template <typename Self, typename Array> class readable {
     Array operator~() const { return Array(ask(af_bitnot)); }
     Array operator-() const {
         const Array &value = self();
-        const Array zero(detail::number(0).fill(AF_MAX_DIMS, value.dims(), value.type()));
+        const Array zero(af_detail::number(0).fill(AF_MAX_DIMS, value.dims(), value.type()));
         return zero - value;
     }
 
     int nonzeros() const {
         const Array &value = self();
         double count = 0, imag = 0;
-        detail::check(af_count_all(&count, &imag, value.get()));
+        af_detail::check(af_count_all(&count, &imag, value.get()));
         return count < INT_MAX ? static_cast<int>(count) : INT_MAX;
     }
 
@@ -68,7 +68,7 @@ template <typename Self, typename Array> class readable {
     /** Copies every element to `data`. */
     void host(void *data) const {
         const Array &value = self();
-        detail::check(af_get_data_ptr(data, value.get()));
+        af_detail::check(af_get_data_ptr(data, value.get()));
     }
 
     /** A copy of every element, for freeHost(). Another type than the array's is AF_ERR_TYPE. */
@@ -76,7 +76,7 @@ template <typename Self, typename Array> class readable {
         const Array &value = self();
         expect<Element>(value, "host");
         void *data = nullptr;
-        detail::check(af_alloc_host(&data, static_cast<dim_t>(value.bytes())));
+        af_detail::check(af_alloc_host(&data, static_cast<dim_t>(value.bytes())));
         try {
             value.host(data);
         } catch (...) {
@@ -91,7 +91,7 @@ template <typename Self, typename Array> class readable {
         const Array &value = self();
         expect<Element>(value, "scalar");
         Element first{};
-        detail::check(af_get_scalar(&first, value.get()));
+        af_detail::check(af_get_scalar(&first, value.get()));
         return first;
     }
 
@@ -110,19 +110,19 @@ template <typename Self, typename Array> class readable {
     Answer ask(af_err (*function)(Answer *, af_array, Rest...), Rest... rest) const {
         const Array &value = self();
         Answer answer{};
-        detail::check(function(&answer, value.get(), rest...));
+        af_detail::check(function(&answer, value.get(), rest...));
         return answer;
     }
 
     void tell(af_err (*function)(af_array)) const {
         const Array &value = self();
-        detail::check(function(value.get()));
+        af_detail::check(function(value.get()));
     }
 
     template <typename Element> static void expect(const Array &value, const char *member) {
         static const char names[][4] = {"f32", "c32", "f64", "c64", "b8",  "s32", "u32",
                                         "u8",  "s64", "u64", "s16", "u16", "f16", "s8"};
-        const dtype wanted = detail::type_of<Element>(), actual = value.type();
+        const dtype wanted = af_detail::type_of<Element>(), actual = value.type();
         if (wanted == actual) return;
         throw exception(AF_ERR_TYPE, std::string("af::array::") + member + ": " + names[wanted] +
                                          " was asked for, but the array is " + names[actual] +

@@ -6,13 +6,13 @@
 #define AF_CPP_NUMBER_HPP
 
 namespace af {
-namespace detail {
+namespace af_detail {
 
 template <bool condition> using only_if = typename std::enable_if<condition, int>::type;
 
 inline bool is_complex(dtype type) { return type == c32 || type == c64; }
 
-// In a namespace of its own, so that argument-dependent lookup finds nothing of `detail`.
+// In a namespace of its own, so that argument-dependent lookup finds nothing of `af_detail`.
 namespace numbers {
 
 class number {
@@ -96,7 +96,7 @@ using numbers::number;
 
 template <typename T> using if_number = only_if<std::is_convertible<const T &, number>::value>;
 
-} // namespace detail
+} // namespace af_detail
 } // namespace af
 
 #endif

@@ -6,7 +6,7 @@
 #define AF_CPP_OPERATORS_HPP
 
 namespace af {
-namespace detail {
+namespace af_detail {
 
 inline array beside(const number &operand, const array &other) {
     return filled(operand, other.dims(), operand.type_beside(other.type()));
@@ -29,9 +29,9 @@ inline void expire(array &&temporary) { const array ended(std::move(temporary));
 
 template <typename Left, typename Right>
 array consume(binary_function function, Left &&lhs, Right &&rhs) {
-    array result = detail::combine(function, lhs, rhs);
-    detail::expire(std::forward<Left>(lhs));
-    detail::expire(std::forward<Right>(rhs));
+    array result = af_detail::combine(function, lhs, rhs);
+    af_detail::expire(std::forward<Left>(lhs));
+    af_detail::expire(std::forward<Right>(rhs));
     return result;
 }
 
@@ -49,30 +49,30 @@ template <typename Array, typename Number>
 using if_temporary_and_number =
     only_if<std::is_same<Array, array>::value && std::is_arithmetic<Number>::value>;
 
-} // namespace detail
+} // namespace af_detail
 
 // The first is a template so that it yields to the next two where an operand is a literal 0.
 #define AF_OPERATOR(op, function)                                                                  \
     template <int = 0> array operator op(const array &lhs, const array &rhs) {                     \
-        return detail::combine(function, lhs, rhs);                                                \
+        return af_detail::combine(function, lhs, rhs);                                             \
     }                                                                                              \
-    inline array operator op(const array &lhs, const detail::number &rhs) {                        \
-        return detail::combine(function, lhs, rhs);                                                \
+    inline array operator op(const array &lhs, const af_detail::number &rhs) {                     \
+        return af_detail::combine(function, lhs, rhs);                                             \
     }                                                                                              \
-    inline array operator op(const detail::number &lhs, const array &rhs) {                        \
-        return detail::combine(function, lhs, rhs);                                                \
+    inline array operator op(const af_detail::number &lhs, const array &rhs) {                     \
+        return af_detail::combine(function, lhs, rhs);                                             \
     }                                                                                              \
-    template <typename Left, typename Right, detail::if_temporary<Left, Right> = 0>                \
+    template <typename Left, typename Right, af_detail::if_temporary<Left, Right> = 0>             \
     array operator op(Left &&lhs, Right &&rhs) {                                                   \
-        return detail::consume(function, std::forward<Left>(lhs), std::forward<Right>(rhs));       \
+        return af_detail::consume(function, std::forward<Left>(lhs), std::forward<Right>(rhs));    \
     }                                                                                              \
-    template <typename Left, typename Right, detail::if_temporary_and_number<Left, Right> = 0>     \
+    template <typename Left, typename Right, af_detail::if_temporary_and_number<Left, Right> = 0>  \
     array operator op(Left &&lhs, Right rhs) {                                                     \
-        return detail::consume(function, std::forward<Left>(lhs), rhs);                            \
+        return af_detail::consume(function, std::forward<Left>(lhs), rhs);                         \
     }                                                                                              \
-    template <typename Left, typename Right, detail::if_temporary_and_number<Right, Left> = 0>     \
+    template <typename Left, typename Right, af_detail::if_temporary_and_number<Right, Left> = 0>  \
     array operator op(Left lhs, Right &&rhs) {                                                     \
-        return detail::consume(function, lhs, std::forward<Right>(rhs));                           \
+        return af_detail::consume(function, lhs, std::forward<Right>(rhs));                        \
     }
 AF_OPERATOR(+, af_add)
 AF_OPERATOR(-, af_sub)

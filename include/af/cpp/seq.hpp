@@ -92,7 +92,7 @@ class AFAPI index {
 
     /** Retains the array in `plain`, if it has one. */
     explicit index(const af_index_t &plain) : index_(plain) {
-        if (!plain.isSeq) detail::check(af_retain_array(&index_.idx.arr, plain.idx.arr));
+        if (!plain.isSeq) af_detail::check(af_retain_array(&index_.idx.arr, plain.idx.arr));
     }
     index(const index &other) : index(other.index_) {}
     index(index &&other) noexcept : index(span) { std::swap(index_, other.index_); }

@@ -8,52 +8,52 @@
 namespace af {
 
 inline void print(const char *title, const array &in, int precision) {
-    detail::call(af_print_array_gen, title, in, precision);
+    af_detail::call(af_print_array_gen, title, in, precision);
 }
 inline void print(const char *title, const array &in) { print(title, in, 4); }
 
 /** What print() prints, for freeHost(). */
 inline const char *toString(const char *title, const array &in, int precision = 4,
                             bool by_rows = true) {
-    return detail::get(af_array_to_string, title, in, precision, by_rows);
+    return af_detail::get(af_array_to_string, title, in, precision, by_rows);
 }
 inline void toString(char **text, const char *title, const array &in, int precision = 4,
                      bool by_rows = true) {
-    detail::call(af_array_to_string, text, title, in, precision, by_rows);
+    af_detail::call(af_array_to_string, text, title, in, precision, by_rows);
 }
 
 inline int saveArray(const char *key, const array &in, const char *filename, bool append = false) {
-    return detail::get(af_save_array, key, in, filename, append);
+    return af_detail::get(af_save_array, key, in, filename, append);
 }
 inline array readArray(const char *filename, unsigned position) {
-    return detail::make(af_read_array_index, filename, position);
+    return af_detail::make(af_read_array_index, filename, position);
 }
 inline array readArray(const char *filename, const char *key) {
-    return detail::make(af_read_array_key, filename, key);
+    return af_detail::make(af_read_array_key, filename, key);
 }
 inline int readArrayCheck(const char *filename, const char *key) {
-    return detail::get(af_read_array_key_check, filename, key);
+    return af_detail::get(af_read_array_key_check, filename, key);
 }
 
 inline array exampleFunction(const array &in, SomeEnum option) {
-    return detail::make(af_example_function, in, option);
+    return af_detail::make(af_example_function, in, option);
 }
-inline size_t getSizeOf(dtype type) { return detail::size_of(type); }
+inline size_t getSizeOf(dtype type) { return af_detail::size_of(type); }
 
 inline array createStridedArray(const void *data, dim_t offset, const dim4 &dims,
                                 const dim4 &strides, dtype type, source from) {
-    return detail::make(af_create_strided_array, data, offset, detail::rank_of(dims), dims.get(),
-                        strides.get(), type, from);
+    return af_detail::make(af_create_strided_array, data, offset, af_detail::rank_of(dims),
+                           dims.get(), strides.get(), type, from);
 }
 inline dim4 getStrides(const array &in) {
     dim4 strides;
-    detail::call(af_get_strides, &strides[0], &strides[1], &strides[2], &strides[3], in);
+    af_detail::call(af_get_strides, &strides[0], &strides[1], &strides[2], &strides[3], in);
     return strides;
 }
-inline dim_t getOffset(const array &in) { return detail::get(af_get_offset, in); }
-inline void *getRawPtr(const array &in) { return detail::get(af_get_raw_ptr, in); }
-inline bool isLinear(const array &in) { return detail::get(af_is_linear, in); }
-inline bool isOwner(const array &in) { return detail::get(af_is_owner, in); }
+inline dim_t getOffset(const array &in) { return af_detail::get(af_get_offset, in); }
+inline void *getRawPtr(const array &in) { return af_detail::get(af_get_raw_ptr, in); }
+inline bool isLinear(const array &in) { return af_detail::get(af_is_linear, in); }
+inline bool isOwner(const array &in) { return af_detail::get(af_is_owner, in); }
 
 } // namespace af
 
