@@ -102,7 +102,7 @@ static __attribute__((noinline)) void NAME(multiply_and_fetch)(const NAME(Tile) 
 }
 
 INLINE V NAME(times_pairs)(V z, T real, T imag, bool crossed) {
-    V other, factors;
+    V other = {0}, factors = {0};
     EACH (lane, LANES) {
         other[lane] = z[lane ^ crossed];
         factors[lane] = lane % 2 ? imag : real;
