@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "backend/common/runtime/observe.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/backend.h"
 #include "base/link.h"
@@ -118,7 +119,7 @@ void *handle_create(Call *call, HandleTable *table, void *object) {
     uint32_t slot = claim(table, object);
     void *handle = slot ? encode(table, slot) : NULL;
     lock_release(&table->lock);
-    return call_allocated(call, handle);
+    return handle_was_made(call, table, call_allocated(call, handle));
 }
 
 void *handle_create_view(Call *call, HandleTable *table, void *object, const void *parent) {
@@ -129,7 +130,7 @@ void *handle_create_view(Call *call, HandleTable *table, void *object, const voi
     if (slot) table->slots[slot].marks = MARK_VIEW;
     if (slot && relative) join(table->slots, FAMILY, slot, relative);
     lock_release(&table->lock);
-    return call_allocated(call, handle);
+    return handle_was_made(call, table, call_allocated(call, handle));
 }
 
 void *handle_find(HandleTable *table, const void *handle) {
@@ -168,6 +169,7 @@ void handle_destroy(Call *call, HandleTable *table, const void *handle, const ch
         table->first_free = slot;
     }
     lock_release(&table->lock);
+    if (object) handle_was_ended(handle);
     if (object) table->release(object);
     else reject(call, table, handle, name);
 }
@@ -187,7 +189,7 @@ void *handle_twin(Call *call, HandleTable *table, const void *handle, const char
     }
     lock_release(&table->lock);
     if (!original) reject(call, table, handle, name);
-    return call_allocated(call, twin);
+    return handle_was_made(call, table, call_allocated(call, twin));
 }
 
 int handle_twin_count(HandleTable *table, const void *handle) {
