@@ -36,7 +36,7 @@ typedef struct Array {
     // row indices and column indices as `inputs`. Only ops/linalg/sparse.h can compute with one.
     af_storage storage;
 
-    // While pending. Once the array is shared, these need the graph's lock.
+    // While pending. Once the array is shared, these need the locks of expression/walk.h.
     bool computed; // it has been part of a program before
     bool claimed;  // a thread is computing it over its inputs: see overwrite.h
     bool deferred; // it is listed: see deferred.h
@@ -62,7 +62,8 @@ typedef struct Array {
     // Upper bounds on the graph below, fixed when the array is made.
     int depth, nodes;
     size_t input_bytes;
-    bool reduces; // it has a pending reduction
+    bool reduces;    // it has a pending reduction
+    uint64_t shards; // by bit, those of the threads that made it and its pending operations
 } Array;
 
 static inline dim_t array_elements(const Array *array) { return shape_elements(array->dims); }
