@@ -44,6 +44,7 @@ extern "C++" {
 #include <af/device.h>
 #include <af/event.h>
 #include <af/exception.h>
+#include <af/exchange.h>
 #include <af/features.h>
 #include <af/graphics.h>
 #include <af/half.h>

@@ -45,9 +45,36 @@ AFAPI af_err afx_from_dlpack(af_array *out, struct DLManagedTensor *tensor);
 /**
  * Gives a DLPack tensor over the array's memory, once queued work is done. The tensor and the
  * array may be released in either order. An array whose memory other arrays read gets its own copy
- * first, so that they never change. Trailing extents of 1 are left out.
+ * first, so that they never change, and so does one over read-only memory. Trailing extents of 1
+ * are left out.
  */
 AFAPI af_err afx_to_dlpack(struct DLManagedTensor **tensor, af_array in);
+
+struct DLManagedTensorVersioned;
+
+/**
+ * afx_from_dlpack() for a tensor of DLPack 1. Memory that is marked read-only is never written: the
+ * first write to the array, or af_get_device_ptr(), gives the array a copy of its own.
+ *
+ * With `copy`, the array has its own memory from the start, and the deleter is called before this
+ * returns. The tensor may then be in the host's memory on any backend.
+ */
+AFAPI af_err afx_from_dlpack_versioned(af_array *out, struct DLManagedTensorVersioned *tensor,
+                                       bool copy);
+
+/** The memory that an exported tensor has. */
+typedef enum {
+    AFX_EXPORT_SHARED = 0,   /**< The array's own. */
+    AFX_EXPORT_COPY = 1,     /**< A copy on the array's device. */
+    AFX_EXPORT_HOST_COPY = 2 /**< A copy in the host's memory. */
+} afx_export;
+
+/**
+ * afx_to_dlpack() for a tensor of DLPack 1.0, whose flags say whether it is a copy. It may be
+ * written, unless it shares an array that was itself imported as read-only.
+ */
+AFAPI af_err afx_to_dlpack_versioned(struct DLManagedTensorVersioned **tensor, af_array in,
+                                     afx_export how);
 
 #ifdef __cplusplus
 }

@@ -18,22 +18,30 @@ extern "C" {
 
 /* Files */
 
-/** Whether PNG, JPEG and TIFF were all built. BMP and PNM always are. */
+/** Whether PNG, JPEG and TIFF were all built. BMP, PNM and PFM always are. */
 AFAPI af_err af_is_image_io_available(bool *out);
 
 /**
- * Loads a PNG, JPEG, TIFF, BMP or PNM file, known by its contents, as f32 in the file's own range:
- * 0 to 255, or 0 to 65535 for 16 bits. With `isColor` there are 3 channels, or 4 if the file has
- * transparency; otherwise 1. An unreadable or damaged file is AF_ERR_RUNTIME, another format
- * AF_ERR_NOT_SUPPORTED, and more pixels than AF_MAX_IMAGE_PIXELS allows AF_ERR_SIZE.
+ * Loads the first picture of a PNG, JPEG, TIFF, WebP, GIF, BMP, PNM or PFM file, known by its
+ * contents, as f32 in the file's own range: 0 to 255 for up to 8 bits, or 0 to 65535 for up to 16.
+ * With `isColor` there are 3 channels, or 4 if the file has transparency; otherwise 1. An
+ * unreadable or damaged file is AF_ERR_RUNTIME, another format AF_ERR_NOT_SUPPORTED, and more
+ * pixels than AF_MAX_IMAGE_PIXELS allows AF_ERR_SIZE.
  */
 AFAPI af_err af_load_image(af_array *out, const char *filename, bool isColor);
 
 /**
- * af_load_image() with the file's own 1, 3 or 4 channels and its own type: u8, u16, or for a TIFF
- * any real type that it holds.
+ * af_load_image() with all the picture's channels, its own values and its own type: u8, u16, f32
+ * for PFM, or any that a TIFF holds. Grey with alpha becomes RGBA.
  */
 AFAPI af_err af_load_image_native(af_array *out, const char *filename);
+
+/**
+ * af_load_image_native() for every page of a TIFF, or every frame of a GIF or WebP, in the file's
+ * order along dimension 3. Other files have one. Thumbnails are left out; other pages that differ
+ * in size or channels give AF_ERR_SIZE, and in type AF_ERR_TYPE.
+ */
+AFAPI af_err afx_load_image_stack(af_array *out, const char *filename);
 
 /**
  * Saves one image of 1, 3 or 4 channels with 8 bits each, in the format that the extension names.
@@ -42,7 +50,7 @@ AFAPI af_err af_load_image_native(af_array *out, const char *filename);
  */
 AFAPI af_err af_save_image(const char *filename, af_array in);
 
-/** af_save_image() without scaling, for u8, u16 (PNG, TIFF and PNM) or f32 (TIFF). */
+/** af_save_image() without scaling, for u8, u16 (PNG, TIFF and PNM) or f32 (TIFF and PFM). */
 AFAPI af_err af_save_image_native(const char *filename, af_array in);
 
 /**
@@ -51,7 +59,7 @@ AFAPI af_err af_save_image_native(const char *filename, af_array in);
  */
 AFAPI af_err af_save_image_memory(void **ptr, af_array in, af_image_format format);
 
-/** Loads a picture in memory as f32, with its own 1, 3 or 4 channels. */
+/** Loads a picture in memory with the values of af_load_image(), and its own channels. */
 AFAPI af_err af_load_image_memory(af_array *out, const void *ptr);
 
 /** Copies the bytes of a picture file into a handle like that of af_save_image_memory(). */

@@ -60,6 +60,19 @@ AFAPI af_err af_read_array_key_check(int *index, const char *filename, const cha
 AFAPI af_err af_save_array(int *index, const char *key, af_array arr, const char *filename,
                            bool append);
 
+/**
+ * Loads a file from `numpy.save`, whose element `[i, j]` becomes element (i, j), in either memory
+ * order and either byte order. Objects, records and other types that no af_dtype is give
+ * AF_ERR_TYPE, more than four dimensions AF_ERR_SIZE, and a damaged file AF_ERR_ARG.
+ */
+AFAPI af_err afx_load_npy(af_array *out, const char *path);
+
+/**
+ * Saves an array for `numpy.load`, under exactly this name. Trailing extents of 1 are left out. A
+ * failure leaves the old file as it was.
+ */
+AFAPI af_err afx_save_npy(const char *path, af_array in);
+
 #ifdef __cplusplus
 }
 #endif

@@ -20,7 +20,7 @@ enum { TRIES = 20000, LEAST_TRIES = 150, LEADS = 64, SECONDS = 60 };
 // These need a GPU backend, or an argument that only the library or a real program can make.
 static const char never_succeed[] = "afcl_* afcu_* afx_program_* af_set_memory_manager* "
                                     "af_load_image_memory af_delete_image_memory "
-                                    "afx_get_image_memory afx_from_dlpack "
+                                    "afx_get_image_memory afx_from_dlpack* "
                                     "af_memory_manager_set_*_fn af_create_sparse_array_from_ptr";
 
 // As function:parameter, where the API gives null a meaning.

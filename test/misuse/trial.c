@@ -33,7 +33,7 @@ static const int integers[] = {1, 0, 2, 3, 4, 5};
 static const int enumerators[] = {0, 1, 2, 3, 4, 13, 100, 601};
 static const double reals[] = {0.5, 1, 0, 2};
 static const dim_t extents[][4] = {{1, 1, 1, 1}, {0, 0, 0, 0}, {4, 4, 1, 1}, {16, 1, 1, 1}};
-static const char *const texts[] = {"key", "arrays.bin", "picture.png"};
+static const char *const texts[] = {"key", "arrays.bin", "picture.png", "array.npy"};
 
 static af_array foreign;
 
@@ -221,6 +221,7 @@ bool trials_prepare(void) {
     af_array array = make_array(0);
     af_save_array(&(int){0}, "key", array, "arrays.bin", false);
     af_save_image("picture.png", array);
+    afx_save_npy("array.npy", array);
     af_release_array(array);
     return has_other;
 }

@@ -35,7 +35,7 @@ static const struct {
 static const char unmeasured[] =
     "af_is_* af_get_[!d]* af_get_d[bi]* af_get_device af_get_device_[ci]* "
     "af_release_* af_free_* af_delete_* af_alloc_* af_*memory_manager* "
-    "afx_mem_* afx_scope_* afx_buffer_alloc af_device_* afx_from_dlpack "
+    "afx_mem_* afx_scope_* afx_buffer_alloc af_device_* afx_from_dlpack* "
     "af_*event* *engine* af_set_[!iu]* af_info* af_init af_sync";
 
 static const Workload for_memory[] = {

@@ -54,11 +54,12 @@ typedef enum {
     BANDED,
     SPARSE
 } Fill;
-typedef enum { HOST, DEVICE, PINNED, PICTURE, TENSOR, NOWHERE } Place;
+typedef enum { HOST, DEVICE, PINNED, PICTURE, TENSOR, VERSIONED, NOWHERE } Place;
 
 static const char *const fill_names[] = {"random",  "zeros",    "ones",     "counting", "runs",
                                          "halving", "identity", "definite", "banded",   "sparse"};
-static const char *const place_names[] = {"host", "device", "pinned", "picture", "tensor", "null"};
+static const char *const place_names[] = {"host",   "device",    "pinned", "picture",
+                                          "tensor", "versioned", "null"};
 
 typedef struct {
     double first; // of the numbers
@@ -202,6 +203,9 @@ static void *make_memory(Argument *argument, const Recipe *recipe, uint64_t seed
     if (recipe->place == PINNED) af_alloc_pinned(&memory, (dim_t)argument->bytes);
     if (recipe->place == PICTURE) af_save_image_memory(&memory, array, AF_FIF_BMP);
     if (recipe->place == TENSOR) afx_to_dlpack((struct DLManagedTensor **)&memory, array);
+    if (recipe->place == VERSIONED)
+        afx_to_dlpack_versioned((struct DLManagedTensorVersioned **)&memory, array,
+                                AFX_EXPORT_SHARED);
     af_release_array(array);
     return memory;
 }
@@ -211,6 +215,7 @@ static void make_file(const char *name, const Workload *workload) {
     Recipe recipe = read_recipe(picture ? "u8 m n" : "m n", workload);
     af_array array = make_values(&recipe, 0);
     if (picture) af_save_image(name, array);
+    else if (matches(name, "*.npy")) afx_save_npy(name, array);
     else af_save_array(&(int){0}, "key", array, name, false);
     af_release_array(array);
 }

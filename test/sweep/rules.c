@@ -111,7 +111,9 @@ static const Rule rules[] = {
     // Files and text. A function that reads a file finds the workload's array in it.
     {"af_read_array*", "filename", "given.bin"},
     {"af_read_array*", "index", "0"},
-    {"af_load_image*", "filename", "given.png"},
+    {"af*_load_image*", "filename", "given.png"},
+    {"afx_load_npy", "path", "given.npy"},
+    {"afx_save_npy", "path", "saved.npy"},
     {"af_save_array", "filename", "saved.bin"},
     {"af_save_array", "append", "1"},
     {"af_save_image", "filename", "saved.jpg"},
@@ -127,6 +129,7 @@ static const Rule rules[] = {
     {"af_device_array afx_wrap_array", "data", "device m n"},
     {"af_free_pinned", "ptr", "pinned m n"},
     {"afx_from_dlpack", "tensor", "tensor m n"},
+    {"afx_from_dlpack_versioned", "tensor", "versioned m n"},
     {"afx_mem_set_limit", "bytes", "1e9"},
     {"afx_mem_estimate", "steps", "zeros 64"},
     {"afx_buffer_print", "count", "s"},
@@ -141,7 +144,7 @@ static const Rule rules[] = {
 
 Rule rule_for(const char *function, const Parameter *p) {
     // An array that the function gives back is no input, whatever its name.
-    if (p->role == ROLE_OUTPUT && !matches(function, "afx_from_dlpack af_get_kernel_cache_*"))
+    if (p->role == ROLE_OUTPUT && !matches(function, "afx_from_dlpack* af_get_kernel_cache_*"))
         return (Rule){0};
     for (int i = 0; i < COUNT_OF(rules); i++) {
         if (matches(p->name, rules[i].parameters) && matches(function, rules[i].functions))

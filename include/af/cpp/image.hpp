@@ -198,4 +198,12 @@ inline array ycbcr2rgb(const array &in, YCCStd standard = AF_YCC_601) {
 
 } // namespace af
 
+namespace afx {
+
+inline af::array loadImageStack(const char *filename) {
+    return af::af_detail::make(afx_load_image_stack, filename);
+}
+
+} // namespace afx
+
 #endif

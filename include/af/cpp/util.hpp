@@ -57,6 +57,23 @@ inline bool isOwner(const array &in) { return af_detail::get(af_is_owner, in); }
 
 } // namespace af
 
+namespace afx {
+
+inline af::array loadNpy(const char *path) { return af::af_detail::make(afx_load_npy, path); }
+inline void saveNpy(const char *path, const af::array &in) {
+    af::af_detail::call(afx_save_npy, path, in);
+}
+
+/** See af/exchange.h. */
+inline af::array fromDLPack(DLManagedTensorVersioned *tensor, bool copy = false) {
+    return af::af_detail::make(afx_from_dlpack_versioned, tensor, copy);
+}
+inline DLManagedTensorVersioned *toDLPack(const af::array &in, afx_export how = AFX_EXPORT_SHARED) {
+    return af::af_detail::get(afx_to_dlpack_versioned, in, how);
+}
+
+} // namespace afx
+
 #define AF_PRINT_TEXT(first, ...) #first
 
 /**

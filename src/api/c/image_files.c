@@ -67,15 +67,25 @@ af_err af_load_image(af_array *out, const char *filename, bool isColor) {
     Array *a = picture_decode(&coding);
     return call_return(
         &call, out,
-        contiguous(&call, isColor ? picture_as_colour(&call, a) : picture_as_grey(&call, a)));
+        contiguous(&call, isColor ? picture_as_colour(&coding, a) : picture_as_grey(&coding, a)));
+}
+
+static af_err load_native(const char *name, af_array *out, const char *filename, bool all_pages) {
+    Call call = call_begin(name);
+    Coding coding = in_file(&call, filename);
+    coding.is_native = true;
+    coding.wants_pages = all_pages;
+    picture_read_file(&coding, filename);
+    return call_return(&call, out,
+                       contiguous(&call, picture_as_native(&coding, picture_decode(&coding))));
 }
 
 af_err af_load_image_native(af_array *out, const char *filename) {
-    Call call = call_begin(__func__);
-    Coding coding = in_file(&call, filename);
-    picture_read_file(&coding, filename);
-    return call_return(&call, out,
-                       contiguous(&call, picture_as_native(&call, picture_decode(&coding))));
+    return load_native(__func__, out, filename, false);
+}
+
+af_err afx_load_image_stack(af_array *out, const char *filename) {
+    return load_native(__func__, out, filename, true);
 }
 
 af_err af_load_image_memory(af_array *out, const void *ptr) {
@@ -85,7 +95,7 @@ af_err af_load_image_memory(af_array *out, const void *ptr) {
     Coding coding = in_memory(&call);
     coding.bytes = (const uint8_t *)encoded->bytes;
     coding.size = encoded->size;
-    Array *a = picture_as_native(&call, picture_decode(&coding));
+    Array *a = picture_as_native(&coding, picture_decode(&coding));
     return call_return(&call, out, contiguous(&call, cast(&call, a, f32)));
 }
 

@@ -149,7 +149,8 @@ af_err afx_program_launch(afx_program program, const char *name, unsigned int nd
         int mark = call_mark(&call);
         af_array output = (af_array)arguments[i].data;
         const char *what = "an output among the arguments";
-        bool is_users = array_is_exposed(arg_array(&call, output, what)) &&
+        const Array *given = arg_array(&call, output, what);
+        bool is_users = array_is_exposed(given) && is_anchored(given, output) &&
                         handle_twin_count(&array_handles, output) == 1;
         call_unwind(&call, mark);
         Array *own = is_users ? NULL : arg_writable(&call, output, what);

@@ -3,6 +3,7 @@
 
 #include "backend/common/memory/sharing.h"
 #include "backend/interface/backend.h"
+#include "ops/core/layout.h"
 
 // GPU kernels take a buffer's start to be aligned for their widest access.
 enum { CUDA_ALIGNMENT = 16 };
@@ -46,7 +47,8 @@ static Layout wrap(Call *call, Foreign foreign) {
         start = on_host ? low : low - (dim_t)(lowest % CUDA_ALIGNMENT) / size;
     }
     void *memory = (void *)((uintptr_t)foreign.data + (uintptr_t)(start * size));
-    Buffer *buffer = sharing_wrap(call, memory, (size_t)((high + 1 - start) * size));
+    Buffer *buffer =
+        sharing_wrap(call, memory, (size_t)((high + 1 - start) * size), foreign.is_read_only);
     return (Layout){buffer, foreign.offset - start, strides};
 }
 
@@ -67,6 +69,35 @@ af_err call_return_wrapped(Call *call, af_array *out, Foreign foreign) {
         *out = handle;
     }
     return call_end(call);
+}
+
+// All that lies between the lowest element and the highest goes to the device.
+static Array *copy_from_host(Call *call, Foreign foreign) {
+    dim_t low, high, size = type_size(foreign.type);
+    find_reach(call, &foreign, &low, &high);
+    if (!arg_pointer(call, foreign.data, "data")) return array_failed();
+    const char *lowest = (const char *)foreign.data + low * size;
+    Array *span = upload(call, foreign.type, shape_column(high - low + 1), lowest);
+    bool is_plain = shape_is_contiguous(foreign.dims, foreign.strides);
+    Array *a = view(call, span, foreign.dims, foreign.offset - low,
+                    is_plain ? shape_strides(foreign.dims) : foreign.strides);
+    if (!call->error) a->is_view = false;
+    return contiguous(call, a);
+}
+
+static bool is_aligned(const Foreign *foreign) {
+    return (uintptr_t)foreign->data % (size_t)type_size(type_real(foreign->type)) == 0;
+}
+
+af_err call_return_copied(Call *call, af_array *out, Foreign foreign, bool on_host) {
+    if (!shape_elements(foreign.dims)) return call_return_wrapped(call, out, foreign);
+    Array *a = on_host && (backend_id != AF_BACKEND_CPU || !is_aligned(&foreign))
+                   ? copy_from_host(call, foreign)
+                   : copy(call, array_over(call, foreign.type, foreign.dims, wrap(call, foreign)));
+    // The wrapping ends with the call, and waits for the copy.
+    af_err error = call_return(call, out, a);
+    if (!error && foreign.release) foreign.release(foreign.context);
+    return error;
 }
 
 af_err afx_wrap_array(af_array *out, void *data, dim_t offset, unsigned int ndims,

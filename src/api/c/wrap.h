@@ -11,7 +11,12 @@ typedef struct {
     dim_t offset;
     afx_release_fn release;
     void *context;
+    bool is_read_only;
 } Foreign;
 
 // Ends the call with an array over them, on call->device.
 af_err call_return_wrapped(Call *call, af_array *out, Foreign foreign);
+
+// Ends the call with a copy of them, and releases them. With `on_host` they are in the host's
+// memory, whatever the backend, and need not be aligned.
+af_err call_return_copied(Call *call, af_array *out, Foreign foreign, bool on_host);

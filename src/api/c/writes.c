@@ -11,6 +11,7 @@
 #include "backend/common/expression/deferred.h"
 #include "backend/common/expression/graph.h"
 #include "backend/common/memory/pointers.h"
+#include "backend/common/memory/sharing.h"
 #include "ops/core/layout.h"
 
 enum {
@@ -25,8 +26,13 @@ static bool has_only(const Array *array, int handles) {
            atomic_load(&array->layout.buffer->references) == 1;
 }
 
+// A write to such an array goes to a copy, as if another array shared it.
+static bool is_read_only(const Array *array) {
+    return array_is_exposed(array) && sharing_is_read_only(array->layout.buffer);
+}
+
 bool is_anchored(const Array *array, af_array handle) {
-    if (!array_is_stored(array) || !array->layout.buffer) return false;
+    if (!array_is_stored(array) || !array->layout.buffer || is_read_only(array)) return false;
     return array_is_exposed(array) || (pointer_is_held(array->layout.buffer) &&
                                        handle_has_mark(&array_handles, handle, MARK_LOCK));
 }
@@ -39,7 +45,7 @@ bool is_unshared(const Array *array, af_array handle, bool with_twins) {
     }
     if (!array_is_stored(array) || !array->layout.buffer) return true;
     // The memory may have been locked through another array, which has since been released.
-    return !overlaps_itself(array) &&
+    return !overlaps_itself(array) && !is_read_only(array) &&
            (!pointer_is_held(array->layout.buffer) || is_anchored(array, handle));
 }
 

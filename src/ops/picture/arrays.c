@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/environment.h"
 #include "ops/core/elementwise.h"
@@ -17,10 +18,13 @@ enum { DEFAULT_MOST_PIXELS = 500 * 1000 * 1000 };
 typedef struct {
     char *bytes;
     size_t size;
+    FILE *stream;
 } Contents;
 
-static void free_contents(void *contents) {
-    free(((Contents *)contents)->bytes);
+static void free_contents(void *object) {
+    Contents *contents = object;
+    if (contents->stream) fclose(contents->stream);
+    free(contents->bytes);
     free(contents);
 }
 
@@ -28,7 +32,10 @@ static void free_contents(void *contents) {
 void picture_read_file(Coding *coding, const char *filename) {
     Call *call = coding->call;
     Contents *contents = call->error ? NULL : call_allocated(call, calloc(1, sizeof *contents));
-    FILE *stream = contents && call_own(call, contents, free_contents) ? file_open(filename) : NULL;
+    if (!contents || !call_own(call, contents, free_contents)) return;
+    FILE *stream = contents->stream = file_open(filename);
+    struct stat status;
+    bool is_regular = stream && !fstat(fileno(stream), &status) && S_ISREG(status.st_mode);
     for (size_t room = SIGNATURE_BYTES; stream && !call->error; room = MAXIMUM(2 * room, 1 << 16)) {
         char *grown = call_allocated(call, realloc(contents->bytes, room));
         if (!grown) break;
@@ -36,26 +43,22 @@ void picture_read_file(Coding *coding, const char *filename) {
         contents->size += file_read(stream, grown + contents->size, room - contents->size);
         coding->bytes = (const uint8_t *)grown;
         coding->size = contents->size;
-        if (contents->size < room || !format_of_contents(coding)) break;
+        if (contents->size < room) break;
+        if (format_seeks(format_of_contents(coding)) && is_regular) {
+            coding->source = stream;
+            coding->size = (size_t)status.st_size;
+            break;
+        }
     }
     if (!stream && errno == ENOMEM) call_allocated(call, NULL);
     // ArrayFire's programs tell the two cases apart by the error.
     CHECK(call, stream && !ferror(stream),
           stream || format_of_name(filename) ? AF_ERR_RUNTIME : AF_ERR_NOT_SUPPORTED,
           "cannot read %s: %s", coding->name, strerror(errno));
-    if (stream) fclose(stream);
 }
 
-Array *picture_decode(Coding *coding) {
-    Call *call = coding->call;
-    int most_pixels = DEFAULT_MOST_PIXELS;
-    if (!call->error)
-        call->error = environment_integer(call->name, "AF_MAX_IMAGE_PIXELS", 1, &most_pixels);
-    coding->most_pixels = most_pixels;
-    int mark = call_mark(call);
-    format_decode(coding);
-    if (call->error) return array_failed();
-    Picture picture = coding->picture;
+// A view. It releases what the call has held since the mark, which may be the pixels.
+static Array *upload_picture(Call *call, Picture picture, int mark) {
     Shape rows = shape_of(picture.channels * picture.width, picture.height, 1, 1);
     Array *a = upload(call, picture.type, rows, picture.pixels);
     array_unwind(call, mark, &a, 1);
@@ -65,18 +68,85 @@ Array *picture_decode(Coding *coding) {
     return permute(call, a, (const int[]){0, 2, 1, 3});
 }
 
-Array *picture_as_native(Call *call, Array *a) {
+static Array *grey_and_alpha_to_rgba(Call *call, Array *a) {
     if (a->dims.n[2] != 2) return a;
     return take(call, a, 2, upload(call, s32, shape_column(4), (const int32_t[]){0, 0, 0, 1}));
 }
 
-Array *picture_as_colour(Call *call, Array *a) {
-    a = cast(call, picture_as_native(call, a), f32);
+Array *picture_as_native(const Coding *coding, Array *a) {
+    bool is_whole = coding->picture.extras || coding->pages > 1;
+    return is_whole ? a : grey_and_alpha_to_rgba(coding->call, a);
+}
+
+// The pages so far. Each goes straight to its place, so a stack takes little more than its size.
+typedef struct {
+    Array *array; // retained, since the decoder unwinds the call
+    dim_t count;
+} Stack;
+
+static void stack_page(Coding *coding) {
+    Call *call = coding->call;
+    Stack *stack = coding->taker;
+    int mark = call_mark(call);
+    Array *page = upload_picture(call, coding->picture, mark);
+    if (coding->wants_pages && !coding->picture.extras) page = grey_and_alpha_to_rgba(call, page);
+    Shape dims = shape_with(page->dims, 3, coding->pages);
+    Array *array = stack->array ? stack->array : array_allocate(call, page->type, dims);
+    if (!call->error && !stack->array) array_retain(stack->array = array);
+    CHECK(call, page->type == array->type && shape_equal(dims, array->dims),
+          page->type == array->type ? AF_ERR_SIZE : AF_ERR_TYPE,
+          "cannot read %s: page %lld is %s, but page 0 is %s %s", coding->name, stack->count,
+          array_phrase(page).text, shape_phrase(shape_with(array->dims, 3, 1)).text,
+          type_name(array->type));
+    write_into(call, slice(call, array, 3, stack->count++, 1, 1), page);
+    call_unwind(call, mark);
+}
+
+// Unless the user sets it, the limit lets through a file that is as large as it claims to be.
+static dim_t pixel_limit(Call *call, size_t file_size) {
+    int chosen = 0;
+    if (!call->error)
+        call->error = environment_integer(call->name, "AF_MAX_IMAGE_PIXELS", 1, &chosen);
+    return chosen ? chosen : MAXIMUM((dim_t)file_size, DEFAULT_MOST_PIXELS);
+}
+
+Array *picture_decode(Coding *coding) {
+    Call *call = coding->call;
+    Stack stack = {0};
+    coding->most_pixels = pixel_limit(call, coding->size);
+    coding->take_page = stack_page;
+    coding->taker = &stack;
+    int mark = call_mark(call);
+    format_decode(coding);
+    coding->taker = NULL;
+    if (stack.array) call_own(call, stack.array, array_release);
+    if (call->error) return array_failed();
+    if (!stack.array) return upload_picture(call, coding->picture, mark);
+    Shape dims = stack.array->dims;
+    if (!coding->wants_pages) dims = shape_of(dims.n[0], dims.n[1], dims.n[2] * dims.n[3], 1);
+    Array *a = reshape(call, stack.array, dims);
+    if (!call->error) a->is_view = false;
+    return a;
+}
+
+static Array *without_extras(const Coding *coding, Array *a) {
+    if (!coding->picture.extras) return a;
+    return slice(coding->call, a, 2, 0, coding->picture.channels - coding->picture.extras, 1);
+}
+
+Array *picture_as_colour(const Coding *coding, Array *a) {
+    Call *call = coding->call;
+    // Three or more channels that the file does not call colours are shown as if they were.
+    bool is_bands = coding->picture.extras >= 2 && a->dims.n[2] == coding->picture.extras + 1;
+    a = is_bands ? slice(call, a, 2, 0, 3, 1) : without_extras(coding, a);
+    a = cast(call, grey_and_alpha_to_rgba(call, a), f32);
     return a->dims.n[2] == 1 ? broadcast(call, a, shape_with(a->dims, 2, 3)) : a;
 }
 
-Array *picture_as_grey(Call *call, Array *a) {
+Array *picture_as_grey(const Coding *coding, Array *a) {
     static const double luma[] = {0.2989, 0.587, 0.114};
+    Call *call = coding->call;
+    a = without_extras(coding, a);
     Array *grey = cast(call, slice(call, a, 2, 0, 1, 1), f32);
     if (a->dims.n[2] < 3) return grey;
     grey = scale(call, grey, luma[0]);

@@ -7,15 +7,17 @@
 // Fills coding->bytes from the file, until the call ends.
 void picture_read_file(Coding *coding, const char *filename);
 
-// The picture in coding->bytes, as a view.
+// The picture in coding->bytes, perhaps as a view, with any pages along dimension 3.
 Array *picture_decode(Coding *coding);
 
+// These three take what picture_decode has given.
+
 // Grey with alpha becomes RGBA; all else stays.
-Array *picture_as_native(Call *call, Array *a);
+Array *picture_as_native(const Coding *coding, Array *a);
 
 // As f32, with three or four channels, or with one.
-Array *picture_as_colour(Call *call, Array *a);
-Array *picture_as_grey(Call *call, Array *a);
+Array *picture_as_colour(const Coding *coding, Array *a);
+Array *picture_as_grey(const Coding *coding, Array *a);
 
 // As u8. The greatest value tells whether white is 1, 255 or 65535.
 Array *picture_as_bytes(Call *call, Array *a);

@@ -7,7 +7,8 @@
 #include "base/environment.h"
 #include "base/type.h"
 
-#define KNOWN_FORMATS "PNG, JPEG, TIFF, BMP or PNM"
+#define READ_FORMATS "PNG, JPEG, TIFF, WebP, GIF, BMP, PNM or PFM"
+#define WRITTEN_FORMATS "PNG, JPEG, TIFF, WebP, BMP, PNM or PFM"
 
 typedef struct {
     void (*decode)(Coding *coding), (*encode)(Coding *coding);
@@ -15,13 +16,13 @@ typedef struct {
 
 struct Format {
     const char *name, *extensions, *library;
-    int widest; // the bytes in a sample that it can be written with
+    int widest; // the bytes in a sample that it can be written with; 0 if it is only read
     bool alpha;
     dim_t longest_side;
     Codec codec; // null where the library was missing
 };
 
-enum { PNG, JPEG, TIFF, BMP, PNM, FORMAT_COUNT };
+enum { PNG, JPEG, TIFF, WEBP, GIF, BMP, PNM, PFM, FORMAT_COUNT };
 
 static const Format formats[FORMAT_COUNT] = {
     [PNG] = {"PNG",
@@ -54,8 +55,29 @@ static const Format formats[FORMAT_COUNT] = {
               {tiff_decode, tiff_encode}
 #endif
     },
+    [WEBP] = {"WebP",
+              "webp",
+              "libwebp",
+              1,
+              true,
+              16383,
+#ifdef HAVE_WEBP
+              {webp_decode, webp_encode}
+#endif
+    },
+    [GIF] = {"GIF",
+             "gif",
+             "giflib",
+             0,
+             false,
+             0,
+#ifdef HAVE_GIF
+             {gif_decode}
+#endif
+    },
     [BMP] = {"BMP", "bmp dib", NULL, 1, true, INT32_MAX, {bmp_decode, bmp_encode}},
     [PNM] = {"PNM", "pnm ppm pgm pbm", NULL, 2, false, INT32_MAX, {pnm_decode, pnm_encode}},
+    [PFM] = {"PFM", "pfm", NULL, 4, false, INT32_MAX, {pfm_decode, pfm_encode}},
 };
 
 // Those without a format are here to be named in the error. A dot matches any byte.
@@ -77,8 +99,11 @@ static const struct {
     {"P4", &formats[PNM]},
     {"P5", &formats[PNM]},
     {"P6", &formats[PNM]},
-    {"GIF8", .name = "GIF"},
-    {"RIFF....WEBP", .name = "WebP"},
+    {"PF", &formats[PFM]},
+    {"Pf", &formats[PFM]},
+    {"GIF8", &formats[GIF]},
+    {"RIFF....WEBP", &formats[WEBP]},
+    {"P7", .name = "PAM"},
     {"....ftypavi", .name = "AVIF"},
     {"....ftyphe", .name = "HEIF"},
     {"....jP  ", .name = "JPEG 2000"},
@@ -88,11 +113,10 @@ static const struct {
 };
 
 bool formats_are_complete(void) {
-    for (int i = 0; i < FORMAT_COUNT; i++) {
-        if (!formats[i].codec.decode) return false;
-    }
-    return true;
+    return formats[PNG].codec.decode && formats[JPEG].codec.decode && formats[TIFF].codec.decode;
 }
+
+bool format_seeks(const Format *format) { return format == &formats[TIFF]; }
 
 const Format *format_of_name(const char *path) {
     const char *dot = strrchr(path, '.');
@@ -106,7 +130,8 @@ const Format *format_of_name(const char *path) {
 }
 
 const Format *format_of_code(af_image_format code) {
-    enum { FREEIMAGE_PGM = 11, FREEIMAGE_PGMRAW = 12 }; // af_image_format is part of a longer list
+    // af_image_format is part of a longer list.
+    enum { FREEIMAGE_PGM = 11, FREEIMAGE_PGMRAW = 12, FREEIMAGE_PFM = 32, FREEIMAGE_WEBP = 35 };
     switch ((int)code) {
     case AF_FIF_PNG: return &formats[PNG];
     case AF_FIF_JPEG: return &formats[JPEG];
@@ -116,6 +141,8 @@ const Format *format_of_code(af_image_format code) {
     case AF_FIF_PPMRAW:
     case FREEIMAGE_PGM:
     case FREEIMAGE_PGMRAW: return &formats[PNM];
+    case FREEIMAGE_PFM: return &formats[PFM];
+    case FREEIMAGE_WEBP: return &formats[WEBP];
     default: return NULL;
     }
 }
@@ -140,11 +167,10 @@ const Format *format_of_contents(Coding *coding) {
         const Format *format = signatures[i].format;
         if (!starts_with(coding, signatures[i].start)) continue;
         if (format && check_built(format, coding, "read")) return format;
-        call_fail(coding->call, AF_ERR_NOT_SUPPORTED,
-                  "cannot read %s: it is %s, not " KNOWN_FORMATS, coding->name,
-                  format ? format->name : signatures[i].name);
+        call_fail(coding->call, AF_ERR_NOT_SUPPORTED, "cannot read %s: it is %s, not " READ_FORMATS,
+                  coding->name, format ? format->name : signatures[i].name);
     }
-    call_fail(coding->call, AF_ERR_NOT_SUPPORTED, "cannot read %s: it is not " KNOWN_FORMATS,
+    call_fail(coding->call, AF_ERR_NOT_SUPPORTED, "cannot read %s: it is not " READ_FORMATS,
               coding->name);
     return NULL;
 }
@@ -158,8 +184,8 @@ void format_decode(Coding *coding) {
 bool format_accepts(const Format *format, Coding *coding) {
     Call *call = coding->call;
     const Picture *picture = &coding->picture;
-    if (!REQUIRE(call, format, AF_ERR_NOT_SUPPORTED,
-                 "cannot write %s: the format must be " KNOWN_FORMATS, coding->name)) {
+    if (!REQUIRE(call, format && format->widest, AF_ERR_NOT_SUPPORTED,
+                 "cannot write %s: the format must be " WRITTEN_FORMATS, coding->name)) {
         return false;
     }
     check_built(format, coding, "write");

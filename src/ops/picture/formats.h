@@ -7,8 +7,11 @@ typedef struct Format Format;
 
 enum { SIGNATURE_BYTES = 16 };
 
-// Whether every format was built.
+// Whether PNG, JPEG and TIFF were built.
 bool formats_are_complete(void);
+
+// Whether its decoder can read from coding->source, and so only what it needs of a file.
+bool format_seeks(const Format *format);
 
 // Both give null if there is none, which format_accepts reports.
 const Format *format_of_name(const char *path);

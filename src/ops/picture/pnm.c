@@ -1,4 +1,4 @@
-// Netpbm's PBM, PGM and PPM: read as text or binary, written as binary.
+// Netpbm's PBM, PGM and PPM, read as text or binary and written as binary, and its PFM of floats.
 #include <string.h>
 
 #include "ops/picture/codec.h"
@@ -15,15 +15,28 @@ static void skip_comment(Cursor *at) {
     while (at->next < at->end && *at->next != '\n' && *at->next != '\r') at->next++;
 }
 
+static void skip_blanks(Cursor *at) {
+    for (skip_comment(at); at->next < at->end && is_space(*at->next); skip_comment(at)) at->next++;
+}
+
 // The next number, after any blanks and comments; -1 if there is none, or it is too large.
 static dim_t read_number(Cursor *at, bool one_digit) {
-    for (skip_comment(at); at->next < at->end && is_space(*at->next); skip_comment(at)) at->next++;
+    skip_blanks(at);
     dim_t value = -1;
     while (at->next < at->end && is_digit(*at->next) && !(one_digit && value >= 0)) {
         value = MAXIMUM(value, 0) * 10 + (*at->next++ - '0');
         if (value > INT32_MAX) return -1;
     }
     return value;
+}
+
+// Checks that the rows are there, after the one blank that ends the header. That may be CR LF,
+// where the file's size says so.
+static bool find_rows(Coding *coding, Cursor *at, dim_t row_bytes, dim_t height) {
+    dim_t left = at->end - at->next;
+    if (row_bytes > left / height) return coding_damaged(coding, "it is cut short");
+    if (left == row_bytes * height + 1 && at->next[-1] == '\r' && *at->next == '\n') at->next++;
+    return true;
 }
 
 static void read_bits(Picture *picture, const uint8_t *bytes) {
@@ -33,11 +46,9 @@ static void read_bits(Picture *picture, const uint8_t *bytes) {
     }
 }
 
-// Rescales the values from 0 to `most` to the whole range of the picture's type.
 static void read_samples(Coding *coding, Cursor at, bool text, bool bitmap, dim_t most) {
     Picture *picture = &coding->picture;
     dim_t count = picture->width * picture->height * picture->channels;
-    dim_t full = picture->type == u16 ? UINT16_MAX : UINT8_MAX;
     if (!text && most == UINT8_MAX) {
         memcpy(picture->pixels, at.next, (size_t)count);
         return;
@@ -49,11 +60,9 @@ static void read_samples(Coding *coding, Cursor at, bool text, bool bitmap, dim_
             coding_damaged(coding, "sample %lld is not a number from 0 to %lld", i, most);
             return;
         }
-        if (bitmap) value = !value;
-        if (most != full) value = (value * full + most / 2) / most;
-        if (picture->type == u16) ((uint16_t *)picture->pixels)[i] = (uint16_t)value;
-        else ((uint8_t *)picture->pixels)[i] = (uint8_t)value;
+        picture_set(picture, i, (uint32_t)(bitmap ? !value : value));
     }
+    if (bitmap || !coding->is_native) picture_stretch(picture, (uint32_t)most);
 }
 
 void pnm_decode(Coding *coding) {
@@ -71,9 +80,8 @@ void pnm_decode(Coding *coding) {
     if (!coding_fits(coding, width, height)) return;
     bool wide = most > UINT8_MAX, packed = bitmap && !text;
     dim_t row_bytes = packed ? DIVIDE_UP(width, 8) : width * channels * (wide && !text ? 2 : 1);
-    if (row_bytes > (at.end - at.next) / height) {
-        coding_damaged(coding, "it is cut short");
-    } else if (coding_allocate(coding, width, height, channels, wide ? u16 : u8)) {
+    if (find_rows(coding, &at, row_bytes, height) &&
+        coding_allocate(coding, width, height, channels, wide ? u16 : u8)) {
         if (packed) read_bits(&coding->picture, at.next);
         else read_samples(coding, at, text, bitmap, most);
     }
@@ -91,4 +99,56 @@ void pnm_encode(Coding *coding) {
         pixels[i + 1] = (uint8_t)value;
     }
     fwrite(pixels, 1, bytes, coding->stream);
+}
+
+// PFM's rows go from the bottom up. The sign of its scale gives the byte order, and the size of the
+// scale, which is only a unit, is not applied.
+
+// -1 or 1; 0 if the next word is not a number with a sign to tell.
+static int read_sign(Cursor *at) {
+    skip_blanks(at);
+    const uint8_t *start = at->next;
+    bool is_zero = true;
+    for (; at->next < at->end && !is_space(*at->next); at->next++) {
+        if (!is_digit(*at->next) && (!*at->next || !strchr("+-.eE", *at->next))) return 0;
+        is_zero &= *at->next <= '0';
+    }
+    return is_zero ? 0 : *start == '-' ? -1 : 1;
+}
+
+void pfm_decode(Coding *coding) {
+    enum { HOST_SIGN = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? -1 : 1 };
+    Cursor at = {coding->bytes + 2, coding->bytes + coding->size};
+    dim_t width = read_number(&at, false), height = read_number(&at, false);
+    int sign = read_sign(&at), channels = coding->bytes[1] == 'F' ? 3 : 1;
+    if (width < 0 || height < 0 || !sign || at.next++ == at.end) {
+        coding_damaged(coding, "its header is not valid");
+        return;
+    }
+    dim_t row = width * channels;
+    if (!coding_fits(coding, width, height) || !find_rows(coding, &at, 4 * row, height) ||
+        !coding_allocate(coding, width, height, channels, f32)) {
+        return;
+    }
+    for (dim_t y = height - 1; y >= 0; y--, at.next += 4 * row) {
+        uint32_t *to = (uint32_t *)coding->picture.pixels + y * row;
+        memcpy(to, at.next, 4 * (size_t)row);
+        for (dim_t i = 0; sign != HOST_SIGN && i < row; i++) to[i] = __builtin_bswap32(to[i]);
+    }
+}
+
+void pfm_encode(Coding *coding) {
+    const Picture *picture = &coding->picture;
+    dim_t count = picture->width * picture->channels;
+    float *row = call_scratch(coding->call, (size_t)count * sizeof *row);
+    if (!row) return;
+    fprintf(coding->stream, "P%c\n%lld %lld\n%s1.0\n", picture->channels == 1 ? 'f' : 'F',
+            picture->width, picture->height, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "-" : "");
+    for (dim_t start = (picture->height - 1) * count; start >= 0; start -= count) {
+        for (dim_t i = 0; i < count; i++) {
+            row[i] = picture->type == f32 ? ((const float *)picture->pixels)[start + i]
+                                          : (float)picture_get(picture, start + i);
+        }
+        fwrite(row, sizeof *row, (size_t)count, coding->stream);
+    }
 }

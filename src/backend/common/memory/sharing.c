@@ -10,6 +10,7 @@ typedef struct {
     afx_release_fn release;
     void *context;
     int device;
+    bool is_read_only;
 } Owner;
 
 // The owner does not wait its turn in our queue, so the queue must be done with the memory.
@@ -25,11 +26,11 @@ static void give_back(void *record) {
 static void release_temporary(void *buffer) { buffer_release(buffer); }
 
 // The same memory may be wrapped many times, or be our own, so the pointer identifies nothing.
-Buffer *sharing_wrap(Call *call, void *memory, size_t bytes) {
+Buffer *sharing_wrap(Call *call, void *memory, size_t bytes, bool is_read_only) {
     if (!call->error) backend_check_adopted(call, memory, bytes);
     Owner *owner = call->error ? NULL : call_allocated(call, malloc(sizeof *owner));
     if (!owner) return NULL;
-    *owner = (Owner){.device = call->device};
+    *owner = (Owner){.device = call->device, .is_read_only = is_read_only};
     Request request = {bytes, 1, USE_ADOPTED, .unlisted = true};
     lock_acquire(&ledger.lock);
     Buffer *buffer = ledger_prepare() ? ledger_enter(call, &request, memory, bytes) : NULL;
@@ -49,6 +50,11 @@ void sharing_notify(Buffer *buffer, afx_release_fn release, void *context) {
     Owner *owner = buffer->owner;
     owner->release = release;
     owner->context = context;
+}
+
+// Neither field changes while the buffer has a holder.
+bool sharing_is_read_only(const Buffer *buffer) {
+    return buffer && buffer->give_back == give_back && ((Owner *)buffer->owner)->is_read_only;
 }
 
 void sharing_begin(Buffer *buffer) {
