@@ -241,7 +241,12 @@ static void files() {
     EXPECT(saveArray("a", -x, path) == 0 && saveArray("b", x, path, true) == 1 &&
            readArrayCheck(path, "b") == 1);
     EXPECT(same(readArray(path, "b"), x) && same(readArray(path, 0U), -x));
+    EXPECT((afx::saveNpy(path, x), same(afx::loadNpy(path), x)));
     EXPECT(isImageIOAvailable() && (saveimage(path, x), same(loadimage(path), x)));
+    EXPECT(same(afx::loadImageStack(path), x.as(u8)));
+#if __has_include(<dlpack/dlpack.h>)
+    EXPECT(same(afx::fromDLPack(afx::toDLPack(x, AFX_EXPORT_COPY)), x));
+#endif
     EXPECT((saveImageNative(path, x.as(u8)), same(loadImageNative(path), x.as(u8))) &&
            unlink(path) == 0);
     void *picture = saveImageMem(x, AF_FIF_BMP);

@@ -6,11 +6,12 @@ if(NOT TARGET afcpu)
 endif()
 
 if(AF_FUZZ)
-    file(GLOB parsers ${PROJECT_SOURCE_DIR}/src/ops/picture/*.c ${PROJECT_SOURCE_DIR}/src/ops/core/array_file.c)
+    file(GLOB parsers ${PROJECT_SOURCE_DIR}/src/ops/picture/*.c ${PROJECT_SOURCE_DIR}/src/ops/core/array_*.c
+        ${PROJECT_SOURCE_DIR}/src/ops/core/npy.c)
     set_property(SOURCE ${parsers} TARGET_DIRECTORY af_common APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
-foreach(name pictures arrays)
+foreach(name pictures arrays npy)
     add_executable(fuzz_${name} ${name}.c)
     target_link_libraries(fuzz_${name} PRIVATE ArrayFire::afcpu)
     if(AF_FUZZ)

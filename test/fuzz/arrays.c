@@ -1,14 +1,9 @@
 // Fuzzes the reader of array files, and appending to one.
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    int descriptor = memfd_create("arrays", 0);
-    require(descriptor >= 0 && write(descriptor, bytes, size) == (ssize_t)size, "a file in memory");
-    char path[32];
-    snprintf(path, sizeof path, "/dev/fd/%d", descriptor);
+    char path[PATH_BYTES];
+    int descriptor = file_in_memory(path, bytes, size);
     for (unsigned index = 0; index < 3; index++) {
         af_array array = NULL;
         af_err error = index < 2 ? af_read_array_index(&array, path, index)

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -13,6 +15,16 @@ static inline void require(bool condition, const char *what) {
     if (condition) return;
     fprintf(stderr, "expected: %s\n", what);
     abort();
+}
+
+enum { PATH_BYTES = 32 };
+
+// Gives the descriptor, and a name for it.
+static inline int file_in_memory(char path[PATH_BYTES], const uint8_t *bytes, size_t size) {
+    int descriptor = memfd_create("input", 0);
+    require(descriptor >= 0 && write(descriptor, bytes, size) == (ssize_t)size, "a file in memory");
+    snprintf(path, PATH_BYTES, "/dev/fd/%d", descriptor);
+    return descriptor;
 }
 
 // Releases the array if there is one. Otherwise the message must hold `source`.

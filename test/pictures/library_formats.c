@@ -1,17 +1,10 @@
 // PNG, JPEG and TIFF in the variants that people have, written here with their own libraries.
-#include "pictures/files.h"
+#include "pictures/samples.h"
 
 #include <jpeglib.h>
 #include <png.h>
-#include <tiffio.h>
 
 FILE_SUITE(library_formats);
-
-enum { HEIGHT = 21, WIDTH = 37, PIXELS = HEIGHT * WIDTH };
-
-static Number *random_samples(int channels, int depth) {
-    return random_numbers(u32, (dim_t)PIXELS * channels, 0, (1 << depth) - 1);
-}
 
 // Samples of up to 8 bits take a byte each, and those of 16 two, the high one first.
 static uint8_t *bytes_of(const Number *samples, int count, int depth) {
@@ -21,17 +14,6 @@ static uint8_t *bytes_of(const Number *samples, int count, int depth) {
         *next++ = (uint8_t)(unsigned)creall(samples[i]);
     }
     return bytes;
-}
-
-static Number palette_colour(Number index, int channel) {
-    return ((int)creall(index) * (7 + 4 * channel) + 40 * channel) % 256;
-}
-
-static Number *through_palette(const Number *indices, int channels) {
-    Number *colours = scratch(sizeof *colours * PIXELS * 4);
-    for (int i = 0; i < PIXELS * channels; i++)
-        colours[i] = palette_colour(indices[i / channels], i % channels);
-    return colours;
 }
 
 static const char *png_file(int colour, int depth, bool interlaced, bool transparent,
@@ -156,57 +138,6 @@ Test(library_formats, jpeg_loads_grey_colour_and_inks_plain_or_progressive) {
         expect_near(jpeg_file(JCS_CMYK, JCS_CMYK, 4, progressive), 3, printed);
         expect_near(jpeg_file(JCS_CMYK, JCS_YCCK, 4, progressive), 3, printed);
     }
-}
-
-typedef struct {
-    int photometric, channels, depth, compression;
-    bool tiled, planar;
-} Tiff;
-
-// Big-endian, in tiles of 16 or strips of 5 rows.
-static const char *tiff_file(Tiff kind, const Number *samples) {
-    TIFF *tiff = TIFFOpen("scan", "wb");
-    const uint32_t tags[][2] = {
-        {TIFFTAG_IMAGEWIDTH, WIDTH},
-        {TIFFTAG_IMAGELENGTH, HEIGHT},
-        {TIFFTAG_BITSPERSAMPLE, (uint32_t)kind.depth},
-        {TIFFTAG_SAMPLESPERPIXEL, (uint32_t)kind.channels},
-        {TIFFTAG_PHOTOMETRIC, (uint32_t)kind.photometric},
-        {TIFFTAG_COMPRESSION, (uint32_t)kind.compression},
-        {TIFFTAG_PLANARCONFIG, kind.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG},
-        {kind.tiled ? TIFFTAG_TILEWIDTH : TIFFTAG_ROWSPERSTRIP, kind.tiled ? 16 : 5}};
-    for (int i = 0; i < LENGTH(tags); i++) TIFFSetField(tiff, tags[i][0], tags[i][1]);
-    if (kind.tiled) TIFFSetField(tiff, TIFFTAG_TILELENGTH, 16);
-    uint16_t map[3][256];
-    for (int i = 0; i < 3 * 256; i++)
-        map[i / 256][i % 256] = (uint16_t)(257 * creall(palette_colour(i % 256, i / 256)));
-    if (kind.photometric == PHOTOMETRIC_PALETTE)
-        TIFFSetField(tiff, TIFFTAG_COLORMAP, map[0], map[1], map[2]);
-
-    int width = kind.tiled ? 16 : WIDTH, height = kind.tiled ? 16 : 5,
-        together = kind.planar ? 1 : kind.channels;
-    int across = (WIDTH + width - 1) / width, down = (HEIGHT + height - 1) / height;
-    int pitch = (width * together * kind.depth + 7) / 8;
-    for (int block = 0; block < across * down * (kind.channels / together); block++) {
-        int left = block % across * width, top = block / across % down * height,
-            plane = block / across / down;
-        int rows = kind.tiled || top + height < HEIGHT ? height : HEIGHT - top;
-        uint8_t *bytes = scratch((size_t)pitch * (size_t)rows);
-        for (int i = 0; i < rows * width * together; i++) {
-            int k = i % (width * together), row = i / (width * together), x = left + k / together,
-                y = top + row;
-            if (x >= WIDTH || y >= HEIGHT) continue;
-            uint16_t value =
-                (uint16_t)creall(samples[(y * WIDTH + x) * kind.channels + plane + k % together]);
-            uint8_t *at = bytes + row * pitch + k * kind.depth / 8;
-            if (kind.depth == 16) memcpy(at, &value, sizeof value);
-            else *at |= (uint8_t)(value << (8 - kind.depth - k * kind.depth % 8));
-        }
-        (kind.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(tiff, (uint32_t)block, bytes,
-                                                                    (tmsize_t)pitch * rows);
-    }
-    TIFFClose(tiff);
-    return "scan";
 }
 
 Test(library_formats, tiff_loads_strips_tiles_and_planes) {

@@ -1,4 +1,4 @@
-// BMP and PNM from bytes written out here, and what all formats share in loading.
+// BMP, PNM and PFM from bytes written out here, and what all formats share in loading.
 #include "pictures/files.h"
 
 FILE_SUITE(own_formats);
@@ -9,12 +9,30 @@ Test(own_formats, pnm_loads_as_text_and_as_bytes) {
     const Number *bits = NUMBERS(0, 255, 0, 255, 255, 0);
     EXPECT_PICTURE(TEXT_FILE("P1 # a comment\r\n3 2\n101\n0 0 1"), u8, DIMS(2, 3), bits);
     EXPECT_PICTURE(TEXT_FILE("P4\n3 2\n\xA0\x20"), u8, DIMS(2, 3), bits);
-    EXPECT_PICTURE(TEXT_FILE("P2\n3 1\n15\n0 5 15\n"), u8, DIMS(1, 3), NUMBERS(0, 85, 255));
+    EXPECT_PICTURE(TEXT_FILE("P2\n3 1\n15\n0 5 15\n"), u8, DIMS(1, 3), NUMBERS(0, 5, 15));
+    EXPECT_PICTURE(TEXT_FILE("P5\r\n2 1\r\n255\r\nab"), u8, DIMS(1, 2), NUMBERS(97, 98));
     EXPECT_PICTURE(TEXT_FILE("P3 1 1 255 1 2 3"), u8, DIMS(1, 1, 3), NUMBERS(1, 2, 3));
     EXPECT_PICTURE(TEXT_FILE("P5 2 1 65535\n\x01\x02\xFF\xFE"), u16, DIMS(1, 2),
                    NUMBERS(258, 65534));
     EXPECT_PICTURE(TEXT_FILE("P6 1 2 255\n\n #abc"), u8, DIMS(2, 1, 3),
                    NUMBERS(10, 32, 35, 97, 98, 99));
+}
+
+Test(own_formats, only_a_native_load_keeps_the_values_of_a_pgm) {
+    const char *name = TEXT_FILE("P5 3 1 4095\n\0\1\x05\x55\x0F\xFF");
+    EXPECT_PICTURE(name, u16, DIMS(1, 3), NUMBERS(1, 1365, 4095));
+    EXPECT_ARRAY(CALL(af_load_image, name, false), f32, DIMS(1, 3), NUMBERS(16, 21845, 65535), 0);
+    EXPECT_ARRAY(CALL(afx_load_image_stack, name), u16, DIMS(1, 3), NUMBERS(1, 1365, 4095), 0);
+}
+
+Test(own_formats, pfm_loads_from_the_bottom_up_in_either_byte_order) {
+    EXPECT_PICTURE(TEXT_FILE("Pf\n1 2\n-1.0\n\0\0\x80\x3F\0\0\0\xC0"), f32, DIMS(2),
+                   NUMBERS(-2, 1));
+    EXPECT_PICTURE(TEXT_FILE("PF\n1 1\n0.5\n\x3F\x80\0\0\xC0\0\0\0\x7F\x80\0\0"), f32,
+                   DIMS(1, 1, 3), NUMBERS(1, -2, INFINITY));
+    af_array out;
+    FAILS(AF_ERR_RUNTIME, af_load_image(&out, TEXT_FILE("Pf\n1 2\n-1\nabcd"), false), "cut short");
+    FAILS(AF_ERR_RUNTIME, af_load_image(&out, TEXT_FILE("Pf\n1 1\n0.0\nabcd"), false), "header");
 }
 
 typedef struct {
@@ -99,7 +117,7 @@ Test(own_formats, what_is_no_picture_is_named) {
     FAILS(AF_ERR_NOT_SUPPORTED, af_load_image(&out, "absent.txt", true), "No such file");
     FAILS(AF_ERR_RUNTIME, af_load_image(&out, ".", true), "directory");
     FAILS(AF_ERR_RUNTIME, af_load_image(&out, TEXT_FILE(""), true), "empty");
-    FAILS(AF_ERR_NOT_SUPPORTED, af_load_image(&out, TEXT_FILE("GIF89a"), true), "it is GIF");
+    FAILS(AF_ERR_NOT_SUPPORTED, af_load_image(&out, TEXT_FILE("8BPS"), true), "it is PSD");
     FAILS(AF_ERR_NOT_SUPPORTED,
           af_load_image(&out, TEXT_FILE("<html>Not found at this address"), true), "not PNG");
     FAILS(AF_ERR_ARG, af_load_image(&out, NULL, true), "filename is null");

@@ -42,6 +42,15 @@ Test(saving, lossless_formats_give_back_what_they_can_hold) {
     }
 }
 
+Test(saving, pfm_keeps_floats) {
+    for (int channels = 1; channels <= 3; channels += 2) {
+        af_array picture = random_array(f32, DIMS(6, 7, channels), -1e9, 1e9);
+        OK(af_save_image_native("a.pfm", picture));
+        EXPECT_ARRAY(CALL(af_load_image_native, "a.pfm"), f32, dims_of(picture), values_of(picture),
+                     0);
+    }
+}
+
 Test(saving, jpeg_keeps_a_colour_and_its_brightness) {
     af_array colour = CALL(af_tile, make(f32, DIMS(1, 1, 3), NUMBERS(200, 100, 50)), 9, 20, 1, 1);
     OK(af_save_image("flat.jpeg", colour));

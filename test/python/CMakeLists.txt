@@ -22,6 +22,7 @@ endforeach()
 
 if(TARGET afcpu)
     af_python_test(exchange.numpy exchange cpu)
+    af_python_test(files.numpy files cpu)
     af_python_test(exchange.rehearsal gpu_exchange cpu cupy)
     af_python_test(snippets snippets cpu ${CMAKE_C_COMPILER})
     af_test(afinfo COMMAND ${AF_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/afinfo.py $<TARGET_FILE:afinfo>)

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import tempfile
 import weakref
 
 import arrayfire as af
@@ -76,7 +77,62 @@ def export_ends_in_either_order():
 
 def an_export_that_nobody_takes_is_freed():
     libaf.to_dlpack(af.randu(10))
-    assert live_buffers() == 0
+    for version in (None, (1, 0)):
+        export = libaf.to_dlpack(af.randu(10))
+        export.__dlpack__(max_version=version)
+        del export
+        assert live_buffers() == 0
+
+
+class Holder:
+    """Hands over a capsule that was made earlier, as producers did before DLPack 1."""
+
+    def __init__(self, capsule):
+        self.capsule = capsule
+
+    def __dlpack__(self, *, stream=None):
+        return self.capsule
+
+
+def a_capsule_outlives_its_producer():
+    holder = Holder(libaf.to_dlpack(af.range(3)).__dlpack__())
+    assert_array_equal(np.from_dlpack(holder), range(3))
+
+
+def an_export_may_be_written_taken_twice_or_copied():
+    array = af.range(3)
+    export = libaf.to_dlpack(array)
+    copied = np.from_dlpack(export, copy=True)
+    legacy = np.from_dlpack(Holder(export.__dlpack__(copy=True)))
+    np.from_dlpack(export, device="cpu", copy=False)[1] = 7
+    assert_array_equal(values(array), [0, 7, 2])
+    assert_array_equal(np.from_dlpack(export), [0, 7, 2])
+    assert_array_equal([copied, legacy], [range(3)] * 2)
+    with np.testing.assert_raises_regex(BufferError, r"not \(2, 0\)"):
+        export.__dlpack__(max_version=(1, 0), dl_device=(2, 0))
+
+
+def a_read_only_source_is_shared_until_it_is_written():
+    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+        np.save(file.name, np.eye(3))
+        host = np.load(file.name, mmap_mode="r")
+        array = libaf.from_dlpack(host)
+        assert address(array) == host.ctypes.data and af.sum(array) == 3
+        assert not np.from_dlpack(libaf.to_dlpack(array)).flags.writeable
+        array[0, 1] = 5
+        assert_array_equal(values(array), [[1, 5, 0], [0, 1, 0], [0, 0, 1]])
+        assert_array_equal(host, np.eye(3))
+
+
+def an_import_may_be_a_copy():
+    for wrap in (lambda host: host, lambda host: Holder(host.__dlpack__())):
+        host = np.arange(6.0).reshape(2, 3).copy()
+        watch = weakref.ref(host)
+        array = libaf.from_dlpack(wrap(host), copy=True)
+        host[0, 0] = 9
+        del host
+        assert watch() is None
+        assert_array_equal(values(array), [[0, 1, 2], [3, 4, 5]])
 
 
 def every_type_makes_a_round_trip():
@@ -134,6 +190,10 @@ import_shares_memory()
 import_ends_in_either_order()
 export_ends_in_either_order()
 an_export_that_nobody_takes_is_freed()
+a_capsule_outlives_its_producer()
+an_export_may_be_written_taken_twice_or_copied()
+a_read_only_source_is_shared_until_it_is_written()
+an_import_may_be_a_copy()
 every_type_makes_a_round_trip()
 functions_take_any_layout()
 a_refused_tensor_is_explained_and_freed()

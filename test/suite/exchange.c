@@ -192,4 +192,97 @@ Test(exchange, a_tensor_that_is_refused_is_still_the_callers) {
     cr_expect_null(array);
     tensor->deleter(tensor);
 }
+
+// From the protocol's description, since an older header lacks it.
+typedef struct Versioned {
+    uint32_t major, minor;
+    void *context;
+    void (*deleter)(struct Versioned *self);
+    uint64_t flags;
+    DLTensor facts;
+} Versioned;
+
+enum { READ_ONLY = 1, IS_COPIED = 2 };
+
+static Versioned *exported_as(af_array array, afx_export how) {
+    struct DLManagedTensorVersioned *tensor = NULL;
+    OK(afx_to_dlpack_versioned(&tensor, array, how));
+    cr_assert(tensor);
+    return (Versioned *)tensor;
+}
+
+static af_array imported(Versioned *tensor, bool copy) {
+    return CALL(afx_from_dlpack_versioned, (struct DLManagedTensorVersioned *)tensor, copy);
+}
+
+Test(exchange, a_versioned_tensor_is_shared_or_copied_as_asked) {
+    af_array array = VECTOR(f32, 1, 2);
+    Versioned *shared = exported_as(array, AFX_EXPORT_SHARED);
+    Versioned *copied = exported_as(array, AFX_EXPORT_COPY);
+    Versioned *host = exported_as(array, AFX_EXPORT_HOST_COPY);
+    cr_expect(shared->major == 1 && !shared->flags);
+    cr_expect(copied->flags == IS_COPIED && host->flags == IS_COPIED);
+    af_array twin = imported(shared, false);
+    af_array own = imported(exported_as(array, AFX_EXPORT_SHARED), true);
+    assign_first(&twin, 7);
+    EXPECT_VECTOR(array, f32, 7, 2);
+    EXPECT_VECTOR(own, f32, 1, 2);
+    EXPECT_VECTOR(imported(copied, false), f32, 1, 2);
+    cr_expect(host->facts.device.device_type == kDLCPU && ((float *)host->facts.data)[1] == 2);
+    host->major = 2;
+    FAILS(AF_ERR_NOT_SUPPORTED,
+          afx_from_dlpack_versioned(&own, (struct DLManagedTensorVersioned *)host, true),
+          "DLPack 2");
+    host->deleter(host);
+}
+
+static void count_deletion(Versioned *tensor) { ++*(int *)tensor->context; }
+
+Test(exchange, a_copy_may_come_from_the_host_at_any_address) {
+    char bytes[1 + sizeof twelve];
+    memcpy(bytes + 1, twelve, sizeof twelve);
+    int deletions = 0;
+    Versioned tensor = {
+        1,
+        3,
+        &deletions,
+        count_deletion,
+        READ_ONLY,
+        {bytes, {kDLCPU}, 2, {kDLFloat, 32, 1}, (int64_t[]){2, 2}, (int64_t[]){-4, 1}, 1 + 32}};
+    af_array array = imported(&tensor, true);
+    cr_expect_eq(deletions, 1);
+    memset(bytes, 0, sizeof bytes);
+    EXPECT_ARRAY(array, f32, DIMS(2, 2), NUMBERS(8, 4, 9, 5), 0);
+}
+
+Test(exchange, no_write_reaches_read_only_memory) {
+    enum { ASSIGN, WRITE, IN_PLACE, OUTPUT, POINTER, OLD_TENSOR, WAYS };
+    af_array owner = make(f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4));
+    for (int way = 0; way < (at_full_size() ? WAYS : IN_PLACE); way++) {
+        Versioned *tensor = exported_as(owner, AFX_EXPORT_SHARED);
+        tensor->flags = READ_ONLY;
+        af_array array = imported(tensor, false);
+        Versioned *again = exported_as(array, AFX_EXPORT_SHARED);
+        cr_expect(again->flags == READ_ONLY && again->facts.data == tensor->facts.data);
+        again->deleter(again);
+        void *pointer = NULL;
+        DLManagedTensor *old = way == OLD_TENSOR ? exported(array) : NULL;
+        if (way == ASSIGN) assign_first(&array, 9);
+        if (way == WRITE) OK(af_write_array(array, &(float){9}, 4, afHost));
+        if (way == IN_PLACE) OK(af_transpose_inplace(array, false));
+        if (way == OUTPUT)
+            OK(af_gemm(&array, AF_MAT_NONE, AF_MAT_NONE, &(float){1}, owner, owner, &(float){2}));
+        if (way == POINTER) OK(af_get_device_ptr(&pointer, array));
+        if (old) pointer = old->dl_tensor.data;
+        if (pointer) OK(afx_buffer_upload(pointer, 0, &(float){9}, 4, NULL));
+        OK(af_unlock_array(array));
+        if (old) old->deleter(old);
+        EXPECT_ARRAY(array, f32, DIMS(2, 2),
+                     way == IN_PLACE ? NUMBERS(1, 3, 2, 4)
+                     : way == OUTPUT ? NUMBERS(9, 14, 21, 30)
+                                     : NUMBERS(9, 2, 3, 4),
+                     0);
+        EXPECT_ARRAY(owner, f32, DIMS(2, 2), NUMBERS(1, 2, 3, 4), 0);
+    }
+}
 #endif

@@ -208,8 +208,9 @@ static Export *export_to_host(Call *call, Array *array) {
     export->host = aligned_alloc(ALIGNMENT, ROUND_UP(array_bytes(array), ALIGNMENT));
     export->described.data = call_allocated(call, export->host);
     if (export->host) download(call, export->host, array);
-    if (call->error) free_export(export);
-    return call->error ? NULL : export;
+    if (!call->error) return export;
+    free_export(export);
+    return NULL;
 }
 
 af_err afx_to_dlpack(DLManagedTensor **tensor, af_array in) {

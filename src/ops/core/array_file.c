@@ -1,6 +1,7 @@
 // Files of named arrays.
 #include "ops/core/array_file.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

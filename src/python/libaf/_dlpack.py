@@ -1,5 +1,7 @@
 """Sharing arrays through DLPack, with no copy."""
 
+from __future__ import annotations
+
 import collections
 import ctypes
 import sys

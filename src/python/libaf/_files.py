@@ -1,37 +1,37 @@
 """NumPy's files, and stacks of pictures."""
 
+from __future__ import annotations
+
 import ctypes
 import os
 from typing import Any
 
 from ._binding import adopt, call
 
-_Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
-
-def _encoded(path: _Path) -> bytes:
+def _encoded(path: str | os.PathLike[str]) -> bytes:
     name = os.fsencode(path)
     if b"\0" in name:
         raise ValueError("the path has a null byte")
     return name
 
 
-def _load(function: str, path: _Path) -> Any:
+def _load(function: str, path: str | os.PathLike[str]) -> Any:
     handle = ctypes.c_void_p()
     call(function, ctypes.byref(handle), _encoded(path))
     return adopt(handle)
 
 
-def load_npy(path: _Path) -> Any:
+def load_npy(path: str | os.PathLike[str]) -> Any:
     """The array in a file from `numpy.save`, with the same indices."""
     return _load("afx_load_npy", path)
 
 
-def save_npy(path: _Path, array: Any) -> None:
+def save_npy(path: str | os.PathLike[str], array: Any) -> None:
     """Saves an array for `numpy.load`, under exactly this name. A failure keeps the old file."""
     call("afx_save_npy", _encoded(path), array.arr)
 
 
-def load_image_stack(path: _Path) -> Any:
+def load_image_stack(path: str | os.PathLike[str]) -> Any:
     """Every page of a TIFF, or frame of a GIF or WebP, as rows x columns x channels x pages."""
     return _load("afx_load_image_stack", path)
