@@ -152,7 +152,9 @@ static void draw_frames(Gif *gif, Canvas *canvas) {
     clear(canvas, (GifImageDesc){0, 0, (int)canvas->width, (int)canvas->height});
     coding->pages = canvas->frames;
     for (dim_t i = 0; i < canvas->frames && !coding->call->error && find_frame(gif); i++) {
-        bool is_undone = previous && gif->control.DisposalMode == DISPOSE_PREVIOUS;
+        // An opaque first frame has nothing before it to go back to.
+        bool is_undone =
+            previous && gif->control.DisposalMode == DISPOSE_PREVIOUS && (i || canvas->has_alpha);
         if (is_undone) memcpy(previous, canvas->pixels, bytes);
         if (draw_frame(gif, canvas, line)) coding_take_frame(coding, (uint8_t *)canvas->pixels);
         if (is_undone) memcpy(canvas->pixels, previous, bytes);

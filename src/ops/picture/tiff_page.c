@@ -10,13 +10,14 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a sample is the first bytes of a word");
 
-// The narrowest type that holds the samples. False if there is none.
+// The narrowest type that holds the samples. False if there is none, and for 24 bits, on whose byte
+// order writers disagree.
 static bool find_type(TIFF *tiff, af_dtype *type) {
     static const af_dtype types[] = {u8, u16, u32, u64, s8, s16, s32, s64, f16, f32, f64, c32, c64};
     int bits = tiff_short(tiff, TIFFTAG_BITSPERSAMPLE);
     int format = tiff_short(tiff, TIFFTAG_SAMPLEFORMAT);
     if (format == SAMPLEFORMAT_VOID) format = SAMPLEFORMAT_UINT;
-    for (int i = 0; i < COUNT_OF(types) && bits; i++) {
+    for (int i = 0; i < COUNT_OF(types) && bits && bits != 24; i++) {
         *type = types[i];
         int room = 8 * type_size(*type);
         bool holds = bits == room || (type_is(*type, KIND_INTEGER) && bits < MINIMUM(room, 32));
@@ -35,7 +36,7 @@ typedef struct {
     uint8_t *bytes, *wide; // room for a block, and for a row that is unpacked
 } Blocks;
 
-// Samples are packed from the high bits down, except that libtiff puts 24 bits in the host's order.
+// Samples are packed from the high bits down.
 static void unpack(uint8_t *to, const uint8_t *from, dim_t count, int bits, af_dtype type) {
     size_t size = (size_t)type_size(type);
     uint32_t sign = type_is(type, KIND_SIGNED) ? 1U << (bits - 1) : 0, mask = (1U << bits) - 1;
@@ -44,7 +45,6 @@ static void unpack(uint8_t *to, const uint8_t *from, dim_t count, int bits, af_d
         for (; held < bits; held += 8) window = window << 8 | *from++;
         held -= bits;
         uint32_t value = (uint32_t)(window >> held) & mask;
-        if (bits == 24) value = __builtin_bswap32(value) >> 8;
         value = (value ^ sign) - sign;
         if (size == 1) *to = (uint8_t)value;
         else if (size == 2) memcpy(to, &value, 2);
