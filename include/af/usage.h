@@ -24,10 +24,12 @@ typedef enum {
     AFX_MEM_DRIVER_ALLOCATIONS = 7, /**< Calls to the driver for memory, pinned included. */
     AFX_MEM_DRIVER_FREES = 8,       /**< Calls to give it back. */
     AFX_MEM_LIVE_BUFFERS = 9,       /**< The number of buffers behind AFX_MEM_LIVE. */
-    AFX_MEM_PINNED = 10             /**< Bytes of pinned memory in use. */
+    AFX_MEM_PINNED = 10,            /**< Bytes of pinned memory in use. */
+    /** Handles of every kind that are yet to be released, on all of the backend's devices. */
+    AFX_MEM_LIVE_HANDLES = 11
 } afx_statistic;
 
-/** Gives one figure, in constant time. */
+/** Gives one figure, in a time that does not depend on how much is live. */
 AFAPI af_err afx_mem_statistic(size_t *value, int device, afx_statistic statistic);
 
 /** Starts the peaks again from the present figures. */

@@ -19,20 +19,26 @@ void lock_enlist(Lock *lock) {
     pthread_mutex_unlock(&list_mutex);
 }
 
+static bool try_quietly(Lock *lock) {
+    return !atomic_load_explicit(&lock->held, memory_order_relaxed) && lock_try(lock);
+}
+
+static bool try_awhile(Lock *lock) {
+    for (int tries = 0; tries < SPINS + YIELDS; tries++) {
+        if (try_quietly(lock)) return true;
+        if (tries >= SPINS) sched_yield();
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#endif
+    }
+    return false;
+}
+
 void lock_wait(Lock *lock) {
     struct timespec nap = {0, FIRST_NAP};
-    for (int tries = 0;
-         atomic_load_explicit(&lock->held, memory_order_relaxed) || !lock_try(lock);) {
-        if (tries == SPINS + YIELDS) {
-            nanosleep(&nap, NULL);
-            if (nap.tv_nsec < LONGEST_NAP) nap.tv_nsec += nap.tv_nsec / 4;
-        } else if (tries++ >= SPINS) {
-            sched_yield();
-        } else {
-#ifdef __x86_64__
-            __builtin_ia32_pause();
-#endif
-        }
+    for (bool has = try_awhile(lock); !has; has = try_quietly(lock)) {
+        nanosleep(&nap, NULL);
+        if (nap.tv_nsec < LONGEST_NAP) nap.tv_nsec += nap.tv_nsec / 4;
     }
 }
 
@@ -43,12 +49,13 @@ static void release_before(const Lock *end) {
 
 static void release_all(void) { release_before(NULL); }
 
-// Waits only while it holds nothing, so the order in which other threads nest locks is free.
+// Waits for long only while it holds nothing, so the order in which other threads nest locks is
+// free.
 static void acquire_all(void) {
     for (;;) {
         pthread_mutex_lock(&list_mutex);
         Lock *lock = list;
-        while (lock && lock_try(lock)) lock = lock->next;
+        while (lock && try_awhile(lock)) lock = lock->next;
         if (!lock) return;
         release_before(lock);
         lock_wait(lock);
@@ -56,6 +63,6 @@ static void acquire_all(void) {
     }
 }
 
-__attribute__((constructor)) static void watch_fork(void) {
+__attribute__((constructor(101))) static void watch_fork(void) {
     pthread_atfork(acquire_all, release_all, release_all);
 }

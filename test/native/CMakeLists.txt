@@ -4,7 +4,7 @@ if(NOT TARGET af_cpu_native)
 endif()
 
 set(objects $<TARGET_OBJECTS:af_cpu_native>
-    "$<FILTER:$<TARGET_OBJECTS:af_base>,INCLUDE,/(environment|lock|message|output|pointer_map|text|type)\\.c>")
+    "$<FILTER:$<TARGET_OBJECTS:af_base>,INCLUDE,/(environment|shard|lock|message|output|pointer_map|text|type)\\.c>")
 foreach(isa ${AF_ISAS})
     list(APPEND objects "$<FILTER:$<TARGET_OBJECTS:af_cpu_${isa}>,INCLUDE,/simd/loops\\.c>")
 endforeach()

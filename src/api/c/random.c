@@ -9,12 +9,10 @@
 typedef struct {
     atomic_int references;
     af_random_engine lent; // a default engine's own handle, which only its thread's end releases
-    // These need the lock.
+    Lock latch;            // for the rest
     uint64_t changes;
     Stream stream;
 } Engine;
-
-static Lock lock = LOCK_INITIALIZER;
 
 static void engine_retain(void *engine) { atomic_fetch_add(&((Engine *)engine)->references, 1); }
 
@@ -90,28 +88,33 @@ static Engine *default_engine(Call *call) {
         Engine *engine = engine_make(call, AF_RANDOM_ENGINE_DEFAULT, 0);
         if (!engine) return NULL;
         engine->lent = defaults[call->device] = handle_create(call, &engine_handles, engine);
+        handle_leave_uncounted(&engine_handles, engine->lent);
     }
     return arg_engine(call, defaults[call->device]);
 }
 
 // The stream as it stands, and in *changes, unless that is null, how often it has changed.
-static Stream read_stream(const Engine *engine, uint64_t *changes) {
-    lock_acquire(&lock);
+static Stream read_stream(Engine *engine, uint64_t *changes) {
+    Lock *lock = shard_acquire_mine(shard_mine(), SHARD_RANDOM);
+    latch_acquire(&engine->latch);
     Stream stream = engine->stream;
     if (changes) *changes = engine->changes;
-    lock_release(&lock);
+    lock_release(&engine->latch);
+    lock_release(lock);
     return stream;
 }
 
 // Does nothing, and gives false, if another thread has changed the stream since it was read.
 static bool write_stream(Engine *engine, const Stream *stream, uint64_t changes) {
-    lock_acquire(&lock);
+    Lock *lock = shard_acquire_mine(shard_mine(), SHARD_RANDOM);
+    latch_acquire(&engine->latch);
     bool current = engine->changes == changes;
     if (current) {
         engine->stream = *stream;
         engine->changes++;
     }
-    lock_release(&lock);
+    lock_release(&engine->latch);
+    lock_release(lock);
     return current;
 }
 
@@ -169,19 +172,19 @@ af_err af_get_default_random_engine(af_random_engine *engine) {
 
 af_err af_random_engine_get_type(af_random_engine_type *rtype, af_random_engine engine) {
     Call call = call_begin(__func__);
-    const Engine *object = arg_engine(&call, engine);
+    Engine *object = arg_engine(&call, engine);
     return CALL_RETURN_VALUE(&call, rtype, read_stream(object, NULL).type);
 }
 
 af_err af_random_engine_get_seed(unsigned long long *seed, af_random_engine engine) {
     Call call = call_begin(__func__);
-    const Engine *object = arg_engine(&call, engine);
+    Engine *object = arg_engine(&call, engine);
     return CALL_RETURN_VALUE(&call, seed, read_stream(object, NULL).seed);
 }
 
 af_err af_get_seed(unsigned long long *seed) {
     Call call = call_begin(__func__);
-    const Engine *object = default_engine(&call);
+    Engine *object = default_engine(&call);
     return CALL_RETURN_VALUE(&call, seed, read_stream(object, NULL).seed);
 }
 

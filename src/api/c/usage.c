@@ -32,6 +32,7 @@ static size_t statistic_of(Call *call, afx_statistic statistic) {
     case AFX_MEM_DRIVER_FREES: return now.driver_frees;
     case AFX_MEM_LIVE_BUFFERS: return now.live_buffers;
     case AFX_MEM_PINNED: return now.pinned;
+    case AFX_MEM_LIVE_HANDLES: return handle_count();
     }
     call_fail(call, AF_ERR_ARG, "statistic is %d, which is not an afx_statistic", statistic);
     return 0;

@@ -7,6 +7,7 @@
 #include "backend/common/expression/deferred.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/backend.h"
+#include "base/shard.h"
 
 static Array failed = {.type = f32, .dims = {{0, 1, 1, 1}}, .op = OP_LOAD};
 
@@ -93,6 +94,7 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
     array->depth = 0;
     array->nodes = 1;
     array->input_bytes = 0;
+    array->shards = op == OP_LOAD ? 0 : shard_bit(shard_mine());
     return call_own(call, array, array_release) ? array : &failed;
 }
 

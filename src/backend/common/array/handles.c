@@ -11,6 +11,8 @@ static void release_array(void *object) {
     if (reduces) deferred_sweep();
 }
 
+static SlotList lists[SHARDS];
+
 HandleTable array_handles = {
     .kind = HANDLE_ARRAY,
     .noun = "an array",
@@ -19,6 +21,7 @@ HandleTable array_handles = {
     .generation_bits = 28,
     .retain = array_retain,
     .release = release_array,
+    .lists = lists,
     .lock = LOCK_INITIALIZER,
 };
 
@@ -37,7 +40,7 @@ static bool is_alike(void *object, const void *context) {
 int arrays_near(Call *call, const Array *array, Array ***held) {
     enum { ELEMENTS_PER_HANDLE = 64, MOST_HANDLES = 1024 };
     size_t most = (size_t)MINIMUM(array_elements(array) / ELEMENTS_PER_HANDLE, MOST_HANDLES);
-    Bindings newest = handle_newest(call, &array_handles, most, is_alike, array);
+    Bindings newest = handle_own_newest(call, &array_handles, most, is_alike, array);
     *held = arrays_of(call, newest);
     return call->error ? 0 : (int)newest.count;
 }

@@ -9,6 +9,6 @@ extern HandleTable array_handles;
 // The bindings' arrays, in a list that lasts as long and has room for one more; null on failure.
 Array **arrays_of(Call *call, Bindings bindings);
 
-// The pending operations of the array's shape among the newest handles, as many of those as cost
-// little to look at beside a pass over it. They come as from arrays_of.
+// The pending operations of the array's shape among this thread's newest handles, as many of those
+// as cost little to look at beside a pass over it. They come as from arrays_of.
 int arrays_near(Call *call, const Array *array, Array ***held);

@@ -9,17 +9,34 @@
 
 enum { MAX_VISITS = 2 * MAX_INSTRUCTIONS, MERGE_SLOTS = 128, FEWEST_LINES = 16, STOPPED = -1 };
 
+// The numbers of the walks and surveys that are made under one shard's lock alone.
+static struct { alignas(CACHE_DISTANCE) uint64_t last; } shard_walks[SHARDS];
+
+typedef struct {
+    const Array *array;
+    int value;
+} Leaf;
+
 typedef struct {
     Pass *pass;
+    int shard;     // whose lock alone is held, or -1 under the graph's
+    uint64_t walk; // the number of this one
     Program *program;
     dim_t elements;
-    int argument_bytes, value_bytes, computed_count, loaded_count;
+    int argument_bytes, value_bytes, computed_count, loaded_count, leaf_count;
     Array *largest; // the pending array, compiled in full, that took the most instructions
     int largest_length;
     uint16_t recent[MERGE_SLOTS]; // by hash, the last instruction's position plus one
     Array *computed[MAX_VISITS];
     Array *loaded[MAX_INPUTS];
+    Leaf leaves[MAX_INPUTS + MAX_CONSTANTS]; // in place of their notes
 } Compiler;
+
+// `shared` counts those that are made under the graph's lock.
+static uint64_t next_number(const Compiler *compiler, uint64_t *shared) {
+    int shard = compiler->shard;
+    return shard < 0 ? ++*shared : (uint64_t)(shard + 1) << 56 | ++shard_walks[shard].last;
+}
 
 static inline Instruction instruction_of(Operation op, af_dtype type, int arity, const int *from) {
     return (Instruction){(uint8_t)op,
@@ -105,7 +122,7 @@ static int compile_input(Compiler *compiler, Array *array, Operation op, const I
     if (number == MAX_INPUTS) return STOPPED;
     const Shape *strides = op == OP_LOAD ? &array->layout.strides : &array->factors;
     Layout *input = &program->inputs[number];
-    input->buffer = array->layout.buffer;
+    input->buffer = op == OP_LOAD ? array->layout.buffer : NULL;
     input->offset = array->layout.offset;
     for (int d = 0; d < AF_MAX_DIMS; d++)
         input->strides.n[d] = array->dims.n[d] == 1 ? 0 : strides->n[d];
@@ -156,7 +173,7 @@ static IndexMap map_through(const IndexMap *outer, const Array *remap) {
 // other array is computed under two maps, and one note serves it.
 static int compile_remap(Compiler *compiler, Array *array, const IndexMap *outer) {
     Array *input = array->inputs[0];
-    if (!is_free(input) && survey_finds_shared(array)) {
+    if (!is_free(input) && survey_finds_shared(array, next_number(compiler, &graph_survey))) {
         while (input->op == OP_REMAP) input = input->inputs[0];
         return need(compiler, input);
     }
@@ -229,20 +246,29 @@ static bool is_worth_storing(const Compiler *compiler, const Array *array, const
     return array->computed;
 }
 
+// Another thread may be storing it, so its operation is read only once.
+static int compile_leaf(Compiler *compiler, Array *array, const IndexMap *map) {
+    Operation op = array_operation(array);
+    if (map && op != OP_CONSTANT) return compile_input(compiler, array, op, map);
+    for (int i = compiler->leaf_count - 1; i >= 0; i--) {
+        if (compiler->leaves[i].array == array) return compiler->leaves[i].value;
+    }
+    int value = op == OP_CONSTANT ? compile_constant(compiler, array)
+                                  : compile_input(compiler, array, op, NULL);
+    if (value != STOPPED) compiler->leaves[compiler->leaf_count++] = (Leaf){array, value};
+    return value;
+}
+
 // An array's note is twice the position of its value in the code, and one more under a map. The
 // input of a shifted output may be met both ways.
 static int compile_array(Compiler *compiler, Array *array, const IndexMap *map, bool is_root) {
+    if (!array->inputs[0]) return compile_leaf(compiler, array, map);
     Operation op = array_operation(array);
-    if (op == OP_CONSTANT) map = NULL;
     bool has_note = !map || !is_free(array);
-    if (has_note && array->visit == graph_walk)
+    if (has_note && array->visit == compiler->walk)
         return array->note % 2 == (map != NULL) ? array->note / 2 : need(compiler, array);
     int start = compiler->program->length, value;
-    if (op == OP_CONSTANT) {
-        value = compile_constant(compiler, array);
-    } else if (!array->inputs[0]) {
-        value = compile_input(compiler, array, op, map);
-    } else if (array->claimed || (!is_root && is_worth_storing(compiler, array, map))) {
+    if (array->claimed || (!is_root && is_worth_storing(compiler, array, map))) {
         value = need(compiler, array);
     } else {
         value = op == OP_REMAP ? compile_remap(compiler, array, map)
@@ -252,7 +278,7 @@ static int compile_array(Compiler *compiler, Array *array, const IndexMap *map, 
             compiler->largest_length = compiler->program->length - start;
         }
     }
-    if (has_note) array->visit = graph_walk, array->note = 2 * value + (map != NULL);
+    if (has_note) array->visit = compiler->walk, array->note = 2 * value + (map != NULL);
     return value;
 }
 
@@ -302,6 +328,7 @@ static int compile_roots(Compiler *compiler, Pass *pass, Shape dims) {
     compiler->elements = shape_elements(dims);
     compiler->argument_bytes = compiler->value_bytes = 0;
     compiler->computed_count = compiler->loaded_count = compiler->largest_length = 0;
+    compiler->leaf_count = 0;
     compiler->largest = NULL;
     memset(compiler->recent, 0, sizeof compiler->recent);
     program->dims = dims;
@@ -310,7 +337,7 @@ static int compile_roots(Compiler *compiler, Pass *pass, Shape dims) {
     program->folds_lines = false;
     program->wrapped_inputs = program->wrapped_outputs = 0;
     pass->needed_count = 0;
-    graph_walk++;
+    compiler->walk = next_number(compiler, &graph_walk);
     for (int i = 0; i < pass->root_count; i++) {
         int value = compile_root(compiler, i);
         if (value == STOPPED) return i;
@@ -320,12 +347,34 @@ static int compile_roots(Compiler *compiler, Pass *pass, Shape dims) {
     return pass->root_count;
 }
 
+// Takes the locks for a pass. Where the thread's own shard is enough it gives that shard's lock,
+// and otherwise null: deferred reductions and overwriting are everybody's business.
+static inline Lock *acquire_for(const Pass *pass, int mine, bool needs_graph_lock) {
+    for (int i = 0; i < pass->root_count; i++) {
+        const Array *root = pass->roots[i];
+        needs_graph_lock |= pass->purpose == TO_STORE && overwrite_would_pay(root);
+        if (!array_is_stored(root))
+            needs_graph_lock |= root->shards != shard_bit(mine) || root->reduces;
+    }
+    if (!needs_graph_lock) return shard_acquire_mine(mine, SHARD_GRAPHS);
+    graph_acquire();
+    graph_cover_all(pass->roots, pass->root_count);
+    return NULL;
+}
+
+static inline void release(Lock *shard_lock) {
+    if (shard_lock) lock_release(shard_lock);
+    else graph_release();
+}
+
 bool compile(Call *call, Pass *pass, Shape dims) {
     Compiler compiler;
     Survey own;
-    lock_acquire(&graph_lock);
+    int mine = shard_mine();
+    Lock *shard_lock = acquire_for(pass, mine, false);
+    compiler.shard = shard_lock ? mine : -1;
     for (;;) {
-        survey_start(&own);
+        survey_start(&own, next_number(&compiler, &graph_survey), !shard_lock);
         for (int i = 0; i < pass->root_count; i++) {
             Array *root = pass->roots[i];
             bool ends = pass->purpose == TO_STORE || pass->purpose == TO_STORE_REDUCED;
@@ -352,7 +401,7 @@ bool compile(Call *call, Pass *pass, Shape dims) {
         if (pass->purpose == TO_STORE && pass->may_overwrite && own.stored_count && !call->error)
             overwrite_claim(pass, &own);
     }
-    lock_release(&graph_lock);
+    release(shard_lock);
     if (waits) overwrite_wait();
     return !pass->needed_count && !call->error;
 }
@@ -360,19 +409,19 @@ bool compile(Call *call, Pass *pass, Shape dims) {
 void compile_finish(const Pass *pass, Buffer *const *buffers, bool failed) {
     Array *inputs[MAX_OUTPUTS][MAX_OPERANDS];
     bool taken[MAX_OUTPUTS];
-    lock_acquire(&graph_lock);
+    Lock *shard_lock = acquire_for(pass, shard_mine(), failed);
     for (int i = 0; i < pass->root_count; i++) {
         Array *root = pass->roots[i];
         taken[i] = !failed && !array_is_stored(root);
         if (!taken[i]) continue;
         memcpy(inputs[i], root->inputs, sizeof root->inputs);
-        memset(root->inputs, 0, sizeof root->inputs);
+        if (root->inputs[0]) memset(root->inputs, 0, sizeof root->inputs);
         root->layout.buffer = buffers[i];
         atomic_store_explicit(&root->op, OP_LOAD, memory_order_release);
     }
     if (failed) walk_forget_computing(pass->roots, pass->root_count);
-    overwrite_end(pass);
-    lock_release(&graph_lock);
+    if (!shard_lock) overwrite_end(pass);
+    release(shard_lock);
     for (int i = 0; i < pass->root_count; i++) {
         if (!taken[i] && buffers[i]) buffer_release(buffers[i]);
         for (int k = 0; taken[i] && k < MAX_OPERANDS && inputs[i][k]; k++)

@@ -38,14 +38,14 @@ static void stop_storing(void) {
 
 void deferred_add(Call *call, Array *reduction) {
     if (deferred_count == MOST_DEFERRED) deferred_store(call->name, NULL);
-    lock_acquire(&graph_lock);
+    graph_acquire();
     bool fits = deferred_count < MOST_DEFERRED;
     if (fits) {
         array_retain(reduction);
         reduction->deferred = true;
         list[deferred_count++] = reduction;
     }
-    lock_release(&graph_lock);
+    graph_release();
     if (!fits) evaluate(call, reduction);
 }
 
@@ -62,11 +62,11 @@ bool deferred_sweep(void) {
     bool any = false;
     for (;;) {
         Array *ended = NULL;
-        lock_acquire(&graph_lock);
+        graph_acquire();
         for (int i = 0; i < deferred_count && !ended; i++) {
             if (array_is_stored(list[i]) || atomic_load(&list[i]->references) == 1) ended = take(i);
         }
-        lock_release(&graph_lock);
+        graph_release();
         if (!ended) return any;
         array_release(ended);
         any = true;
@@ -75,7 +75,7 @@ bool deferred_sweep(void) {
 
 int deferred_siblings(Call *call, Array **group, int count, int most) {
     if (deferred_count < 2) return count;
-    lock_acquire(&graph_lock);
+    graph_acquire();
     walk_mark_shared(group, count, 0);
     for (int i = 0; i < deferred_count && count < most && !overwrite_has_reductions(); i++) {
         Array *other = list[i];
@@ -85,7 +85,7 @@ int deferred_siblings(Call *call, Array **group, int count, int most) {
             if (!call->error) group[count++] = other;
         }
     }
-    lock_release(&graph_lock);
+    graph_release();
     return count;
 }
 
@@ -95,12 +95,12 @@ void deferred_store(const char *name, const Buffer *buffer) {
     if (deferred_count) {
         Array *due[MOST_DEFERRED];
         int count = 0;
-        lock_acquire(&graph_lock);
+        graph_acquire();
         for (int i = deferred_count - 1; i >= 0; i--) {
             if (!buffer || walk_to_buffer(list[i], buffer)) due[count++] = take(i);
         }
         bool waits = count && overwrite_has_reductions();
-        lock_release(&graph_lock);
+        graph_release();
         if (waits) overwrite_wait();
         Call call = call_begin_passive(name);
         evaluate_together(&call, due, count);

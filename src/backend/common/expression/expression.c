@@ -94,6 +94,7 @@ static bool connect(Array *array, Array *a, Array *b, Array *c) {
         array->input_bytes = MINIMUM(array->input_bytes + bytes, SIZE_MAX / 4);
         array->reduces |= !stored && input->reduces;
         array->remaps |= !stored && input->remaps;
+        if (!stored && input->depth) array->shards |= input->shards;
         exposed = exposed || array_is_exposed(input);
     }
     return exposed;

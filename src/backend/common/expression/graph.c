@@ -3,20 +3,44 @@
 
 #include "backend/common/expression/walk.h"
 
-Lock graph_lock = LOCK_INITIALIZER;
 uint64_t graph_walk, graph_survey;
 
-void survey_start(Survey *survey) {
-    graph_survey++;
+// Only its holder takes several shards' locks, so their order is free.
+static Lock graph_lock = LOCK_INITIALIZER;
+static Shards covered;
+static Lock *covers[SHARDS];
+
+void graph_acquire(void) { lock_acquire(&graph_lock); }
+
+void graph_cover(const Array *root) {
+    if (array_is_stored(root)) return;
+    EACH_SHARD (shard, root->shards & ~covered) covers[shard] = shard_acquire(shard, SHARD_GRAPHS);
+    covered |= root->shards;
+}
+
+void graph_cover_all(Array *const *roots, int count) {
+    for (int i = 0; i < count; i++) graph_cover(roots[i]);
+}
+
+void graph_release(void) {
+    EACH_SHARD (shard, covered) lock_release(covers[shard]);
+    covered = 0;
+    lock_release(&graph_lock);
+}
+
+void survey_start(Survey *survey, uint64_t number, bool finds_stored) {
+    survey->number = number;
+    survey->finds_stored = finds_stored;
     survey->shared = survey->stored_count = 0;
 }
 
 void survey_add(Survey *survey, Array *root) {
     for (int i = 0; i < MAX_OPERANDS && root->inputs[i]; i++) {
         Array *input = root->inputs[i];
+        if (!input->inputs[0] && !survey->finds_stored) continue;
         int counts = !is_free(input);
-        if (input->survey != graph_survey) {
-            input->survey = graph_survey;
+        if (input->survey != survey->number) {
+            input->survey = survey->number;
             input->edges = input->deferred;
             survey->shared += counts;
         }
@@ -28,9 +52,9 @@ void survey_add(Survey *survey, Array *root) {
     }
 }
 
-bool survey_finds_shared(Array *root) {
+bool survey_finds_shared(Array *root, uint64_t number) {
     Survey survey;
-    survey_start(&survey);
+    survey_start(&survey, number, false);
     survey_add(&survey, root);
     return survey.shared;
 }
@@ -73,11 +97,12 @@ static int measure(Census *census, Array *array) {
 GraphSize graph_measure(Array *root) {
     Census census;
     census.nodes = census.orphan_count = 0;
-    lock_acquire(&graph_lock);
+    graph_acquire();
+    graph_cover(root);
     graph_walk++;
     int depth = measure(&census, root);
     GraphSize size = {census.nodes, depth, bytes_held_only_by(census.orphans, census.orphan_count)};
-    lock_release(&graph_lock);
+    graph_release();
     return size;
 }
 
@@ -87,39 +112,41 @@ static Array **edge_into(Array *array, const Buffer *buffer) {
     array->visit = graph_walk;
     for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) {
         Array **edge = &array->inputs[i];
-        if ((*edge)->layout.buffer == buffer || (edge = edge_into(*edge, buffer))) return edge;
+        bool lies_in = array_is_stored(*edge) && (*edge)->layout.buffer == buffer;
+        if (lies_in || (edge = edge_into(*edge, buffer))) return edge;
     }
     return NULL;
 }
 
 Array **walk_to_buffer(Array *root, const Buffer *buffer) {
+    graph_cover(root);
     graph_walk++;
     return edge_into(root, buffer);
 }
 
 Array *graph_input_in(Call *call, Array *root, const Buffer *buffer) {
-    lock_acquire(&graph_lock);
+    graph_acquire();
     Array **edge = walk_to_buffer(root, buffer), *input = edge ? array_hold(call, *edge) : NULL;
-    lock_release(&graph_lock);
+    graph_release();
     return call->error ? NULL : input;
 }
 
 bool graph_reads(Array *root, const Buffer *buffer) {
     if (!array_depth(root)) return false;
-    lock_acquire(&graph_lock);
+    graph_acquire();
     bool reads = walk_to_buffer(root, buffer);
-    lock_release(&graph_lock);
+    graph_release();
     return reads;
 }
 
 void graph_replace_input(Array *root, Array *input, Array *equal) {
-    lock_acquire(&graph_lock);
+    graph_acquire();
     Array **edge = walk_to_buffer(root, input->layout.buffer);
     if (edge && *edge == input) {
         array_retain(*edge = equal);
         array_release(input); // the caller still holds it
     }
-    lock_release(&graph_lock);
+    graph_release();
 }
 
 static void forget_computing(Array *array) {
@@ -130,6 +157,7 @@ static void forget_computing(Array *array) {
 }
 
 void walk_forget_computing(Array *const *roots, int count) {
+    graph_cover_all(roots, count);
     graph_walk++;
     for (int i = 0; i < count; i++) forget_computing(roots[i]);
 }
@@ -153,7 +181,8 @@ static int mark_state(Array *array, int least_depth) {
 
 int graph_find_state(Array *root, int depth, Array **held, int count) {
     int candidates = 0, found = 0;
-    lock_acquire(&graph_lock);
+    graph_acquire();
+    graph_cover_all(held, count);
     graph_walk++;
     for (int i = 0; i < count; i++) {
         Array *array = held[i];
@@ -168,7 +197,7 @@ int graph_find_state(Array *root, int depth, Array **held, int count) {
         mark_state(held[i], depth);
         if (held[i]->note == IS_STATE) held[found++] = held[i];
     }
-    lock_release(&graph_lock);
+    graph_release();
     return found;
 }
 
@@ -182,6 +211,7 @@ static void mark_shared(Array *array, int depth) {
 }
 
 void walk_mark_shared(Array *const *roots, int count, int depth) {
+    graph_cover_all(roots, count);
     graph_walk++;
     for (int i = 0; i < count; i++) mark_shared(roots[i], depth);
     for (int i = 0; i < count; i++) roots[i]->note = WAITS;
@@ -200,19 +230,23 @@ static int relate(Array *array) {
     return relation;
 }
 
-bool walk_is_peer(Array *array) { return array->visit != graph_walk && relate(array) == SHARES; }
+bool walk_is_peer(Array *array) {
+    graph_cover(array);
+    return array->visit != graph_walk && relate(array) == SHARES;
+}
 
 bool graph_is_shared(Array *root) {
-    lock_acquire(&graph_lock);
-    bool shared = survey_finds_shared(root);
-    lock_release(&graph_lock);
+    graph_acquire();
+    graph_cover(root);
+    bool shared = survey_finds_shared(root, ++graph_survey);
+    graph_release();
     return shared;
 }
 
 int graph_find_peers(Array *root, Array **held, int count) {
     enum { REAL_WORK = 3 };
     int found = 0;
-    lock_acquire(&graph_lock);
+    graph_acquire();
     walk_mark_shared(&root, 1, REAL_WORK);
     for (int i = 0; i < count; i++) {
         if (atomic_load(&held[i]->references) == 2 && array_shares_pass(root, held[i]) &&
@@ -220,6 +254,6 @@ int graph_find_peers(Array *root, Array **held, int count) {
             held[found++] = held[i];
         }
     }
-    lock_release(&graph_lock);
+    graph_release();
     return found;
 }

@@ -1,4 +1,4 @@
-// Walks over graphs of pending arrays. Each takes the graph's lock, and is linear in the number of
+// Walks over graphs of pending arrays. Each takes its own locks, and is linear in the number of
 // distinct arrays that it meets.
 #pragma once
 

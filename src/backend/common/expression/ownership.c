@@ -49,7 +49,7 @@ static void open_up(Holdings *holdings, Array *array) {
 // Gives whether the array reads a buffer that is all the roots' own, and adds up such buffers.
 static bool find_hoard(Holdings *holdings, Array *array, size_t *bytes) {
     if (!is_newly(array, SEARCHED)) return array->note & HOARDS;
-    Buffer *buffer = array->layout.buffer;
+    Buffer *buffer = array_is_stored(array) ? array->layout.buffer : NULL;
     int own = buffer ? own_arrays(holdings, buffer) : 0;
     if (own < 0 || (own && own == atomic_load(&buffer->references))) array->note |= HOARDS;
     if (own > 0 && array->note & HOARDS) {
@@ -66,7 +66,8 @@ int graph_find_hoarders(Array **roots, int count, Array *const *spared, int spar
     int distinct = 0, found = 0;
     size_t hoard = 0, results = 0;
     Holdings holdings = {0};
-    lock_acquire(&graph_lock);
+    graph_acquire();
+    graph_cover_all(roots, count);
     walk_mark_shared(spared, spared_count, 0);
     for (int i = 0; i < count; i++) {
         if (roots[i]->visit == graph_walk || array_is_stored(roots[i])) continue;
@@ -80,7 +81,7 @@ int graph_find_hoarders(Array **roots, int count, Array *const *spared, int spar
         results += array_bytes(roots[i]);
         roots[found++] = roots[i];
     }
-    lock_release(&graph_lock);
+    graph_release();
     free(holdings.arrays.entries);
     return hoard > LEAST_HOARD && hoard > HOARD_FACTOR * results ? found : 0;
 }
@@ -94,7 +95,9 @@ static void open_maps(Holdings *holdings, Array *array) {
 
 bool graph_maps_alone_hold(Call *call, Array *const *roots, int count, Array *array, int holders) {
     Holdings holdings = {.maps_own_inputs = true};
-    lock_acquire(&graph_lock);
+    graph_acquire();
+    graph_cover_all(roots, count);
+    graph_cover(array);
     graph_walk++, graph_survey++;
     for (int i = 0; i < count; i++) open_maps(&holdings, roots[i]);
     const Buffer *buffer = array->layout.buffer;
@@ -102,7 +105,7 @@ bool graph_maps_alone_hold(Call *call, Array *const *roots, int count, Array *ar
     int others = buffer ? own_arrays(&holdings, buffer) : 0;
     bool alone = atomic_load(&array->references) == holders + edges &&
                  (!buffer || atomic_load(&buffer->references) == 1 + others);
-    lock_release(&graph_lock);
+    graph_release();
     free(holdings.arrays.entries);
     if (holdings.failed) call_allocated(call, NULL);
     return alone && !holdings.failed;

@@ -2,10 +2,18 @@
 #pragma once
 
 #include "backend/common/array/array.h"
-#include "base/lock.h"
+#include "base/shard.h"
 
-// Guards the inputs of every pending array, and what walks write down in them.
-extern Lock graph_lock;
+// The inputs of a pending array, and what walks write down in it, are guarded by the locks of all
+// its shards. A leaf is an array without inputs, stored or not. Any thread's graphs may share one,
+// so it lends them no shards, and only the holder of the graph's lock writes notes in it.
+//
+// A thread compiles its own small graphs under its shard's lock alone. Every other walk takes the
+// graph's lock, and then covers each root, which adds the locks of its shards until the release.
+void graph_acquire(void);
+void graph_cover(const Array *root);
+void graph_cover_all(Array *const *roots, int count);
+void graph_release(void);
 
 // A walk starts by raising this. An array's `note` holds only while its `visit` equals it.
 extern uint64_t graph_walk;
@@ -22,21 +30,26 @@ static inline bool is_free(const Array *array) {
 // The parts of a graph that only some roots hold, and that therefore end when those are stored. A
 // survey may be made in the middle of another walk.
 typedef struct {
-    int shared;       // arrays that it came to, that others hold too, and that are not free
-    int stored_count; // of its own, as far as there is room
+    uint64_t number;
+    bool finds_stored; // which needs the graph's lock
+    int shared;        // arrays that it came to, that others hold too, and that are not free
+    int stored_count;  // of its own, as far as there is room
     Array *stored[MAX_INPUTS];
 } Survey;
 
-void survey_start(Survey *survey);
+// `number` is one that no survey has had.
+void survey_start(Survey *survey, uint64_t number, bool finds_stored);
 
 // Takes in what is below a root. A part of its own is no longer marked as computed, since nothing
 // else can need it again. The list of deferred reductions does not count as a holder.
 void survey_add(Survey *survey, Array *root);
 
 // A whole survey of one root.
-bool survey_finds_shared(Array *root);
+bool survey_finds_shared(Array *root, uint64_t number);
 
-// The edge by which a pending root will read the buffer, or null. The caller has the lock.
+// These need the graph's lock, and cover the arrays that they are given.
+
+// The edge by which a pending root will read the buffer, or null.
 Array **walk_to_buffer(Array *root, const Buffer *buffer);
 
 // After a pass that did not run, so that the next try does not store its parts.

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "backend/common/runtime/call.h"
-#include "base/lock.h"
+#include "base/shard.h"
 
 typedef enum {
     HANDLE_ARRAY = 1,
@@ -21,6 +21,13 @@ typedef enum {
 
 typedef struct Slot Slot;
 
+// The slots that a shard has taken from a table, under that shard's lock.
+typedef struct {
+    alignas(CACHE_DISTANCE) uint32_t head; // the slot through which its rings go, or 0 at first
+    uint32_t first_free;                   // 0 ends the list
+    uint32_t live, watched;                // how many handles are
+} SlotList;
+
 // One for each kind. Its definition sets the members up to `lock`.
 typedef struct {
     HandleKind kind;
@@ -29,10 +36,12 @@ typedef struct {
     int slot_bits, generation_bits; // at most 25 together where a handle must fit in an int
     void (*retain)(void *object);
     void (*release)(void *object);
-    Lock lock;
-    Slot *slots;
-    uint32_t capacity, used, first_free; // slot 0 is never used, and ends the free list
-    atomic_uint watched;                 // how many handles are
+    SlotList *lists;     // one for each shard, where handles are made often; or null
+    Lock lock;           // for growing
+    atomic_uint used;    // slots that shards have taken
+    Slot *chunks[32];    // each is twice as long as the one before, and never moves
+    SlotList common;     // in place of `lists`
+    atomic_uint watched; // how many handles are
 } HandleTable;
 
 // A new handle with a reference of its own to `object`; null on failure.
@@ -52,6 +61,12 @@ void *handle_twin(Call *call, HandleTable *table, const void *handle, const char
 
 // How many handles the set of twins has, this one included.
 int handle_twin_count(HandleTable *table, const void *handle);
+
+// How many handles of all kinds are live, but for those that have been left uncounted.
+size_t handle_count(void);
+
+// For a handle that the user may be lent, and cannot release. Null is accepted.
+void handle_leave_uncounted(HandleTable *table, const void *handle);
 
 // Twins come from handle_twin. A family is a handle, its twins, their views, and so on.
 typedef enum { RELATION_TWINS, RELATION_FAMILY } Relation;
@@ -97,15 +112,20 @@ typedef struct {
     bool is_whole; // no handle was left unseen
 } Bindings;
 
-// Runs under the table's lock. An object that it turns down is never held, and so never looks
-// shared to the thread that it belongs to.
+// Runs under the locks of the handles. An object that it turns down is never held, and so never
+// looks shared to the thread that it belongs to.
 typedef bool HandleFilter(void *object, const void *context);
 
-// Those that are wanted among the `most` newest handles, the newest first.
+// Those that are wanted among the `most` newest handles of each shard, the newest first. A handle
+// is in the shard of its relatives, or else in that of the thread that made it.
 Bindings handle_newest(Call *call, HandleTable *table, size_t most, HandleFilter *wanted,
                        const void *context);
 
-// The same among the watched handles. One that is not wanted is watched no more.
+// The same in this thread's shard alone, which disturbs no other.
+Bindings handle_own_newest(Call *call, HandleTable *table, size_t most, HandleFilter *wanted,
+                           const void *context);
+
+// As handle_newest, among the watched handles. One that is not wanted is watched no more.
 Bindings handle_watched(Call *call, HandleTable *table, size_t most, HandleFilter *wanted);
 
 // The handle and its relatives.

@@ -8,12 +8,12 @@
 
 #include "backend/cpu/native/x86/compile.h"
 #include "base/environment.h"
-#include "base/lock.h"
 #include "base/output.h"
 #include "base/pointer_map.h"
 #include "base/ring.h"
+#include "base/shard.h"
 
-enum { PAGE = 4096, CACHE_BYTES = 4 << 20, HEAT_SETS = 256, HEAT_WAYS = 4 };
+enum { PAGE = 4096, CACHE_BYTES = 4 << 20, HEAT_SETS = 256, HEAT_WAYS = 4, FAVOURITES = 32 };
 
 // Time is counted in steps: what native code saves on one instruction for one element.
 enum {
@@ -46,6 +46,15 @@ typedef struct {
     uint64_t hash;
     dim_t steps;
 } Heat;
+
+// Code that a shard has used again. It is one holder, however often the shard's thread borrows it.
+typedef struct {
+    NativeCode *code;
+    int borrowed;
+} Favourite;
+
+// By hash. Only a shard's own thread touches its row, and the common shard has none.
+static alignas(CACHE_DISTANCE) Favourite favourites[SHARDS][FAVOURITES];
 
 static atomic_int mode = NATIVE_OFF;
 static bool is_traced;
@@ -175,11 +184,17 @@ static size_t bytes_of(const NativeCode *code) {
     return sizeof *code + code->key_bytes + MAXIMUM(code->page_bytes, PAGE);
 }
 
+static void let_go(NativeCode *code) {
+    if (!code || --code->holders) return;
+    if (code->pages) munmap(code->pages, code->page_bytes);
+    free(code);
+}
+
 static void evict(NativeCode *code) {
     pointer_map_remove(&codes, (void *)code->hash);
     ring_remove(&code->link);
     cached_bytes -= bytes_of(code);
-    native_give_back(code);
+    let_go(code);
 }
 
 static void remember(NativeCode *code) {
@@ -195,18 +210,34 @@ static void remember(NativeCode *code) {
     lock_release(&lock);
 }
 
+static Favourite *favourite_for(uint64_t hash) {
+    int shard = shard_mine();
+    return shard == COMMON_SHARD ? NULL : &favourites[shard][hash % FAVOURITES];
+}
+
 NativeCode *native_borrow(const Routine *routine, dim_t elements) {
     NativeMode now = atomic_load_explicit(&mode, memory_order_relaxed);
     if (now == NATIVE_OFF) return NULL;
     Part parts[PARTS];
     split(routine, parts);
     uint64_t hash = hash_of(parts);
+    Favourite *favourite = favourite_for(hash);
+    NativeCode *code = favourite ? favourite->code : NULL;
+    if (code && code->hash == hash && has_key(code, parts)) {
+        favourite->borrowed += code->loop != NULL;
+        return code->loop ? code : NULL;
+    }
 
     lock_acquire(&lock);
-    NativeCode *code = pointer_map_get(&codes, (void *)hash);
+    code = pointer_map_get(&codes, (void *)hash);
     if (code && has_key(code, parts)) {
         ring_remove(&code->link);
         ring_append(&by_last_use, &code->link);
+        if (favourite && !favourite->borrowed) {
+            code->holders++;
+            let_go(favourite->code);
+            favourite->code = code;
+        }
         if (code->loop) code->holders++;
         else code = NULL;
         lock_release(&lock);
@@ -219,14 +250,14 @@ NativeCode *native_borrow(const Routine *routine, dim_t elements) {
     if (!code) return NULL;
     remember(code);
     if (code->loop) return code;
-    native_give_back(code);
+    let_go(code);
     return NULL;
 }
 
 NativeLoop *native_loop(const NativeCode *code) { return code->loop; }
 
 void native_give_back(NativeCode *code) {
-    if (!code || --code->holders) return;
-    if (code->pages) munmap(code->pages, code->page_bytes);
-    free(code);
+    Favourite *favourite = code ? favourite_for(code->hash) : NULL;
+    if (favourite && favourite->code == code && favourite->borrowed) favourite->borrowed--;
+    else let_go(code);
 }
