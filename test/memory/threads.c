@@ -92,6 +92,7 @@ int main(void) {
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
     EXPECT(hook_calls > 0);
     clear_shelves(0, 0, NULL);
+    thread_caches_close();
     EXPECT(ring_is_empty(&ledger.live[0]) && ring_is_empty(&ledger.live[1]) &&
            ledger.pointers.count == 0);
     for (int device = 0; device < 2; device++) {

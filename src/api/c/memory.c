@@ -4,17 +4,32 @@
 #include "backend/common/memory/budget.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/pointers.h"
+#include "backend/common/memory/thread_cache.h"
+#include "backend/common/runtime/session.h"
 #include "backend/interface/backend.h"
 
 enum { LARGEST_STEP = 1 << 30 };
 
-static af_err allocate(const char *name, void **ptr, dim_t bytes, Use use) {
+__attribute__((noinline)) static af_err allocate_anew(const char *name, void **ptr, dim_t bytes,
+                                                      Use use) {
     Call call = call_begin(name);
     CHECK(&call, ptr, AF_ERR_ARG, "ptr is null");
     Buffer *buffer = pointer_allocate(&call, bytes, use,
                                       use == USE_PINNED ? MEMORY_PINNED : MEMORY_READ_WRITE, NULL);
     if (!call.error) *ptr = buffer ? user_pointer(buffer) : NULL;
     return call_end(&call);
+}
+
+// Starting a call would take as long as reusing a buffer does.
+static inline af_err allocate(const char *name, void **ptr, dim_t bytes, Use use) {
+    const Session *session = &thread_session;
+    bool may_reuse =
+        use == USE_DEVICE && ptr && bytes > 0 && session->ready && !installed_managers[0];
+    Buffer *buffer =
+        may_reuse ? thread_cache_take(name, session->device, (size_t)bytes, use) : NULL;
+    if (!buffer) return allocate_anew(name, ptr, bytes, use);
+    *ptr = buffer->memory;
+    return AF_SUCCESS;
 }
 
 // Asks this backend first, which nearly always owns the pointer.

@@ -5,6 +5,7 @@
 
 MemoryFigures memory_figures(int device) {
     lock_acquire(&ledger.lock);
+    thread_caches_close();
     const Account *account = &ledger.accounts[device];
     PlacementFigures pool = {0};
     if (account->pools[0]) pool = *placement_figures(account->pools[0]);
@@ -29,7 +30,8 @@ MemoryFigures memory_figures(int device) {
 
 bool memory_is_tight(int device) {
     lock_acquire(&ledger.lock);
-    bool tight = ledger_live(device) > ledger_limit(device) / 2;
+    size_t half = ledger_limit(device) / 2;
+    bool tight = ledger_charged(device) > half && ledger_live(device) > half;
     lock_release(&ledger.lock);
     return tight;
 }
@@ -65,6 +67,7 @@ size_t memory_step(void) {
 
 void memory_set_step(size_t bytes) {
     lock_acquire(&ledger.lock);
+    thread_caches_close();
     ledger.step = bytes;
     lock_release(&ledger.lock);
 }

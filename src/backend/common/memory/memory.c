@@ -10,19 +10,6 @@
 #include "backend/common/runtime/session.h"
 #include "backend/interface/services.h"
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(address, bytes) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(address, bytes) ((void)0)
-#endif
-
-// Shows AddressSanitizer which parts of a segment are in use.
-#define SANITIZE(action, address, bytes)                                                           \
-    do {                                                                                           \
-        if (backend_id == AF_BACKEND_CPU) ASAN_##action##_MEMORY_REGION(address, bytes);           \
-    } while (0)
-
 static const size_t LARGEST_REQUEST = (size_t)1 << 60;
 
 Ledger ledger = {
@@ -52,15 +39,16 @@ void memory_configure(Call *call) {
 
 // Figures
 
-size_t ledger_rounded(size_t bytes) {
-    size_t step = ledger.step;
-    bytes = MAXIMUM(bytes, 1);
-    return step & (step - 1) ? ROUND_UP(bytes, step) : (bytes + step - 1) & -step;
+size_t ledger_rounded(size_t bytes) { return rounded_to_step(bytes, ledger.step); }
+
+size_t ledger_charged(int device) {
+    const Account *account = &ledger.accounts[device];
+    return account->bytes[COLUMN_COUNTED] + account->bytes[COLUMN_WORKSPACE] - account->withheld;
 }
 
 size_t ledger_live(int device) {
-    const size_t *bytes = ledger.accounts[device].bytes;
-    return bytes[COLUMN_COUNTED] + bytes[COLUMN_WORKSPACE];
+    thread_caches_close();
+    return ledger_charged(device);
 }
 
 size_t ledger_reserved(int device) {
@@ -113,7 +101,8 @@ static Column column_of(Use use) {
 
 bool ledger_prepare(void) {
     if (ring_is_empty(&ledger.spare_records)) {
-        Buffer *record = malloc(sizeof *record);
+        // Records that different threads use must not share a cache line.
+        Buffer *record = aligned_alloc(64, ROUND_UP(sizeof(Record), 64));
         if (!record) return false;
         ring_append(&ledger.spare_records, &record->ring);
     }
@@ -140,8 +129,14 @@ static void supersede(Buffer *stale) {
     if (stale->use == USE_ADOPTED && !stale->array_locks && !stale->visits) strike_off(stale);
 }
 
+Buffer *ledger_find(const void *pointer) {
+    Buffer *buffer = pointer_map_get(&ledger.pointers, pointer);
+    return buffer && thread_cache_recall(buffer) ? buffer : NULL;
+}
+
 void ledger_publish(Buffer *buffer) {
     if (buffer->known) return;
+    thread_cache_recall(buffer);
     Buffer *stale = pointer_map_exchange(&ledger.pointers, buffer->memory, buffer);
     if (UNLIKELY(stale)) supersede(stale);
     if (buffer->use == USE_DEVICE_V1) pointer_map_put(&ledger.pointers, &buffer->memory, buffer);
@@ -154,6 +149,7 @@ static Buffer *enter(const Call *call, const Request *request, void *memory, siz
     bool internal = request->use == USE_ARRAY || request->use == USE_WORKSPACE;
     bool users = !internal && request->use != USE_ADOPTED;
     ring_remove(&buffer->ring);
+    record_start(record_of(buffer));
     *buffer = (Buffer){.memory = memory,
                        .bytes = bytes,
                        .device = call->device,
@@ -170,7 +166,7 @@ static Buffer *enter(const Call *call, const Request *request, void *memory, siz
     Account *account = &ledger.accounts[call->device];
     account->bytes[column_of(request->use)] += bytes;
     account->buffers[column_of(request->use)]++;
-    account->peak_live = MAXIMUM(account->peak_live, ledger_live(call->device));
+    if (ledger_charged(call->device) > account->peak_live) thread_caches_update_peak(call->device);
     if (UNLIKELY(ledger.tracing)) trace_buffer(buffer, true);
     return buffer;
 }
@@ -183,10 +179,17 @@ static Buffer *enter_block(const Call *call, const Request *request, Block *bloc
     Buffer *buffer = enter(call, request, block->memory, block->asked, &ledger.live[0]);
     buffer->block = block;
     SANITIZE(UNPOISON, buffer->memory, buffer->bytes);
+    thread_cache_admit(buffer, request->kind);
     return buffer;
 }
 
 // Freeing
+
+void ledger_free_block(Buffer *buffer) {
+    SANITIZE(POISON, buffer->memory, buffer->bytes);
+    placement_give(ledger.accounts[buffer->device].pools[buffer->use == USE_PINNED], buffer->block);
+    strike_off(buffer);
+}
 
 // Frees what a placement has shed. Releases the lock.
 static bool free_shed(int device, bool pinned, Ring *shed) {
@@ -210,6 +213,7 @@ bool memory_collect_built_in(int device) {
     for (int pinned = 0; pinned <= 1; pinned++) {
         Ring shed = RING_INITIALIZER(shed);
         lock_acquire(&ledger.lock);
+        thread_caches_close();
         Placement *pool = ledger.accounts[device].pools[pinned];
         if (pool) placement_collect(pool, &shed);
         RING_EACH(Buffer, record, &ledger.spare_records) free(record);
@@ -230,6 +234,7 @@ bool memory_collect(int device) {
 bool memory_vacate(int device) {
     memory_collect_built_in(device);
     lock_acquire(&ledger.lock);
+    thread_caches_close();
     Account *account = &ledger.accounts[device];
     bool empty = !ledger_reserved(device) && !account->buffers[COLUMN_COUNTED] &&
                  !account->buffers[COLUMN_PINNED] && !account->buffers[COLUMN_ADOPTED];
@@ -274,9 +279,7 @@ void ledger_let_go(Buffer *buffer, Holder holder) {
     if (last) {
         const Account *account = &ledger.accounts[device];
         Placement *pool = account->pools[buffer->use == USE_PINNED];
-        SANITIZE(POISON, buffer->memory, buffer->bytes);
-        placement_give(pool, buffer->block);
-        strike_off(buffer);
+        ledger_free_block(buffer);
         collect = !ledger.caching || (ledger.most_buffers &&
                                       placement_figures(pool)->idle_blocks > ledger.most_buffers);
     }
@@ -285,7 +288,12 @@ void ledger_let_go(Buffer *buffer, Holder holder) {
 }
 
 void buffer_release(Buffer *buffer) {
-    if (atomic_fetch_sub_explicit(&buffer->references, 1, memory_order_acq_rel) != 1) return;
+    // No one can add a reference to a plain buffer but those who have one.
+    bool is_sole =
+        atomic_load_explicit(&buffer->references, memory_order_acquire) == 1 && is_plain(buffer);
+    if (!is_sole && atomic_fetch_sub_explicit(&buffer->references, 1, memory_order_acq_rel) != 1)
+        return;
+    if (thread_cache_park(buffer)) return;
     lock_acquire(&ledger.lock);
     ledger_let_go(buffer, HOLDER_ARRAY);
 }
@@ -317,6 +325,7 @@ bool memory_relieve(int device) {
 static void fail_for_memory(Call *call, const Request *request, const char *refusal) {
     size_t bytes = request->count * request->element_size;
     lock_acquire(&ledger.lock);
+    thread_caches_close();
     const size_t *buffers = ledger.accounts[call->device].buffers;
     size_t count = buffers[COLUMN_COUNTED] + buffers[COLUMN_WORKSPACE];
     size_t live = ledger_live(call->device), reserved = ledger_reserved(call->device);
@@ -339,7 +348,10 @@ static void fail_for_memory(Call *call, const Request *request, const char *refu
 
 static inline Buffer *take(const Call *call, const Request *request, size_t bytes) {
     Placement *pool = ledger.accounts[call->device].pools[request->use == USE_PINNED];
-    Block *block = pool && ledger_prepare() ? placement_take(pool, bytes, request->kind) : NULL;
+    if (!pool || !ledger_prepare()) return NULL;
+    Block *block = placement_take(pool, bytes, request->kind);
+    // The pool never grows, or refuses, on account of what threads have parked.
+    if (!block && thread_caches_close()) block = placement_take(pool, bytes, request->kind);
     return block ? enter_block(call, request, block) : NULL;
 }
 
@@ -436,6 +448,8 @@ __attribute__((noinline)) static Buffer *allocate_custom(Call *call, const Reque
         memory = manager_allocate(call, manager, users, request->count, request->element_size);
     }
     lock_acquire(&ledger.lock);
+    if (memory)
+        ledger_find(memory); // the manager may deal in a buffer of ours, which no cache may keep
     Buffer *buffer = memory && ledger_prepare() ? ledger_enter(call, request, memory, bytes) : NULL;
     if (buffer) buffer->manager = manager;
     lock_release(&ledger.lock);
@@ -451,9 +465,14 @@ Buffer *ledger_allocate(Call *call, const Request *request) {
     if (call->error) return NULL;
     Manager *manager = manager_installed(request->use == USE_PINNED);
     if (UNLIKELY(manager)) return allocate_custom(call, request, manager);
+    bool is_usual = request->kind == MEMORY_READ_WRITE || request->kind == MEMORY_WORKSPACE;
+    Buffer *buffer =
+        is_usual ? thread_cache_take(call->name, call->device, bytes, request->use) : NULL;
+    if (buffer) return buffer;
     lock_acquire(&ledger.lock);
     bytes = ledger_rounded(bytes);
-    Buffer *buffer = take(call, request, bytes);
+    thread_cache_make_way(call->device, bytes, request->use);
+    buffer = take(call, request, bytes);
     if (UNLIKELY(!buffer)) return allocate_slowly(call, request, bytes);
     lock_release(&ledger.lock);
     return buffer;

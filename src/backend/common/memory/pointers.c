@@ -25,6 +25,7 @@ static void end_user_lock(Buffer *buffer) {
 
 void pointer_discard(Buffer *buffer) {
     lock_acquire(&ledger.lock);
+    thread_cache_recall(buffer);
     end_user_lock(buffer);
 }
 
@@ -40,14 +41,18 @@ static size_t offset_in(const Buffer *buffer, const void *pointer) {
 }
 
 static Buffer *containing(const void *pointer) {
-    Buffer *exact = pointer_map_get(&ledger.pointers, pointer);
+    Buffer *exact = ledger_find(pointer);
     if (exact) return exact;
     bool addresses = backend_placement(false).splits;
-    for (int ring = !ledger_may_pool(pointer); ring < 2; ring++) {
+    bool may_pool = ledger_may_pool(pointer);
+    if (may_pool) thread_caches_close();
+    for (int ring = !may_pool; ring < 2; ring++) {
         RING_EACH(Buffer, buffer, &ledger.live[ring]) {
             size_t reach = addresses || buffer->use == USE_PINNED ? buffer->bytes : 1;
-            if (offset_in(buffer, pointer) < reach && !is_dormant(buffer) && !buffer->give_back)
-                return buffer;
+            if (offset_in(buffer, pointer) >= reach || is_dormant(buffer) || buffer->give_back)
+                continue;
+            if (buffer->known) thread_cache_recall(buffer);
+            return buffer;
         }
     }
     return NULL;
@@ -100,13 +105,17 @@ static Verdict explain(const void *pointer, Text *reason) {
 
 // Freeing
 
+// The two generations of functions differ only on OpenCL.
+static bool frees_device_memory(FreeFunction function) {
+    return function == FREE_DEVICE_V2 ||
+           (function == FREE_DEVICE && backend_id != AF_BACKEND_OPENCL);
+}
+
 static bool frees(FreeFunction function, Buffer *buffer, const void *pointer) {
     if (!buffer->user_locked || buffer->scope || pointer != user_pointer(buffer)) return false;
     if (buffer->use == USE_PINNED) return function == FREE_PINNED;
     if (buffer->use == USE_DEVICE_V1) return function == FREE_DEVICE;
-    // The two generations of functions differ only on OpenCL.
-    return function == FREE_DEVICE_V2 ||
-           (function == FREE_DEVICE && backend_id != AF_BACKEND_OPENCL);
+    return frees_device_memory(function);
 }
 
 // For each device, how many transfers have started, and how many of them are known to be done.
@@ -126,10 +135,11 @@ static void finish_transfers(void) {
     }
 }
 
-Verdict pointer_free(void *pointer, FreeFunction function, Text *reason) {
+__attribute__((noinline)) static Verdict free_in_ledger(void *pointer, FreeFunction function,
+                                                        Text *reason) {
     if (function == FREE_PINNED) finish_transfers();
     lock_acquire(&ledger.lock);
-    Buffer *buffer = pointer_map_get(&ledger.pointers, pointer);
+    Buffer *buffer = ledger_find(pointer);
     if (buffer && frees(function, buffer, pointer)) {
         end_user_lock(buffer);
         return POINTER_FREED;
@@ -137,6 +147,11 @@ Verdict pointer_free(void *pointer, FreeFunction function, Text *reason) {
     Verdict verdict = reason ? explain(pointer, reason) : POINTER_UNKNOWN;
     lock_release(&ledger.lock);
     return verdict;
+}
+
+Verdict pointer_free(void *pointer, FreeFunction function, Text *reason) {
+    if (frees_device_memory(function) && thread_cache_park_pointer(pointer)) return POINTER_FREED;
+    return free_in_ledger(pointer, function, reason);
 }
 
 // Using
@@ -153,7 +168,7 @@ static const char *why_unusable(const void *pointer) {
                                                    : "is not a buffer of the active backend";
     }
     if (buffer->use == USE_PINNED) return "is pinned host memory, not a device buffer";
-    if (!pointer_map_get(&ledger.pointers, pointer)) {
+    if (!ledger_find(pointer)) {
         return "is an interior pointer; give the start of the buffer";
     }
     return "belongs to an array; get it with af_get_device_ptr";
@@ -162,7 +177,7 @@ static const char *why_unusable(const void *pointer) {
 Buffer *pointer_visit(Call *call, const void *pointer, const char *name) {
     if (!REQUIRE(call, pointer, AF_ERR_ARG, "%s is null", name)) return NULL;
     lock_acquire(&ledger.lock);
-    Buffer *buffer = pointer_map_get(&ledger.pointers, pointer);
+    Buffer *buffer = ledger_find(pointer);
     bool usable = buffer && buffer->use != USE_PINNED && atomic_load(&buffer->exposed);
     const char *fault = usable ? NULL : why_unusable(pointer);
     if (usable) buffer->visits++;
@@ -203,6 +218,7 @@ void pointer_unlock(Call *call, Buffer *buffer) {
 }
 
 bool pointer_is_held(const Buffer *buffer) {
+    if (is_plain(buffer)) return false;
     lock_acquire(&ledger.lock);
     bool locked = buffer->user_locked;
     lock_release(&ledger.lock);
@@ -215,6 +231,7 @@ bool pointer_is_locked(Call *call, const Buffer *buffer) {
 }
 
 bool pointer_was_granted(const Buffer *buffer) {
+    if (is_plain(buffer)) return false;
     lock_acquire(&ledger.lock);
     bool known = buffer->known;
     lock_release(&ledger.lock);
@@ -244,7 +261,7 @@ static Buffer *adopt_foreign(Call *call, void *pointer, size_t bytes) {
     backend_check_adopted(call, pointer, bytes);
     if (call->error) return NULL;
     lock_acquire(&ledger.lock);
-    Buffer *buffer = pointer_map_get(&ledger.pointers, pointer);
+    Buffer *buffer = ledger_find(pointer);
     if (buffer) {
         size_t more = bytes - MINIMUM(bytes, buffer->bytes);
         // The address may have been freed and allocated again, smaller, since an array last had it.

@@ -59,6 +59,7 @@ bool sharing_is_read_only(const Buffer *buffer) {
 
 void sharing_begin(Buffer *buffer) {
     lock_acquire(&ledger.lock);
+    thread_cache_recall(buffer);
     buffer->sharers++;
     buffer->array_locks++;
     atomic_store(&buffer->exposed, true);
