@@ -1,12 +1,14 @@
 // The cost of small calls, which Python's own overhead would hide. Prints seconds per call.
 #include <arrayfire.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { LONGEST = 10000, BYTES = 40000, ROUNDS = 200, REPEATS = 1000 };
+enum { LARGEST_TEAM = 2, TEAM_ROUNDS = 8, TEAM_REPEATS = 40000 };
 
-static af_array a, b;
+static _Thread_local af_array a, b;
 
 static int add(void) {
     af_array sum;
@@ -82,11 +84,60 @@ static int use_length(dim_t length) {
            af_randu(&b, 1, &length, f32) || !computes_correctly(length);
 }
 
+// Threads that each call on arrays of their own, in rounds that start and end together.
+typedef struct {
+    int (*work)(void);
+    dim_t length;
+    pthread_barrier_t barrier;
+    _Atomic int failed;
+} Team;
+
+static void *take_part(void *context) {
+    Team *team = context;
+    int failed = use_length(team->length);
+    for (int round = 0; round < TEAM_ROUNDS; round++) {
+        pthread_barrier_wait(&team->barrier);
+        for (int i = 0; i < TEAM_REPEATS && !failed; i++) failed = team->work();
+        pthread_barrier_wait(&team->barrier);
+    }
+    team->failed |= failed || af_release_array(a) || af_release_array(b);
+    return NULL;
+}
+
+// The time is divided among the calls of all the threads.
+static int report_team(const char *name, int (*work)(void), dim_t length, int size) {
+    Team team = {work, length};
+    pthread_t threads[LARGEST_TEAM];
+    pthread_barrier_init(&team.barrier, NULL, (unsigned)size + 1);
+    for (int i = 0; i < size; i++) {
+        if (pthread_create(&threads[i], NULL, take_part, &team)) exit(1);
+    }
+    double best = 1;
+    for (int round = 0; round < TEAM_ROUNDS; round++) {
+        double start = seconds();
+        pthread_barrier_wait(&team.barrier);
+        pthread_barrier_wait(&team.barrier);
+        double each = (seconds() - start) / TEAM_REPEATS / size;
+        if (each < best) best = each;
+    }
+    for (int i = 0; i < size; i++) pthread_join(threads[i], NULL);
+    pthread_barrier_destroy(&team.barrier);
+    printf("%s/%d %g\n", name, size, best);
+    return team.failed;
+}
+
+static int report_teams(const char *name, int (*work)(void), dim_t length) {
+    return report_team(name, work, length, 1) || report_team(name, work, length, LARGEST_TEAM);
+}
+
 // With an argument, only the first, which is all that the GPU benchmark reads.
 int main(int argc, char **argv) {
     if (argc > 1) return use_length(24) || report("add24", add);
     return use_length(24) || report("add24", add) || use_length(100) ||
            report("formula100", formula) || report("sum100", total) || use_length(LONGEST) ||
            report("formula10000", formula) || report("sum10000", total) ||
-           report("allocate", allocate) || report("malloc", allocate_with_malloc);
+           report("allocate", allocate) || report("malloc", allocate_with_malloc) ||
+           report_teams("add24", add, 24) || report_teams("formula100", formula, 100) ||
+           report_teams("formula10000", formula, LONGEST) || report_teams("sum100", total, 100) ||
+           report_teams("allocate", allocate, 1);
 }

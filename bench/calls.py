@@ -16,6 +16,10 @@ REPEATS = 1000
 # By their names in calls.c.
 FORMULAS = {"add": "a + b", "formula": "a * b + a - b", "sum": "a.sum()"}
 CASES = [("add", 24), ("formula", 100), ("formula", 10_000), ("sum", 100), ("sum", 10_000)]
+ALLOCATION = "allocate and free 40 kB"
+
+# For each case, the seconds from one call to the next with one calling thread, and with two.
+Teams = dict[str, tuple[float, float]]
 
 
 def fastest_peer(formula: str, length: int) -> tuple[float, str]:
@@ -32,16 +36,30 @@ def times_of(build: Path, rules: Rules) -> dict[str, float]:
     return {name: float(value) for name, value in map(str.split, output.splitlines())}
 
 
-def compare(rules: Rules) -> dict[str, Times]:
+def compare(rules: Rules) -> tuple[dict[str, Times], Teams]:
     own = times_of(rules.build, rules)
     baseline = times_of(rules.baseline, rules) if rules.baseline else {}
 
     def row(key: str, *peer: Any) -> Times:
         return Times(own[key], baseline.get(key, math.nan), *peer)
 
-    return {
+    alone = {
         f"{FORMULAS[name]}, {n:,} f32": row(
             f"{name}{n}", *(fastest_peer(FORMULAS[name], n) if rules.peers else ())
         )
         for name, n in CASES
-    } | {"allocate and free 40 kB": row("allocate", own["malloc"], "malloc")}
+    } | {ALLOCATION: row("allocate", own["malloc"], "malloc")}
+    teams = {f"{FORMULAS[name]}, {n:,} f32": f"{name}{n}" for name, n in CASES}
+    return alone, {
+        title: (own[f"{key}/1"], own[f"{key}/2"])
+        for title, key in (teams | {ALLOCATION: "allocate"}).items()
+        if f"{key}/2" in own
+    }
+
+
+def print_teams(teams: Teams) -> None:
+    """Prints the calls a second that one calling thread makes, and two together."""
+    print("\n| calling threads | one, million/s | two, million/s | gain (target 1.7) |")
+    print("| --- | --: | --: | --: |")
+    for title, (one, two) in teams.items():
+        print(f"| {title} | {1e-6 / one:.2f} | {1e-6 / two:.2f} | {one / two:.2f} |", flush=True)

@@ -128,8 +128,9 @@ def main() -> None:
         elif group == "footprint":
             footprint.report(rules.build, rules.environment(rules.build))
         elif group == "calls":
-            rows = calls.compare(rules)
+            rows, teams = calls.compare(rules)
             print_table(group, list(rows), {rules.threads: list(rows.values())}, rules, None)
+            calls.print_teams(teams)
         elif workloads:
             target = importlib.import_module(f"groups.{group}").TARGET
             runs = {n: list(compare(group, workloads, replace(rules, threads=n))) for n in threads}
