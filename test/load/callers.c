@@ -155,7 +155,7 @@ static void *use_or_release(void *number) {
     settle_in();
     af_array ones = filled(1);
     for (int round = 0; round < 3000; round++) {
-        af_array product, other = shelves[rand_r(&seed) % 4];
+        af_array product, other = atomic_load(&shelves[rand_r(&seed) % 4]);
         af_err error = af_mul(&product, ones, other, false);
         if (error) {
             expect_refusal(error, "already been released");

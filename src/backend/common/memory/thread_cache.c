@@ -210,8 +210,7 @@ void thread_cache_admit(Buffer *buffer, MemoryKind kind) {
     if (!is_users) return;
     int mine = shard_mine();
     Lock *lock = shard_acquire_mine(mine, SHARD_BUFFERS);
-    if (pointer_map_put(&caches[mine].pointers, buffer->memory, record))
-        record->lister = (int8_t)mine;
+    if (pointer_map_put(&caches[mine].pointers, buffer->memory, record)) record->lister = mine;
     lock_release(lock);
 }
 

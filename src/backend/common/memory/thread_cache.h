@@ -17,7 +17,7 @@ typedef struct Record {
     // Nothing but its one kind of holder knows the buffer, so it may be parked when that lets go.
     atomic_bool is_plain;
     bool is_parked;
-    int8_t lister; // the shard whose cache knows the user's pointer, or -1; needs the ledger's lock
+    int lister; // the shard whose cache knows the user's pointer, or -1; needs the ledger's lock
     struct Record *next; // while parked
 } Record;
 
