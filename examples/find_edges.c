@@ -22,6 +22,9 @@ int main(int count, char **arguments) {
     float low = manual ? strtof(arguments[3], NULL) : 0.5F;
     float high = manual ? strtof(arguments[4], NULL) : 0;
 
+    afx_scope scope;
+    check(afx_scope_begin(&scope, "edges", NULL));
+    check(afx_scope_own_arrays(scope));
     af_array picture, edges;
     check(af_load_image(&picture, arguments[1], false));
     check(af_canny(&edges, picture,
@@ -34,7 +37,6 @@ int main(int count, char **arguments) {
     check(af_count_all(&found, NULL, edges));
     check(af_get_elements(&pixels, edges));
     printf("%.0f of %lld pixels are edges; wrote %s\n", found, pixels, arguments[2]);
-    check(af_release_array(edges));
-    check(af_release_array(picture));
+    check(afx_scope_end(scope));
     return 0;
 }

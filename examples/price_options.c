@@ -16,36 +16,44 @@ static void check(af_err error) {
     exit(1);
 }
 
-// Every array is a handle to release. These helpers note each one, so that formulas can nest.
-static af_array made[128];
-static int made_count;
+// Every array is a handle to release. A scope releases all that are made inside it, so formulas can
+// nest.
+static afx_scope begin(const char *name) {
+    afx_scope scope;
+    check(afx_scope_begin(&scope, name, NULL));
+    check(afx_scope_own_arrays(scope));
+    return scope;
+}
 
 static af_array unary(af_err (*function)(af_array *, af_array), af_array x) {
-    check(function(&made[made_count], x));
-    return made[made_count++];
+    af_array result;
+    check(function(&result, x));
+    return result;
 }
 
 static af_array binary(af_err (*function)(af_array *, af_array, af_array, bool), af_array a,
                        af_array b) {
-    check(function(&made[made_count], a, b, false));
-    return made[made_count++];
+    af_array result;
+    check(function(&result, a, b, false));
+    return result;
 }
 
 static af_array number(double value) {
-    check(af_constant(&made[made_count], value, 1, &(dim_t){1}, f32));
-    return made[made_count++];
+    af_array result;
+    check(af_constant(&result, value, 1, &(dim_t){1}, f32));
+    return result;
 }
 
+// The result is kept, and so passes to the caller's scope.
 static af_array uniform(double low, double high) {
-    check(af_randu(&made[made_count], 1, &options, f32));
-    af_array unit = made[made_count++];
+    afx_scope scope = begin("uniform");
+    af_array unit;
+    check(af_randu(&unit, 1, &options, f32));
     af_array scaled = binary(af_add, binary(af_mul, unit, number(high - low)), number(low));
+    check(afx_scope_keep(scope, scaled));
+    check(afx_scope_end(scope));
     check(af_eval(scaled));
     return scaled;
-}
-
-static void release_after(int kept) {
-    while (made_count > kept) check(af_release_array(made[--made_count]));
 }
 
 static af_array normal_cdf(af_array x) {
@@ -55,7 +63,7 @@ static af_array normal_cdf(af_array x) {
 
 // Nothing is computed until the sum, which runs the whole formula in one pass over the inputs.
 static double mean_price(af_array spot, af_array strike, af_array years) {
-    int kept = made_count;
+    afx_scope scope = begin("price");
     af_array spread = binary(af_mul, unary(af_sqrt, years), number(volatility));
     af_array drift = binary(af_mul, years, number(rate + volatility * volatility / 2));
     af_array d1 =
@@ -66,7 +74,7 @@ static double mean_price(af_array spot, af_array strike, af_array years) {
     af_array paid = binary(af_mul, discounted, normal_cdf(binary(af_sub, d1, spread)));
     double total;
     check(af_sum_all(&total, NULL, binary(af_sub, received, paid)));
-    release_after(kept);
+    check(afx_scope_end(scope));
     return total / (double)options;
 }
 
@@ -79,6 +87,7 @@ static double milliseconds(void) {
 static void run(void) {
     char name[64], platform[10], toolkit[64], compute[10];
     check(af_device_info(name, platform, toolkit, compute));
+    afx_scope scope = begin("run");
     af_array spot = uniform(5, 30);
     af_array strike = uniform(1, 100);
     af_array years = uniform(0.25, 10);
@@ -91,7 +100,7 @@ static void run(void) {
     printf("%s: %s (%s)\n  mean price %.4f of %lld options in %.1f ms; %zu MiB live, %zu MiB "
            "reserved\n",
            platform, name, toolkit, price, options, elapsed, live >> 20, reserved >> 20);
-    release_after(0);
+    check(afx_scope_end(scope));
     check(af_device_gc());
 }
 

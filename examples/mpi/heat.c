@@ -38,6 +38,14 @@ static double exact(int row, int column, int steps) {
     return sum;
 }
 
+// The scope releases the arrays that are made until it ends.
+static afx_scope begin(const char *name) {
+    afx_scope scope;
+    check(afx_scope_begin(&scope, name, NULL));
+    check(afx_scope_own_arrays(scope));
+    return scope;
+}
+
 // Ranks are numbered again within each machine, to share out its devices.
 static int choose_device(void) {
     MPI_Comm machine;
@@ -68,11 +76,10 @@ static af_array window(const Strip *strip, int row, int column, int width) {
     return view;
 }
 
-// Writes in place, and releases `values`.
+// Writes in place, as long as no window is held.
 static void store(Strip *strip, int column, int width, af_array values) {
     const af_seq where[] = {inner_rows, {column, column + width - 1, 1}};
     check(af_assign_seq(&strip->framed, strip->framed, 2, where, values));
-    check(af_release_array(values));
 }
 
 static af_array upload(const float *values, int width) {
@@ -82,9 +89,9 @@ static af_array upload(const float *values, int width) {
 }
 
 static void download(float *values, const Strip *strip, int column, int width) {
-    af_array view = window(strip, 1, column, width);
-    check(af_get_data_ptr(values, view));
-    check(af_release_array(view));
+    afx_scope scope = begin("download");
+    check(af_get_data_ptr(values, window(strip, 1, column, width)));
+    check(afx_scope_end(scope));
 }
 
 static void pass_border(Strip *strip, int border, int to, int frame, int from) {
@@ -94,13 +101,10 @@ static void pass_border(Strip *strip, int border, int to, int frame, int from) {
     if (from != MPI_PROC_NULL) store(strip, frame, 1, upload(strip->in, 1));
 }
 
-// Releases its operands, so that calls can nest.
 static af_array combine(af_err (*function)(af_array *, af_array, af_array, bool), af_array a,
                         af_array b) {
     af_array result;
     check(function(&result, a, b, false));
-    check(af_release_array(a));
-    check(af_release_array(b));
     return result;
 }
 
@@ -110,15 +114,26 @@ static af_array scale(af_array a, double factor) {
     return combine(af_mul, a, constant);
 }
 
-static void step(Strip *strip) {
+// The result is kept, and so passes to the caller's scope.
+static af_array diffused(const Strip *strip) {
     int width = strip->width;
-    pass_border(strip, 1, strip->left, width + 1, strip->right);
-    pass_border(strip, width, strip->right, 0, strip->left);
+    afx_scope scope = begin("diffusion");
     af_array vertical = combine(af_add, window(strip, 0, 1, width), window(strip, 2, 1, width));
     af_array sideways = combine(af_add, window(strip, 1, 0, width), window(strip, 1, 2, width));
     af_array gained = scale(combine(af_add, vertical, sideways), diffusion);
-    af_array kept = scale(window(strip, 1, 1, width), 1 - 4 * diffusion);
-    store(strip, 1, width, combine(af_add, kept, gained));
+    af_array next = combine(af_add, scale(window(strip, 1, 1, width), 1 - 4 * diffusion), gained);
+    check(afx_scope_keep(scope, next));
+    check(afx_scope_end(scope));
+    check(af_eval(next));
+    return next;
+}
+
+static void step(Strip *strip) {
+    afx_scope scope = begin("step");
+    pass_border(strip, 1, strip->left, strip->width + 1, strip->right);
+    pass_border(strip, strip->width, strip->right, 0, strip->left);
+    store(strip, 1, strip->width, diffused(strip));
+    check(afx_scope_end(scope));
 }
 
 // Gives the exit status.
@@ -153,6 +168,7 @@ int main(int count, char **arguments) {
     printf("rank %d has %d columns on device %d\n", rank, strip.width, device);
     check(af_alloc_pinned((void **)&strip.out, ROWS * sizeof(float)));
     check(af_alloc_pinned((void **)&strip.in, ROWS * sizeof(float)));
+    afx_scope scope = begin("plate");
     check(af_constant(&strip.framed, 0, 2, (const dim_t[]){ROWS + 2, strip.width + 2}, f32));
     static float own[ROWS * COLUMNS], plate[ROWS * COLUMNS];
     for (int i = 0; i < ROWS * strip.width; i++) own[i] = exact(i % ROWS, first + i / ROWS, 0);
@@ -170,7 +186,7 @@ int main(int count, char **arguments) {
                 MPI_COMM_WORLD);
     int status = rank == 0 ? report(plate, ranks, count > 1 ? arguments[1] : NULL) : 0;
 
-    check(af_release_array(strip.framed));
+    check(afx_scope_end(scope));
     check(af_free_pinned(strip.out));
     check(af_free_pinned(strip.in));
     MPI_Finalize();

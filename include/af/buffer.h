@@ -1,6 +1,6 @@
 /**
  * @file
- * Raw device buffers, and scopes that free them together.
+ * Raw device buffers, and scopes that free buffers and arrays together.
  *
  * A buffer is a host pointer, a CUDA pointer or a cl_mem. Besides those made here, the functions
  * take what af_alloc_device_v2() and af_get_device_ptr() give, on whichever device it is.
@@ -45,7 +45,7 @@ AFAPI af_err afx_buffer_download(void *host, const void *buffer, dim_t offset, d
 /** Prints a buffer's first `count` elements on one line, after `title`, which may be null. */
 AFAPI af_err afx_buffer_print(const char *title, const void *buffer, dim_t count, af_dtype type);
 
-/** A named owner of temporary buffers. */
+/** A named owner of temporary buffers, and on request of arrays. */
 typedef void *afx_scope;
 
 /** Begins a scope on the active device, or else inside `parent`, on its device, as "parent/name".
@@ -58,12 +58,26 @@ AFAPI af_err afx_scope_alloc(void **buffer, afx_scope scope, dim_t bytes);
 /** The same, holding a copy of `host`. */
 AFAPI af_err afx_scope_replicate(void **buffer, afx_scope scope, const void *host, dim_t bytes);
 
+/**
+ * From now until it ends, the scope owns each af_array that the calling thread makes on its
+ * backend, and then releases those that are left. Where a thread has several such scopes, the
+ * latest gets the array. A scope owns the arrays of one thread: for a second this is AF_ERR_ARG.
+ */
+AFAPI af_err afx_scope_own_arrays(afx_scope scope);
+
+/**
+ * Lets an array outlive the scope. It passes to the thread's scope that owned arrays before this
+ * one, or else to the caller. An array that the scope does not own stays as it is. With a null
+ * `scope`, the array passes to the caller from whichever of the calling thread's scopes has it.
+ */
+AFAPI af_err afx_scope_keep(afx_scope scope, af_array array);
+
 /** Waits for the work queued on the scope's device. The message of a failure names the scope. */
 AFAPI af_err afx_scope_sync(afx_scope scope);
 
 /**
- * Waits likewise, then ends the scope and those inside it and frees their buffers, even if the work
- * failed. Null succeeds.
+ * Waits likewise, then ends the scope and those inside it and frees their buffers and arrays, even
+ * if the work failed. A scope that owns arrays and nothing else does not wait. Null succeeds.
  */
 AFAPI af_err afx_scope_end(afx_scope scope);
 

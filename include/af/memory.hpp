@@ -116,6 +116,25 @@ class scope {
         return static_cast<T *>(buffer);
     }
 
+    /**
+     * Owns the handles that this thread makes from now on, as afx_scope_own_arrays() does. An
+     * af::array that outlives the scope must be kept; otherwise using it throws, though it can
+     * still be assigned to and destroyed.
+     */
+    void own_arrays() { af_detail::check(afx_scope_own_arrays(handle_)); }
+
+    /** Lets an array outlive the scope, as afx_scope_keep() does. */
+    void keep(af_array handle) { af_detail::check(afx_scope_keep(handle_, handle)); }
+
+    /** The same for an af::array. A copy of it that is made in the scope needs keeping too. */
+    void keep(const array &value) { keep(value.get()); }
+
+    /** The same for a result, as in `return step.keep(a + b);`. */
+    array keep(array &&value) {
+        keep(value.get());
+        return std::move(value);
+    }
+
     /** Waits for the queued work. */
     void sync() { af_detail::check(afx_scope_sync(handle_)); }
 

@@ -37,8 +37,10 @@ AFAPI af_err afx_mem_reset_peaks(int device);
 
 /**
  * Describes the active backend's memory as JSON, for af_free_host(): `live_bytes`,
- * `reserved_bytes`, `peak_live_bytes` and `peak_reserved_bytes`, summed over `devices`, and the
- * live `buffers`, each with its `size`, `device` and the `call` that made it. Members may be added.
+ * `reserved_bytes`, `peak_live_bytes` and `peak_reserved_bytes`, summed over `devices`; the live
+ * `buffers`, each with its `size`, `device` and the `call` that made it; and the live `handles` in
+ * groups, each with its `count`, `bytes`, `shape` and `type`. With AF_LEAK_REPORT set, both name
+ * their `caller`, and give its `stack`. Members may be added.
  */
 AFAPI af_err afx_mem_snapshot(char **json);
 

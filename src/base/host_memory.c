@@ -74,12 +74,23 @@ Verdict host_memory_freer(void *pointer, FreeFunction function, Text *reason) {
 
 __attribute__((destructor)) static void report_leaks(void) {
     if (!environment_flag("AF_LEAK_REPORT")) return;
+    enum { MOST_ORIGINS = 8 }; // more than there are
+    Record totals[MOST_ORIGINS] = {{0}};
+    size_t counts[MOST_ORIGINS] = {0};
     lock_acquire(&lock);
     for (size_t i = 0; i < ledger.capacity; i++) {
         const Record *record = ledger.entries[i].value;
         if (!record) continue;
-        print_fully(stderr, "libaf: still held at exit: %zu bytes of host memory from %s\n",
-                    record->bytes, record->origin);
+        int k = 0;
+        while (k + 1 < MOST_ORIGINS && counts[k] && totals[k].origin != record->origin) k++;
+        totals[k] = (Record){totals[k].bytes + record->bytes, record->origin};
+        counts[k]++;
     }
     lock_release(&lock);
+    for (int k = 0; k < MOST_ORIGINS && counts[k]; k++) {
+        print_fully(stderr,
+                    "libaf: still held at exit: %s of host memory from %s, in %zu block%s\n",
+                    bytes_phrase(totals[k].bytes).text, totals[k].origin, counts[k],
+                    counts[k] == 1 ? "" : "s");
+    }
 }

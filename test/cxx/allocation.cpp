@@ -52,4 +52,32 @@ static void a_scope_ends_itself() {
     EXPECT(statistic(AFX_MEM_LIVE_BUFFERS) == 0);
 }
 
-int main() { return run({allocators_count_elements, a_scope_ends_itself}); }
+static af::array doubled(const af::array &x) {
+    af::scope step("step");
+    step.own_arrays();
+    af_array raw = nullptr;
+    EXPECT(af_copy_array(&raw, x.get()) == AF_SUCCESS);
+    return step.keep(x * 2);
+}
+
+static void a_scope_owns_arrays() {
+    {
+        af::array x = {1.0F, 2.0F}, kept, lost, replaced;
+        {
+            af::scope outer("outer");
+            outer.own_arrays();
+            kept = doubled(doubled(x));
+            outer.keep(kept);
+            lost = replaced = x + 1;
+        }
+        // The handle's slot goes to another array, which the stale one's end must leave alone.
+        af::array later = x + 2;
+        EXPECT(fails(AF_ERR_INVALID_ARRAY, "released", [&] { lost.eval(); }));
+        replaced = x;
+        { af::array ending = std::move(lost); }
+        EXPECT(holds(kept, {4, 8}) && holds(later, {3, 4}) && holds(replaced, {1, 2}));
+    }
+    EXPECT(statistic(AFX_MEM_LIVE_BUFFERS) == 0);
+}
+
+int main() { return run({allocators_count_elements, a_scope_ends_itself, a_scope_owns_arrays}); }

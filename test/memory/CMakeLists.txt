@@ -23,7 +23,7 @@ if(HAS_THREAD_SANITIZER)
         list(APPEND sources ${src}/base/${name}.c)
     endforeach()
     foreach(name runtime/call memory/custom_manager memory/memory memory/report memory/trace
-            memory/placement memory/pointers memory/thread_cache)
+            memory/placement memory/pointers memory/thread_cache diagnostics/json diagnostics/timeline)
         list(APPEND sources ${common}/${name}.c)
     endforeach()
     add_executable(memory_threads threads.c plain_backend.c ${sources})

@@ -4,6 +4,7 @@
 #include "backend/common/expression/deferred.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/common/runtime/fft_plans.h"
+#include "backend/common/runtime/observe.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/services.h"
 #include "base/host_memory.h"
@@ -19,6 +20,16 @@ void deferred_settle(const char *name) {}
 void deferred_free_hoards(const Call *call, size_t bytes, Array *const *spared, int count) {}
 
 bool deferred_free_all_hoards(const Call *call) { return false; }
+
+atomic_bool calls_are_observed;
+
+bool observe_start(Call *call) { return false; }
+
+bool observe_call(const char *name) { return false; }
+
+void observe_call_end(void *unused) {}
+
+void observe_buffer(const void *buffer, bool allocated) {}
 
 const char *backend_title(void) { return "plain"; }
 

@@ -88,7 +88,7 @@ class Settings(unittest.TestCase):
 
     def test_the_leak_report_lists_what_is_held(self):
         report = run(AF_LEAK_REPORT="1").stderr
-        self.assertRegex(report, "12288 bytes.*af_create_handle")
+        self.assertRegex(report, "12.0 KiB in 1 handle from af_create_handle: 3000\\S* f32")
         self.assertRegex(report, "77 bytes of host memory from af_alloc_host")
         self.assertNotIn("af_alloc_device_v2", report)
 

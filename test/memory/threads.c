@@ -69,7 +69,7 @@ static void step(Call *call, unsigned *seed) {
         EXPECT(free_or_explain("free", buffer->memory, FREE_PINNED) == AF_SUCCESS);
     }
     if (choice == 0) memory_collect(call->device);
-    if (choice == 1) free(memory_snapshot().data);
+    if (choice == 1) memory_census(call);
 }
 
 static void *work(void *number) {

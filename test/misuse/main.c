@@ -25,7 +25,8 @@ static const char never_succeed[] = "afcl_* afcu_* afx_program_* af_set_memory_m
 
 // As function:parameter, where the API gives null a meaning.
 static const char may_be_null[] =
-    "*release*:* af_delete_*:* afx_scope_end:* afx_scope_begin:parent afx_buffer_*:event *:*imag* "
+    "*release*:* af_delete_*:* afx_scope_end:* afx_scope_begin:parent afx_scope_keep:scope "
+    "afx_buffer_*:event *:*imag* "
     "af_device_mem_info:* "
     "af_get_kernel_cache_directory:path af_meanvar:* afx_eigh:vectors af_sparse_get_info:*[!n]  "
     "afx_mem_estimate:peak_* afx_wrap_array:strides";

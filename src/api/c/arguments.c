@@ -3,6 +3,7 @@
 
 #include "api/c/superseded.h"
 #include "api/c/writes.h"
+#include "backend/common/diagnostics/profile.h"
 #include "backend/interface/backend.h"
 #include "ops/core/layout.h"
 
@@ -10,6 +11,7 @@ Array *arg_described(Call *call, af_array handle, const char *name) {
     Array *array = handle_object(call, &array_handles, handle, name);
     if (!array) return array_failed();
     call->device = array->device;
+    profile_array(array, false);
     return array;
 }
 
@@ -32,6 +34,7 @@ Array *moved(Call *call, Array *array, int device) {
     call->device = device;
     Array *result = array_allocate(call, array->type, array->dims);
     if (array_elements(result)) {
+        PROFILE_COST(TRANSFER_ACROSS, array);
         backend_copy_from(
             call, result->layout.buffer->memory, array->device, array->layout.buffer->memory,
             (size_t)array->layout.offset * (size_t)type_size(array->type), array_bytes(array));

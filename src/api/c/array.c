@@ -1,6 +1,7 @@
 // Making, reading, writing and releasing arrays.
 #include <string.h>
 
+#include "api/c/copies.h"
 #include "api/c/eviction.h"
 #include "api/c/interoperation.h"
 #include "backend/common/runtime/session.h"
@@ -88,7 +89,7 @@ af_err af_write_array(af_array arr, const void *data, size_t bytes, af_source sr
     bool in_place = array_is_stored(array) && is_contiguous(array) &&
                     (anchored || is_unshared(array, arr, true));
     Array *written = in_place ? array
-                     : partly ? copy(&call, array)
+                     : partly ? copy_because(&call, array, COPY_SHARED)
                               : array_allocate(&call, array->type, array->dims);
     write_bytes(&call, written, data, bytes, src);
     if (anchored && !in_place && bytes) {

@@ -1,4 +1,5 @@
 // Matrix and vector products.
+#include "api/c/copies.h"
 #include "api/c/results.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
@@ -67,7 +68,7 @@ af_err af_gemm(af_array *C, af_mat_prop opA, af_mat_prop opB, const void *alpha,
               shape_phrase(c->dims).text, shape_phrase(dims).text);
         in_place = c->type == type && is_contiguous(c) && is_unshared(c, *C, true) &&
                    !may_overlap(c, a) && !may_overlap(c, b);
-        c = in_place ? evaluate(&call, c) : copy(&call, cast(&call, c, type));
+        c = in_place ? evaluate(&call, c) : copy_because(&call, cast(&call, c, type), COPY_SHARED);
     } else {
         c = array_allocate(&call, type, dims);
         keeping = scalar_from_double(working, 0);

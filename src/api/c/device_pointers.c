@@ -1,6 +1,8 @@
 // Pointers to arrays' memory, the user's lock on it, and arrays over the user's memory.
+#include "api/c/copies.h"
 #include "api/c/eviction.h"
 #include "api/c/interoperation.h"
+#include "backend/common/diagnostics/origins.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/pointers.h"
 #include "ops/core/layout.h"
@@ -9,7 +11,13 @@ Array *arg_writable(Call *call, af_array handle, const char *name) {
     Array *array = evaluate(call, arg_array(call, handle, name));
     if (!array_elements(array)) return array;
     bool stays = !array->layout.offset && is_contiguous(array) && claim_alone(call, array, handle);
-    return stays ? array : copy(call, array);
+    return stays ? array : copy_because(call, array, COPY_FOR_POINTER);
+}
+
+// A buffer that outlives its arrays is then reported where it was locked.
+static void grant_lock(Call *call, Buffer *buffer, Grant grant) {
+    pointer_grant(call, buffer, grant);
+    if (!call->error && origins_are_recorded) origin_note(buffer, NULL);
 }
 
 af_err af_get_device_ptr(void **ptr, af_array arr) {
@@ -17,7 +25,7 @@ af_err af_get_device_ptr(void **ptr, af_array arr) {
     arg_pointer(&call, ptr, "ptr");
     Array *array = arg_writable(&call, arr, "arr");
     Buffer *buffer = array->layout.buffer;
-    if (buffer) pointer_grant(&call, buffer, GRANT_WRITING);
+    if (buffer) grant_lock(&call, buffer, GRANT_WRITING);
     if (!call.error) handle_rebind(&array_handles, arr, array, false);
     return CALL_RETURN_VALUE(&call, ptr, buffer ? buffer->memory : NULL);
 }
@@ -45,7 +53,7 @@ af_err af_get_allocated_bytes(size_t *bytes, af_array arr) {
 static af_err lock(const char *name, af_array arr) {
     Call call = call_begin(name);
     Buffer *buffer = evaluate(&call, arg_inspected(&call, arr, "arr"))->layout.buffer;
-    if (buffer) pointer_grant(&call, buffer, GRANT_LOCK);
+    if (buffer) grant_lock(&call, buffer, GRANT_LOCK);
     if (!call.error) handle_set_mark(&array_handles, arr, MARK_LOCK, true);
     return call_end(&call);
 }

@@ -5,6 +5,7 @@
 #include <dlpack/dlpack.h>
 #include <stdlib.h>
 
+#include "api/c/copies.h"
 #include "api/c/eviction.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/common/memory/sharing.h"
@@ -195,7 +196,7 @@ static Export *export_shared(Call *call, af_array in, bool may_be_read_only) {
     bool was_exposed = array_is_exposed(array);
     bool parts = was_exposed ? !may_be_read_only && sharing_is_read_only(array->layout.buffer)
                              : array_elements(array) && !claim_alone(call, array, in);
-    if (parts) array = copy(call, array);
+    if (parts) array = copy_because(call, array, COPY_FOR_POINTER);
     Export *export = export_memory(call, array);
     if (export && (parts || !was_exposed)) handle_rebind(&array_handles, in, array, false);
     return export;

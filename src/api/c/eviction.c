@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "api/c/arguments.h"
+#include "api/c/copies.h"
 #include "api/c/superseded.h"
 #include "api/c/writes.h"
 #include "backend/common/expression/deferred.h"
@@ -86,7 +87,8 @@ static Array *copy_span(Call *call, Bindings family, dim_t *low) {
     }
     Array *any = family.at[0].object;
     Shape span = shape_column(high - *low + 1);
-    return copy(call, view(call, any, span, *low - any->layout.offset, shape_strides(span)));
+    return copy_because(call, view(call, any, span, *low - any->layout.offset, shape_strides(span)),
+                        COPY_OTHERS);
 }
 
 // A parent and its views go together, so that a write to one still reaches the others.
@@ -96,7 +98,8 @@ static void move_family(Call *call, Bindings family) {
     family = sorted(family);
     bool is_one_array = family.at[0].object == family.at[family.count - 1].object;
     dim_t low = 0;
-    Array *storage = is_one_array ? copy(call, family.at[0].object) : copy_span(call, family, &low);
+    Array *storage = is_one_array ? copy_because(call, family.at[0].object, COPY_OTHERS)
+                                  : copy_span(call, family, &low);
     for (size_t i = 0; i < family.count && !call->error; i++) {
         const Array *old = family.at[i].object;
         copies[i] = i && old == family.at[i - 1].object ? copies[i - 1]

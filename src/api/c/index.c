@@ -6,6 +6,7 @@
 #include "api/c/eviction.h"
 #include "api/c/results.h"
 #include "api/c/superseded.h"
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/expression/deferred.h"
 #include "ops/core/layout.h"
 
@@ -167,6 +168,8 @@ static af_err assign(const char *name, af_array *out, af_array lhs, Indices indi
             in_place =
                 is_unshared(target, lhs, false); // another thread may have taken it meanwhile
         }
+        bool is_small = shape_elements(picks_shape(&a.picks)) < array_elements(target) / 2;
+        PROFILE_COST(!in_place && is_small ? COPY_SHARED : CAUSE_NONE, target);
         target = in_place ? evaluate(&call, target)
                  : a.flat ? copy(&call, target)
                           : copy_around(&call, target, &a.picks);

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "api/c/eviction.h"
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/expression/deferred.h"
+#include "backend/common/runtime/observe.h"
 #include "base/host_memory.h"
 #include "base/output.h"
 #include "ops/core/index.h"
@@ -49,6 +51,7 @@ af_err call_return_all(Call *call, int count, af_array *const *outs, Array *cons
 static af_err return_rebound(Call *call, af_array handle, Array *result, bool with_twins) {
     result = detached(call, result);
     if (call->error) return call_end(call);
+    profile_array(result, true);
     handle_rebind(&array_handles, handle, result, with_twins);
     if (needs_watching(result)) handle_watch(&array_handles, handle);
     return call_end(call);
@@ -62,16 +65,15 @@ static af_err return_written(Call *call, af_array handle, const Array *target, A
     if (call->error) return call_end(call);
     // The call starts afresh, since whatever it holds would look like a stranger to the memory.
     array_retain(result);
-    call_end(call);
-    Call write = call_begin(call->name);
-    call_own(&write, result, array_release);
-    Array *array = arg_inspected(&write, handle, "the output array");
-    if (!array_is_exposed(array)) array = evict_strangers(&write, array, handle, seen_by);
+    call_start_afresh(call);
+    call_own(call, result, array_release);
+    Array *array = arg_inspected(call, handle, "the output array");
+    if (!array_is_exposed(array)) array = evict_strangers(call, array, handle, seen_by);
     Picks all = picks_all(array->dims);
-    scatter_anywhere(&write, array, &all, false, result);
-    if (!write.error && seen_by == RELATION_TWINS)
+    scatter_anywhere(call, array, &all, false, result);
+    if (!call->error && seen_by == RELATION_TWINS)
         handle_replace(&array_handles, handle, array, array);
-    return call_end(&write);
+    return call_end(call);
 }
 
 af_err call_return_replacing(Call *call, af_array handle, Array *result) {

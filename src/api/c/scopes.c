@@ -1,7 +1,8 @@
-// Named scopes of temporary buffers.
+// Named scopes of temporary buffers and arrays.
 #include <stdlib.h>
 
 #include "api/c/interoperation.h"
+#include "backend/common/array/owners.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/interface/backend.h"
 #include "base/message.h"
@@ -18,6 +19,7 @@ typedef struct {
     int device;
     char *name; // its parents' names and its own
     afx_scope parent;
+    Owner arrays;
     // Under `lock`.
     bool ended;
     Member *members;
@@ -117,16 +119,33 @@ af_err afx_scope_replicate(void **buffer, afx_scope scope, const void *host, dim
     return allocate(&call, buffer, scope, host, bytes);
 }
 
-static Scope *synchronize(Call *call, afx_scope handle) {
-    Scope *scope = arg_scope(call, handle, "scope");
-    if (scope) backend_synchronize(call, scope->device);
+af_err afx_scope_own_arrays(afx_scope scope) {
+    Call call = call_begin_passive(__func__);
+    Scope *self = arg_scope(&call, scope, "scope");
+    CHECK(&call, owner_start(&self->arrays), AF_ERR_ARG,
+          "the scope \"%s\" owns another thread's arrays; begin one for each thread", self->name);
+    return call_end(&call);
+}
+
+af_err afx_scope_keep(afx_scope scope, af_array array) {
+    Call call = call_begin_passive(__func__);
+    Scope *self = scope ? arg_scope(&call, scope, "scope") : NULL;
+    arg_described(&call, array, "array");
+    if (call.error) return call_end(&call);
+    if (self) owner_pass_on(&call, &self->arrays, array);
+    else owner_give_up(array);
+    return call_end(&call);
+}
+
+static void synchronize(Call *call, const Scope *scope) {
+    if (!scope) return;
+    backend_synchronize(call, scope->device);
     blame(call, scope);
-    return scope;
 }
 
 af_err afx_scope_sync(afx_scope scope) {
     Call call = call_begin_passive(__func__);
-    synchronize(&call, scope);
+    synchronize(&call, arg_scope(&call, scope, "scope"));
     return call_end(&call);
 }
 
@@ -161,14 +180,25 @@ static void end_scope(Call *call, afx_scope handle) {
         free(member);
     }
     if (first) {
+        owner_end(call, &scope->arrays);
         leave_parent(scope, handle);
         handle_destroy(call, &scopes, handle, "scope");
     }
     release_scope(scope);
 }
 
+// Releasing arrays needs no wait, and a loop that has a scope for each step must not stall a GPU.
+static bool has_only_arrays(const Scope *scope) {
+    lock_acquire(&lock);
+    bool has_members = scope->members;
+    lock_release(&lock);
+    return scope->arrays.thread && !has_members;
+}
+
 af_err afx_scope_end(afx_scope scope) {
     Call call = call_begin_passive(__func__);
-    if (scope && synchronize(&call, scope)) end_scope(&call, scope);
+    const Scope *self = scope ? arg_scope(&call, scope, "scope") : NULL;
+    if (self && !has_only_arrays(self)) synchronize(&call, self);
+    if (self) end_scope(&call, scope);
     return call_end(&call);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/c/arguments.h"
+#include "api/c/copies.h"
 #include "ops/core/layout.h"
 
 // Holds a reference to each of its arrays, and never changes.
@@ -53,7 +54,7 @@ void supersede(Call *call, af_array handle, Array *array, const Picks *picks, bo
 Array *restore(Call *call, af_array handle, Array *superseded) {
     const Undo *undo = superseded->undo.object;
     int mark = call_mark(call);
-    Array *array = copy(call, undo->written);
+    Array *array = copy_because(call, undo->written, COPY_OLD_VALUE);
     scatter(call, undo->flat ? flatten(call, array) : array, &undo->picks, undo->lost);
     array = reshape(call, array, superseded->dims);
     if (call->error) return array_failed();

@@ -1,5 +1,6 @@
 // Seeing, limiting and estimating the use of memory.
 #include "api/c/interoperation.h"
+#include "backend/common/diagnostics/holdings.h"
 #include "backend/common/memory/budget.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/estimate.h"
@@ -54,7 +55,7 @@ af_err afx_mem_reset_peaks(int device) {
 
 af_err afx_mem_snapshot(char **json) {
     Call call = call_begin_settled(__func__);
-    Text text = call.error ? (Text){0} : memory_snapshot();
+    Text text = holdings_snapshot(&call);
     return call_return_text(&call, json, &text);
 }
 
@@ -65,6 +66,7 @@ af_err af_print_mem_info(const char *msg, int device_id) {
     Text text = {0};
     if (msg && *msg) text_append(&text, "%s\n", msg);
     memory_describe(&text, device);
+    if (origins_are_recorded) holdings_describe(&call, &text, "Held");
     return call_return_printed(&call, &text);
 }
 

@@ -8,6 +8,7 @@
 #include <cpuid.h>
 #endif
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/cpu/isa.h"
 #include "backend/cpu/native/native.h"
 #include "backend/cpu/pages.h"
@@ -159,10 +160,12 @@ static void copy_bytes(char *to, const char *from, size_t bytes) {
 }
 
 void backend_write(Call *call, void *block, size_t offset, const void *source, size_t bytes) {
+    PROFILE_BYTES(TRANSFER_UP, bytes);
     copy_bytes((char *)block + offset, source, bytes);
 }
 
 void backend_read(Call *call, void *destination, void *block, size_t offset, size_t bytes) {
+    PROFILE_BYTES(TRANSFER_DOWN, bytes);
     copy_bytes(destination, (char *)block + offset, bytes);
 }
 

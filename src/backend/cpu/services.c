@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "backend/interface/stamps.h"
+
 void backend_select(Call *call) {}
 
 // The C library cannot be asked about a pointer that may not be its own.
@@ -20,6 +22,8 @@ void backend_start_read(Call *call, void *destination, void *block, size_t offse
 
 void *backend_mark(Call *call) { return NULL; }
 
+void *backend_stamp(int device) { return NULL; }
+
 void *backend_program_build(Call *call, const char *source, const char *options) {
     call_fail(call, AF_ERR_NOT_SUPPORTED,
               "the CPU backend compiles no kernels; use the OpenCL or CUDA backend, or work on the "
@@ -36,6 +40,11 @@ void backend_marker_free(int device, void *marker) {}
 void backend_marker_block(Call *call, void *marker) {}
 
 void backend_marker_await(Call *call, int device, void *marker) {}
+
+StampState backend_stamps_apart(int device, void *earlier, void *later, bool waits,
+                                int64_t *nanoseconds) {
+    return STAMP_LOST;
+}
 
 void backend_program_free(int device, void *program) {}
 

@@ -1,6 +1,7 @@
 // Each device's cuBLAS handle.
 #include "backend/cuda/cublas.h"
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/cuda/vendor.h"
 #include "base/lock.h"
 
@@ -51,6 +52,7 @@ cublasHandle_t cublas_enter(Call *call) {
         CUBLAS(call, cublas, cublasSetMathMode, handle, summing_in_f32(CUBLAS_DEFAULT_MATH));
         has_mode[call->device] = !call->error;
     }
+    profile_work_begins(call);
     if (!call->error) return handle;
     lock_release(&lock);
     return NULL;

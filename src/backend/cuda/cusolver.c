@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/cuda/device.h"
 #include "base/lock.h"
 
@@ -67,6 +68,7 @@ void cusolver_run(Call *call, SolverStep *step, const char *name, const LapackJo
     lock_release(&loading);
     CudaDevice *device = call->error ? NULL : cuda_device(call, call->device);
     if (!device) return;
+    if (!work->is_asking) profile_work_begins(call);
     bool has_started;
     cusolverStatus_t status = run_locked(call->device, step, job, work, &has_started);
     // On a full device, making the handle fails with any of several statuses.

@@ -4,6 +4,7 @@
 #include <nvrtc.h>
 #include <stdio.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/services.h"
 #include "base/environment.h"
@@ -164,11 +165,13 @@ void backend_select(Call *call) {
 }
 
 void backend_synchronize(Call *call, int device) {
+    PROFILE_BYTES(WAIT_DEVICE, 0);
     call->device = device;
     const CudaDevice *self = cuda_device(call, device);
     if (self) CUDA(call, cuStreamSynchronize, self->stream);
 }
 
 void cuda_queued(Call *call, CudaDevice *device) {
+    profile_work_ends();
     if (synchronous && !call->error) CUDA(call, cuStreamSynchronize, device->stream);
 }

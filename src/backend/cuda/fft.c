@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/runtime/fft_plans.h"
 #include "backend/cuda/device.h"
 #include "backend/cuda/kernels/hermitian_edges.kernel.h"
@@ -132,6 +133,7 @@ void backend_fft(Call *call, const FftShape *shape, Buffer *in, Buffer *out, dou
     if (shape->kind == FFT_REAL_INVERSE) make_hermitian(call, shape, in);
     // Allocating may have run the user's hook, and that may have changed the context.
     if (call->error || !cuda_device(call, call->device)) return;
+    profile_work_begins(call);
     cufftResult result = cufft.cufftSetStream(plan->handle, device->stream);
     if (!result && workspace) result = cufft.cufftSetWorkArea(plan->handle, workspace->memory);
     if (!result) result = execute(plan->handle, shape, in->memory, out->memory);

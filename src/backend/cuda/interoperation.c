@@ -3,8 +3,10 @@
 
 #include <af/cuda.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/services.h"
+#include "backend/interface/stamps.h"
 
 static long long ask(Call *call, const CudaDevice *device, CUdevice_attribute attribute) {
     int value = 0;
@@ -44,7 +46,33 @@ void backend_marker_free(int device, void *marker) {
 }
 
 void backend_marker_block(Call *call, void *marker) {
+    PROFILE_BYTES(WAIT_DEVICE, 0);
     if (cuda_device(call, call->device)) CUDA(call, cuEventSynchronize, marker);
+}
+
+void *backend_stamp(int device) {
+    const CudaDevice *self = cuda_device_at(device);
+    CUevent event = NULL;
+    if (cuCtxPushCurrent(self->context) != CUDA_SUCCESS) return NULL;
+    if (cuEventCreate(&event, CU_EVENT_DEFAULT) != CUDA_SUCCESS) event = NULL;
+    if (event && cuEventRecord(event, self->stream) != CUDA_SUCCESS) {
+        cuEventDestroy(event);
+        event = NULL;
+    }
+    cuCtxPopCurrent(NULL);
+    return event;
+}
+
+StampState backend_stamps_apart(int device, void *earlier, void *later, bool waits,
+                                int64_t *nanoseconds) {
+    float milliseconds = 0;
+    if (cuCtxPushCurrent(cuda_device_at(device)->context) != CUDA_SUCCESS) return STAMP_LOST;
+    CUresult result = waits ? cuEventSynchronize(later) : cuEventQuery(later);
+    if (result == CUDA_SUCCESS) result = cuEventElapsedTime(&milliseconds, earlier, later);
+    cuCtxPopCurrent(NULL);
+    *nanoseconds = (int64_t)(milliseconds * 1e6);
+    if (result == CUDA_ERROR_NOT_READY && !waits) return STAMP_AHEAD;
+    return result == CUDA_SUCCESS ? STAMP_PASSED : STAMP_LOST;
 }
 
 void backend_marker_await(Call *call, int device, void *marker) {

@@ -1,4 +1,5 @@
 // Building, loading and launching libaf's own kernels on CUDA.
+#include "backend/common/diagnostics/profile.h"
 #include "backend/cuda/compiler.h"
 
 const char driver_prelude[] = "backend/cuda/prelude.h";
@@ -47,6 +48,7 @@ void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments)
     if (!REQUIRE(call, groups <= INT32_MAX, AF_ERR_SIZE,
                  "the work needs %lld blocks, more than CUDA launches", groups))
         return;
+    profile_work_begins(call);
     CUresult result = enqueue(device, kernel, groups, arguments);
     // The driver takes memory for the threads' stacks.
     if (result == CUDA_ERROR_OUT_OF_MEMORY && cuda_relieve(call)) {

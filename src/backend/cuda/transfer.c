@@ -1,6 +1,7 @@
 // Copying to, from, within and between CUDA's devices.
 #include <string.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/cuda/device.h"
 #include "backend/interface/services.h"
 #include "base/lock.h"
@@ -17,6 +18,7 @@ typedef struct {
 static Staging stagings[MAX_DEVICES];
 
 void backend_start_write(Call *call, void *block, size_t offset, const void *source, size_t bytes) {
+    PROFILE_BYTES(TRANSFER_UP, bytes);
     const CudaDevice *device = cuda_device(call, call->device);
     if (device) {
         CUDA(call, cuMemcpyHtoDAsync, cuda_address(block, offset), source, bytes, device->stream);
@@ -52,6 +54,7 @@ static bool is_ordinary(const void *host) {
 
 // The driver may read even ordinary memory as late as the copy's turn in the stream.
 void backend_write(Call *call, void *block, size_t offset, const void *source, size_t bytes) {
+    PROFILE_BYTES(TRANSFER_UP, bytes);
     if (!cuda_device(call, call->device)) return;
     bool stages = bytes <= LARGEST_STAGED && is_ordinary(source);
     if (stages && write_staged(call, block, offset, source, bytes)) return;
@@ -60,6 +63,7 @@ void backend_write(Call *call, void *block, size_t offset, const void *source, s
 }
 
 void backend_start_read(Call *call, void *destination, void *block, size_t offset, size_t bytes) {
+    PROFILE_BYTES(TRANSFER_DOWN, bytes);
     const CudaDevice *device = cuda_device(call, call->device);
     if (device) {
         CUDA(call, cuMemcpyDtoHAsync, destination, cuda_address(block, offset), bytes,
@@ -68,6 +72,7 @@ void backend_start_read(Call *call, void *destination, void *block, size_t offse
 }
 
 void backend_read(Call *call, void *destination, void *block, size_t offset, size_t bytes) {
+    PROFILE_BLOCKING(call, TRANSFER_DOWN, bytes);
     backend_start_read(call, destination, block, offset, bytes);
     if (!call->error) backend_synchronize(call, call->device);
 }

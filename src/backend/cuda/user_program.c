@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/cuda/compiler.h"
 #include "backend/interface/services.h"
 
@@ -94,6 +95,7 @@ void backend_program_launch(Call *call, void *program, const UserLaunch *launch)
         fits = fits && grid[d] <= INT32_MAX && group[d] <= INT32_MAX;
     }
     if (call->error) return;
+    profile_work_begins(call);
     result = fits ? enqueue(device, kernel, grid, group, shared, values) : CUDA_ERROR_INVALID_VALUE;
     if (result == CUDA_ERROR_OUT_OF_MEMORY && cuda_relieve(call)) {
         result = enqueue(device, kernel, grid, group, shared, values);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/gpu/disk_cache.h"
 #include "backend/gpu/embedded.h"
 #include "base/environment.h"
@@ -83,6 +84,7 @@ static void trace_source(const char *name, const char *source) {
 }
 
 static void *build(Call *call, Emitter *emit, const void *context) {
+    PROFILE_BYTES(COMPILE_KERNEL, 0);
     Text source = whole_source(call->device, emit, context);
     void *kernel = NULL;
     if (call_allocated(call, source.failed ? NULL : source.data)) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/host/pool.h"
 #include "backend/opencl/opencl.h"
@@ -194,7 +195,8 @@ static void open_queue(Call *call, OpenclDevice *device) {
     cl_int status;
     device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
     if (!opencl_check(call, status, "clCreateContext")) return;
-    device->queue = clCreateCommandQueue(device->context, device->id, 0, &status);
+    cl_command_queue_properties properties = is_profiling() ? CL_QUEUE_PROFILING_ENABLE : 0;
+    device->queue = clCreateCommandQueue(device->context, device->id, properties, &status);
     if (opencl_check(call, status, "clCreateCommandQueue")) atomic_store(&device->opened, true);
     else clReleaseContext(device->context);
 }
@@ -269,6 +271,7 @@ void opencl_remove_device(int device) {
 }
 
 void backend_synchronize(Call *call, int device) {
+    PROFILE_BYTES(WAIT_DEVICE, 0);
     const OpenclDevice *self = opencl_device(call, device);
     if (self) OPENCL(call, clFinish, self->queue);
 }
@@ -302,6 +305,7 @@ static void finish_when_thread_ends(void) {
 _Thread_local bool opencl_has_new_kernel;
 
 void opencl_queued(Call *call, OpenclDevice *device) {
+    profile_work_ends();
     // For an exit from any other thread. Handlers run last to first, so this one goes in again
     // whenever the compiler may have added its own. A queue that the user knows may be held up by
     // an event of theirs, and is not waited for.

@@ -10,6 +10,7 @@ const FftAbilities backend_fft_abilities = {.real = false, .scaling = false};
 
 #include <stdio.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "base/c_locale.h"
 
 // VkFFT would print a failed kernel, and change the whole process's locale while it writes one.
@@ -96,6 +97,7 @@ void backend_fft(Call *call, const FftShape *shape, Buffer *in, Buffer *out, dou
     if (!plan) return;
     const Buffer *workspace =
         needs_workspace(plan, shape) ? buffer_workspace(call, plan->workspace_bytes) : out;
+    profile_work_begins(call);
     if (workspace && in != out) backend_copy(call, out->memory, 0, in->memory, 0, plan->data_bytes);
     if (call->error) return;
     plan->data = out->memory;

@@ -4,6 +4,7 @@
 #include <clblast_c.h>
 #include <string.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/runtime/plain_gemm.h"
 #include "base/type.h"
 
@@ -127,6 +128,7 @@ void backend_gemm(Call *call, const Gemm *gemm) {
     }
     OpenclDevice *device = opencl_device(call, call->device);
     if (!device) return;
+    profile_work_begins(call);
     for (dim_t i = 0; i < count && !call->error; i += most) {
         if (most > 1) multiply_many(call, gemm, i, (size_t)MINIMUM(count - i, most), device);
         else multiply_one(call, gemm, i % gemm->batches[0], i / gemm->batches[0], device);

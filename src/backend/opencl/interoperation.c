@@ -6,8 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/runtime/session.h"
 #include "backend/interface/services.h"
+#include "backend/interface/stamps.h"
 
 long long backend_attribute(Call *call, afx_attribute attribute) {
     const OpenclDevice *device = opencl_device_at(call->device);
@@ -52,6 +54,7 @@ void backend_marker_free(int device, void *marker) {
 }
 
 void backend_marker_block(Call *call, void *marker) {
+    PROFILE_BYTES(WAIT_DEVICE, 0);
     if (opencl_is_forked()) opencl_device(call, call->device); // for its explanation
     else OPENCL(call, clWaitForEvents, 1, &(cl_event){marker});
 }
@@ -59,6 +62,30 @@ void backend_marker_block(Call *call, void *marker) {
 // A queue is in order already, and cannot wait for an event of another context.
 void backend_marker_await(Call *call, int device, void *marker) {
     if (device != call->device) backend_marker_block(call, marker);
+}
+
+// Stamps
+
+void *backend_stamp(int device) {
+    cl_command_queue queue = opencl_device_at(device)->queue;
+    cl_event event = NULL;
+    return clEnqueueMarkerWithWaitList(queue, 0, NULL, &event) == CL_SUCCESS ? event : NULL;
+}
+
+static bool read_time(cl_event event, cl_ulong *time) {
+    return !clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof *time, time, NULL);
+}
+
+StampState backend_stamps_apart(int device, void *earlier, void *later, bool waits,
+                                int64_t *nanoseconds) {
+    cl_int status = -1;
+    cl_ulong start, end;
+    if (waits) clWaitForEvents(1, &(cl_event){later});
+    clGetEventInfo(later, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    if (status > CL_COMPLETE && !waits) return STAMP_AHEAD;
+    if (!read_time(earlier, &start) || !read_time(later, &end)) return STAMP_LOST;
+    *nanoseconds = (int64_t)(end - start);
+    return STAMP_PASSED;
 }
 
 // The afcl_ functions

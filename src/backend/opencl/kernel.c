@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/opencl/opencl.h"
 #include "base/environment.h"
 #include "base/output.h"
@@ -96,6 +97,7 @@ static void explain_group_limit(Call *call, const OpenclDevice *device, cl_kerne
 void driver_launch(Call *call, void *kernel, dim_t groups, Arguments *arguments) {
     OpenclDevice *device = opencl_device(call, call->device);
     if (!device) return;
+    profile_work_begins(call);
     cl_int status = enqueue(device, kernel, groups, arguments);
     // Drivers allocate a buffer only when it is first used.
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && memory_relieve(call->device)) {

@@ -3,6 +3,7 @@
 
 #include <clblast_c.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/host/lapack.h"
 
 static CLBlastStatusCode solve_one(const LapackJob *job, dim_t matrix, cl_command_queue queue) {
@@ -34,6 +35,7 @@ static void solve_triangular(Call *call, const LapackJob *job) {
     size_t bytes = array_bytes(job->b) / (size_t)matrix_count(job->b);
     const Buffer *saved = buffer_workspace(call, bytes);
     void *b = job->b->layout.buffer->memory;
+    profile_work_begins(call);
     for (dim_t i = 0; i < matrix_count(job->a) && !call->error; i++) {
         backend_copy(call, saved->memory, 0, b, matrix_offset(job->b, i), bytes);
         CLBlastStatusCode status = solve_locked(job, i, device);

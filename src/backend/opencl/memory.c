@@ -1,4 +1,5 @@
 // OpenCL's buffers.
+#include "backend/common/diagnostics/profile.h"
 #include "backend/interface/services.h"
 #include "backend/opencl/opencl.h"
 #include "base/pointer_map.h"
@@ -115,18 +116,22 @@ void backend_free_adopted(int device, void *block) {
     } while (0)
 
 void backend_write(Call *call, void *block, size_t offset, const void *source, size_t bytes) {
+    PROFILE_BLOCKING(call, TRANSFER_UP, bytes);
     ENQUEUE(call, clEnqueueWriteBuffer, block, CL_TRUE, offset, bytes, source);
 }
 
 void backend_start_write(Call *call, void *block, size_t offset, const void *source, size_t bytes) {
+    PROFILE_BYTES(TRANSFER_UP, bytes);
     ENQUEUE(call, clEnqueueWriteBuffer, block, CL_FALSE, offset, bytes, source);
 }
 
 void backend_read(Call *call, void *destination, void *block, size_t offset, size_t bytes) {
+    PROFILE_BLOCKING(call, TRANSFER_DOWN, bytes);
     ENQUEUE(call, clEnqueueReadBuffer, block, CL_TRUE, offset, bytes, destination);
 }
 
 void backend_start_read(Call *call, void *destination, void *block, size_t offset, size_t bytes) {
+    PROFILE_BYTES(TRANSFER_DOWN, bytes);
     ENQUEUE(call, clEnqueueReadBuffer, block, CL_FALSE, offset, bytes, destination);
 }
 

@@ -1,6 +1,7 @@
 // Users' kernels on OpenCL.
 #include <stdlib.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/interface/services.h"
 #include "backend/opencl/opencl.h"
 
@@ -89,6 +90,7 @@ void backend_program_launch(Call *call, void *program, const UserLaunch *launch)
     check_shared_memory(call, launch);
     for (int i = 0; i < launch->count && !call->error; i++) set_argument(call, kernel, launch, i);
     if (!call->error) {
+        profile_work_begins(call);
         status = enqueue(device, kernel, launch);
         if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && memory_relieve(call->device)) {
             clFinish(device->queue);

@@ -20,6 +20,7 @@ struct CUstream_st {
 struct CUevent_st {
     Device *device;
     unsigned long count; // of the device's work that comes before it
+    bool is_timed;
     int polls;
 };
 
@@ -130,6 +131,7 @@ CUresult cuEventCreate(CUevent *event, unsigned flags) {
     ENTER(NEEDS_CONTEXT);
     *event = calloc(1, sizeof **event);
     (*event)->device = current;
+    (*event)->is_timed = !(flags & CU_EVENT_DISABLE_TIMING);
     return CUDA_SUCCESS;
 }
 
@@ -143,7 +145,7 @@ CUresult cuEventDestroy(CUevent event) {
 CUresult cuEventRecord(CUevent event, CUstream stream) {
     ENTER(NEEDS_CONTEXT);
     DEMAND(event && event->device == current && is_current(stream), INVALID_HANDLE);
-    *event = (struct CUevent_st){current, current->queued};
+    *event = (struct CUevent_st){current, current->queued, event->is_timed};
     return CUDA_SUCCESS;
 }
 
@@ -152,6 +154,16 @@ CUresult cuEventSynchronize(CUevent event) {
     DEMAND(event, INVALID_HANDLE);
     log_wait();
     return queue_run_until(event->device, event->count);
+}
+
+// Each piece of work takes a millisecond.
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+    ENTER(NEEDS_INIT);
+    DEMAND(start && end && start->device == end->device, INVALID_HANDLE);
+    DEMAND(start->is_timed && end->is_timed, INVALID_HANDLE);
+    DEMAND(end->device->finished >= start->count && end->device->finished >= end->count, NOT_READY);
+    *milliseconds = (float)end->count - (float)start->count;
+    return CUDA_SUCCESS;
 }
 
 // Work never finishes by itself, except for a caller that would otherwise poll for ever.

@@ -337,6 +337,7 @@ static int compile_roots(Compiler *compiler, Pass *pass, Shape dims) {
     program->folds_lines = false;
     program->wrapped_inputs = program->wrapped_outputs = 0;
     pass->needed_count = 0;
+    pass->is_too_large = false;
     compiler->walk = next_number(compiler, &graph_walk);
     for (int i = 0; i < pass->root_count; i++) {
         int value = compile_root(compiler, i);
@@ -383,6 +384,7 @@ bool compile(Call *call, Pass *pass, Shape dims) {
         int fitted = compile_roots(&compiler, pass, dims);
         if (fitted == pass->root_count || pass->needed_count) break;
         if (!fitted) {
+            pass->is_too_large = true;
             need(&compiler, compiler.largest ? compiler.largest : pass->roots[0]);
             break;
         }

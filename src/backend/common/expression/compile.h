@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     Purpose purpose;
     bool may_overwrite; // for TO_STORE: see overwrite.h
+    bool is_too_large;  // for one program, which is why something is needed
     int root_count, needed_count;
     Array *roots[MAX_OUTPUTS];
     Array *needed[MAX_OUTPUTS];

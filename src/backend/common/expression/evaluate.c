@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/common/array/handles.h"
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/expression/compile.h"
 #include "backend/common/expression/deferred.h"
 #include "backend/common/expression/expression.h"
@@ -11,12 +12,21 @@
 
 static void store_all(Call *call, Pass *pass, Array *const *arrays, int count);
 
+static Cause cause_of_need(const Pass *pass) {
+    const Array *first = pass->needed[0];
+    if (array_is_stored(first)) return CAUSE_NONE;
+    if (array_operation(first) == OP_REDUCE) return CUT_REDUCTION;
+    return pass->is_too_large ? CUT_SIZE : CUT_REPEATED;
+}
+
 // Stores what a pass that did not compile has asked for. One Pass serves the whole recursion, to
 // spare the stack.
 static void store_needed(Call *call, Pass *pass) {
     size_t bytes = (size_t)pass->needed_count * sizeof(Array *);
     Array **needed = call_scratch(call, bytes);
-    if (needed) store_all(call, pass, memcpy(needed, pass->needed, bytes), pass->needed_count);
+    if (!needed) return;
+    PROFILE_COST(cause_of_need(pass), pass->needed[0]);
+    store_all(call, pass, memcpy(needed, pass->needed, bytes), pass->needed_count);
 }
 
 static void run(Call *call, Program *program) {
@@ -27,6 +37,7 @@ static void run(Call *call, Program *program) {
 
 // Runs a reduction along `dim` whose results have been set, in the order in which the inputs lie.
 static void run_reduction(Call *call, Program *program, Reduction *reduction, int dim) {
+    PROFILE_KERNEL(program, reduction, dim);
     Shape dims = dim == EVERY_DIM ? shape_column(1) : shape_with(program->dims, dim, 1);
     int order[AF_MAX_DIMS], count = program->result_count;
     Shape strides = shape_strides(dims);
@@ -81,6 +92,7 @@ static void store(Call *call, Pass *pass) {
         program->outputs[r] = (Layout){buffers[r], 0, shape_strides(dims)};
     }
     if (!call->error && pass->purpose == TO_STORE) {
+        PROFILE_KERNEL(program, NULL, 0);
         run(call, program);
     } else if (!call->error) {
         Reduction reduction;
@@ -171,6 +183,7 @@ static void store_with_peers(Call *call, Array *array) {
 
 Array *evaluate(Call *call, Array *array) {
     if (!call->error && !array_is_stored(array)) {
+        PROFILE_COST(profile_cause_of_storing(array), array);
         deferred_before_allocating(call, array_bytes(array), &array, 1);
         if (UNLIKELY(may_have_peers(array))) store_with_peers(call, array);
         store_together(call, &array, 1);
@@ -213,6 +226,7 @@ void evaluate_into(Call *call, Layout to, Shape dims, Array *source) {
     Pass pass;
     Program *program = &pass.program;
     if (compile_consumed(call, &pass, TO_WRITE, source, dims)) {
+        PROFILE_KERNEL(program, NULL, 0);
         // A plain copy needs only one variant for each size of element.
         if (program->length == 1 && program->code[0].op != OP_POSITION)
             program->code[0].type = (uint8_t)type_mover(source->type);

@@ -2,6 +2,7 @@
 #include "backend/common/expression/expression.h"
 
 #include "backend/common/array/handles.h"
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/expression/deferred.h"
 #include "backend/common/expression/graph.h"
 #include "backend/common/memory/budget.h"
@@ -43,8 +44,8 @@ Array *expression_position(Call *call, Shape dims, Shape factors) {
 
 // The bounds add up the inputs' own, so they count shared parts twice, and parts that have been
 // stored since. Only when one of them passes its limit is the graph measured. It may keep `spare`
-// more arrays of its own size alive.
-static bool has_outgrown(const Call *call, Array *array, int spare) {
+// more arrays of its own size alive. Gives the limit that it has passed, if any.
+static Cause outgrowth(const Call *call, Array *array, int spare) {
     bool automatic = !thread_session.manual_evaluation;
     int most_depth = automatic ? MINIMUM(expression_depth_limit(), MAX_DEPTH) : MAX_DEPTH;
     size_t widest = (size_t)array_elements(array) * (size_t)MAXIMUM(type_size(array->type), 4);
@@ -52,12 +53,18 @@ static bool has_outgrown(const Call *call, Array *array, int spare) {
     size_t allowance = tight ? widest + widest / 2 : (size_t)(HOARD_FACTOR + spare) * widest;
     allowance = MAXIMUM(allowance, HOARD_FLOOR);
     if (array->depth < most_depth && array->nodes <= MAX_NODES && array->input_bytes <= allowance)
-        return false;
+        return CAUSE_NONE;
     GraphSize size = graph_measure(array);
     if (size.nodes <= MAX_NODES / 2) array->nodes = size.nodes;
     array->depth = size.depth;
-    return size.depth >= most_depth || size.nodes > MAX_NODES / 2 ||
-           (automatic && size.hoarded_bytes > allowance);
+    if (size.depth >= most_depth) return CUT_DEPTH;
+    if (size.nodes > MAX_NODES / 2) return CUT_SIZE;
+    return automatic && size.hoarded_bytes > allowance ? CUT_MEMORY : CAUSE_NONE;
+}
+
+static Array *cut(Call *call, Array *array, Cause cause) {
+    PROFILE_COST(cause, array);
+    return evaluate(call, array);
 }
 
 // Evaluates as much as keeps a new array's graph within bounds. Where a loop carries several
@@ -65,19 +72,21 @@ static bool has_outgrown(const Call *call, Array *array, int spare) {
 // they are stored together.
 static Array *bounded(Call *call, Array *array) {
     if (!thread_session.manual_evaluation && memory_under_pressure(array->input_bytes))
-        return evaluate(call, array);
-    if (!has_outgrown(call, array, 0)) return array;
+        return cut(call, array, CUT_MEMORY);
+    Cause cause = outgrowth(call, array, 0);
+    if (!cause) return array;
     int mark = call_mark(call);
     Array **state = NULL;
     int count = array_elements(array) < FEWEST_CARRIED ? 0 : arrays_near(call, array, &state);
     if (count) count = graph_find_state(array, MAXIMUM(array->depth / 2, 2), state, count);
-    bool cuts = count < 2 || has_outgrown(call, array, count - 1);
+    bool cuts = count < 2 || outgrowth(call, array, count - 1);
     if (cuts && count > 1) {
+        PROFILE_COST(cause, array);
         evaluate_together(call, state, count);
-        cuts = has_outgrown(call, array, 0);
+        cuts = outgrowth(call, array, 0);
     }
     call_unwind(call, mark);
-    return cuts || call->error ? evaluate(call, array) : array;
+    return cuts || call->error ? cut(call, array, cause) : array;
 }
 
 // Gives whether the array must not stay pending.
@@ -104,7 +113,7 @@ Array *expression_operation(Call *call, Operation op, af_dtype type, Shape dims,
                             Array *c) {
     Array *array = array_make(call, type, dims, op);
     if (array_is_stored(array)) return array;
-    return connect(array, a, b, c) ? evaluate(call, array) : bounded(call, array);
+    return connect(array, a, b, c) ? cut(call, array, CUT_EXPOSED) : bounded(call, array);
 }
 
 Array *expression_remap(Call *call, Shape dims, Array *a, IndexMap map) {
@@ -112,7 +121,7 @@ Array *expression_remap(Call *call, Shape dims, Array *a, IndexMap map) {
     if (array_is_stored(array)) return array;
     array->map = map;
     array->remaps = true;
-    return connect(array, a, NULL, NULL) ? evaluate(call, array) : bounded(call, array);
+    return connect(array, a, NULL, NULL) ? cut(call, array, CUT_EXPOSED) : bounded(call, array);
 }
 
 Array *expression_reduction(Call *call, Reducer reducer, af_dtype type, Array *a, int dim) {

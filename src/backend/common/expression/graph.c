@@ -257,3 +257,16 @@ int graph_find_peers(Array *root, Array **held, int count) {
     graph_release();
     return found;
 }
+
+static void visit_below(const Array *array, Visitor *visit, void *context) {
+    if (!visit(array, context) || (array_is_stored(array) && !array_is_sparse(array))) return;
+    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++)
+        visit_below(array->inputs[i], visit, context);
+}
+
+void graph_visit(Array *root, Visitor *visit, void *context) {
+    graph_acquire();
+    graph_cover(root);
+    visit_below(root, visit, context);
+    graph_release();
+}

@@ -32,6 +32,11 @@ bool graph_is_shared(Array *root);
 // can share its pass. Moves them to the front of `held`, and gives their number.
 int graph_find_peers(Array *root, Array **held, int count);
 
+// Shows the root, and the arrays below each one for which `visit` gives true, the parts of a sparse
+// array among them. `visit` runs under the lock, and must itself skip those that it has seen.
+typedef bool Visitor(const Array *array, void *context);
+void graph_visit(Array *root, Visitor *visit, void *context);
+
 // The rest are in ownership.c. The caller holds each root.
 
 // Finds the roots that keep a hoard between them: see deferred.h. Moves them to the front, and

@@ -5,6 +5,7 @@
 
 #include "backend/common/expression/deferred.h"
 #include "backend/common/runtime/float_mode.h"
+#include "backend/common/runtime/observe.h"
 #include "backend/common/runtime/session.h"
 #include "base/message.h"
 
@@ -21,11 +22,23 @@ static void restore_float_mode(void *mode) { float_mode_set((FloatMode)mode); }
         (call).temporaries[(call).count++] = (Temporary){(void *)mode, restore_float_mode};        \
     }
 
+// An observer's temporary comes next, and so sees all the others released.
+#define OBSERVE(call)                                                                              \
+    if (UNLIKELY(atomic_load_explicit(&calls_are_observed, memory_order_relaxed)) &&               \
+        observe_call((call).name)) {                                                               \
+        (call).temporaries[(call).count++] = (Temporary){NULL, observe_call_end};                  \
+    }
+
 Call call_begin(const char *name) {
     Call call;
     START(call, name);
     const Session *session = &thread_session;
-    call.error = UNLIKELY(!session->ready) ? session_start(name) : AF_SUCCESS;
+    OBSERVE(call);
+    call.error = AF_SUCCESS;
+    if (UNLIKELY(!session->ready)) {
+        call.error = session_start(name);
+        OBSERVE(call); // the environment may only now have been read
+    }
     call.device = session->device;
     return call;
 }
@@ -41,6 +54,7 @@ Call call_begin_passive(const char *name) {
     START(call, name);
     call.error = AF_SUCCESS;
     call.device = 0;
+    OBSERVE(call);
     return call;
 }
 
@@ -54,6 +68,12 @@ void call_unwind(Call *call, int mark) {
         Temporary *temporary = temporary_at(call, --call->count);
         temporary->release(temporary->object);
     }
+}
+
+void call_start_afresh(Call *call) {
+    int mark = call->count && call->temporaries[0].release == restore_float_mode;
+    mark += call->count > mark && call->temporaries[mark].release == observe_call_end;
+    call_unwind(call, mark);
 }
 
 af_err call_end(Call *call) {

@@ -2,6 +2,7 @@
 // plans are made and destroyed outside the lock.
 #include <stdlib.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/common/runtime/fft_plans.h"
 #include "base/lock.h"
 
@@ -74,6 +75,7 @@ void *fft_plan_borrow(Call *call, const FftShape *shape) {
     if (call->error) return NULL;
     Entry *entry = take(call->device, shape);
     if (!entry) {
+        PROFILE_BYTES(COMPILE_PLAN, 0);
         entry = call_allocated(call, malloc(sizeof *entry));
         void *plan = entry ? backend_fft_plan(call, shape) : NULL;
         if (!plan) {

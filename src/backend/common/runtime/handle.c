@@ -322,6 +322,7 @@ void handle_leave_uncounted(HandleTable *table, const void *handle) {
         counted[found.shard].count--;
     }
     lock_release(found.lock);
+    observe_lent(handle);
 }
 
 typedef enum { GOES_ALONE, GOES_WITH_TWINS, STAYS_IN_FAMILY } Parting;

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <time.h>
 
+#include "backend/common/diagnostics/profile.h"
 #include "backend/cpu/native/x86/compile.h"
 #include "base/environment.h"
 #include "base/output.h"
@@ -164,6 +165,7 @@ static void trace(const Routine *routine, const NativeCode *code, const Image *i
 }
 
 static NativeCode *compile(const Routine *routine, const Part parts[PARTS], uint64_t hash) {
+    PROFILE_BYTES(COMPILE_KERNEL, 0);
     size_t key_bytes = 0;
     for (int p = 0; p < PARTS; p++) key_bytes += parts[p].bytes;
     NativeCode *code = malloc(sizeof *code + key_bytes);

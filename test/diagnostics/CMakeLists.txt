@@ -1,0 +1,37 @@
+# The leak report and the profiler, on programs with planted faults.
+find_program(PYTHON python3)
+if(NOT PYTHON OR NOT TARGET afcpu)
+    return()
+endif()
+
+find_package(Threads)
+
+# planted(name source library option...)
+function(planted name source library)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ArrayFire::${library} Threads::Threads)
+    target_compile_options(${name} PRIVATE ${ARGN})
+endfunction()
+
+planted(planted_leaks leaks.c af -O1 -g)
+planted(planted_leaks_direct leaks.c afcpu -O0 -g0)
+planted(planted_leaks_stripped leaks.c af -O0 -g0)
+target_link_options(planted_leaks_stripped PRIVATE -s)
+planted(planted_costs costs.c af -O0 -g)
+
+set(run ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/reports.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+af_test(diagnostics.cpu COMMAND ${run} Leaks Profile ENVIRONMENT AF_BACKEND=cpu)
+if(TARGET afopencl AND NOT AF_SANITIZE)
+    af_test(diagnostics.opencl COMMAND ${run} Device ENVIRONMENT AF_BACKEND=opencl)
+endif()
+if(emulated)
+    af_test(diagnostics.cuda.emulated COMMAND ${run} Device ENVIRONMENT ${emulated})
+endif()
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    planted(planted_leaks_cxx leaks.cpp af -O0 -g1)
+    af_test(diagnostics.cxx COMMAND ${run} Cxx ENVIRONMENT AF_BACKEND=cpu)
+endif()

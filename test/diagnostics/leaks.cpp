@@ -1,0 +1,13 @@
+// For reports.py: leaks through the C++ API and the standard library.
+#include <arrayfire.h>
+
+namespace model {
+std::vector<af::array> *history = new std::vector<af::array>;
+
+void remember(const af::array &state) {
+    history->push_back(af::exp(state) * 2); // product
+    history->push_back(state);              // copy
+}
+} // namespace model
+
+int main() { model::remember(af::randu(37, 41)); }
