@@ -8,7 +8,7 @@
 #include "backend/common/expression/graph.h"
 #include "base/pointer_map.h"
 
-enum { HANDLE_BYTES = 48 }; // about the size of a slot
+enum { HANDLE_BYTES = 64 }; // the size of a slot
 
 // A buffer counts for an array that fills it, or else for a view, or else for an expression.
 typedef enum { RANK_OWNER, RANK_VIEW, RANK_PENDING, RANKS } Rank;

@@ -140,11 +140,13 @@ static void append_handles(Text *text, const Holdings *holdings) {
         const Group *group = holdings->groups.all[i];
         const Origin *origin = group->place->origin;
         if (!origin->table) continue;
-        const char *noun = origin->table->noun, *space = strchr(noun, ' '); // after its article
-        text_append(text,
-                    "%s\n  {\"kind\": \"%s\", \"count\": %zu, \"bytes\": %zu, \"host_bytes\": %zu",
-                    separator, space ? space + 1 : noun, group->total.count, group->total.bytes,
-                    group->total.host_bytes);
+        // The noun, without its article or the functions that make it.
+        const char *kind = strchrnul(origin->table->noun, ' '), *end = strstr(kind, " from ");
+        kind += *kind != '\0';
+        text_append(
+            text, "%s\n  {\"kind\": \"%.*s\", \"count\": %zu, \"bytes\": %zu, \"host_bytes\": %zu",
+            separator, end ? (int)(end - kind) : -1, kind, group->total.count, group->total.bytes,
+            group->total.host_bytes);
         if (group->state) json_member(text, ", ", "state", group->state);
         json_member(text, ", ", "call", origin->function);
         append_origin(text, group);

@@ -46,11 +46,11 @@ MemoryCensus memory_census(Call *call) {
     Text figures = {0};
     size_t count = 0, name_bytes = 0;
     lock_acquire(&ledger.lock);
-    append_devices(&figures);
     EACH_LIVE_BUFFER (buffer) {
         count++;
         if (buffer->scope) name_bytes += strlen(buffer->scope) + 1;
     }
+    append_devices(&figures);
     BufferFacts *buffers = call_scratch(call, count * sizeof *buffers), *facts = buffers;
     char *names = call_scratch(call, name_bytes);
     EACH_LIVE_BUFFER (buffer) {
@@ -70,7 +70,8 @@ MemoryCensus memory_census(Call *call) {
     lock_release(&ledger.lock);
     call_own(call, figures.data, free);
     call_allocated(call, figures.failed ? NULL : figures.data);
-    return call->error ? (MemoryCensus){0} : (MemoryCensus){figures.data, buffers, count};
+    return call->error ? (MemoryCensus){0}
+                       : (MemoryCensus){figures.data, buffers, (size_t)(facts - buffers)};
 }
 
 static void append_row(Text *text, const Buffer *buffer) {
