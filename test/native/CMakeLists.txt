@@ -10,7 +10,7 @@ foreach(isa ${AF_ISAS})
 endforeach()
 
 find_package(zydis CONFIG)
-add_executable(native_code cache.c results.c routines.c ${objects})
+add_executable(native_code cache.c no_profiler.c results.c routines.c ${objects})
 target_include_directories(native_code PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(native_code PRIVATE -O1)
 target_link_libraries(native_code PRIVATE
