@@ -3,12 +3,14 @@
 
 #include <errno.h>
 #include <linux/membarrier.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-// So many atomic exchanges cost more than the barrier that ends a bias.
-enum { STREAK_FOR_BIAS = 4096 };
+// So many atomic exchanges cost more than the barrier that ends a bias, and than registering for
+// barriers, which takes 10 ms or more in a process that has several threads.
+enum { STREAK_FOR_BIAS = 1 << 12, STREAK_FOR_REGISTERING = 1 << 21 };
 
 _Thread_local int thread_shard = -1;
 ShardLock shard_locks[SHARDS][SHARD_PARTS];
@@ -16,7 +18,8 @@ ShardLock shard_locks[SHARDS][SHARD_PARTS];
 static _Atomic(Shards) taken = 1 << COMMON_SHARD;
 static atomic_int count = COMMON_SHARD + 1;
 static pthread_key_t end_key;
-static bool has_end_key, has_barrier;
+static bool has_end_key;
+static atomic_bool has_barrier;
 static atomic_int forks; // under way
 
 int shard_count(void) { return count; }
@@ -46,12 +49,16 @@ int shard_claim(void) {
     return thread_shard;
 }
 
+static bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
+
 Lock *shard_acquire_unbiased(int mine, ShardPart part) {
     ShardLock *lock = &shard_locks[mine][part];
     lock_release(&lock->inside);
     lock_acquire(&lock->plain);
-    if (lock->streak < STREAK_FOR_BIAS) lock->streak++;
-    else if (mine != COMMON_SHARD && has_barrier && !forks) lock->is_biased = true;
+    if (mine == COMMON_SHARD) return &lock->plain;
+    if (lock->streak < STREAK_FOR_REGISTERING && ++lock->streak == STREAK_FOR_REGISTERING)
+        has_barrier = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+    if (lock->streak >= STREAK_FOR_BIAS && has_barrier && !forks) lock->is_biased = true;
     return &lock->plain;
 }
 
@@ -64,7 +71,7 @@ Lock *shard_visit(int shard, ShardPart part) {
     if (lock->is_biased) {
         lock->is_biased = false;
         // A sandbox that the process has entered since may refuse. No store is delayed for so long.
-        if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0)) {
+        if (!membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) {
             struct timespec rest = {0, 10000000};
             TEMP_FAILURE_RETRY(nanosleep(&rest, &rest));
         }
@@ -93,6 +100,9 @@ static void in_child(void) {
 
 // This runs after lock.c's constructor, and so before_fork runs before its handler.
 __attribute__((constructor)) static void prepare_shards(void) {
-    has_barrier = !syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+    struct stat tasks; // a folder with two links, and one for each thread
+    if (stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == 3)
+        membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+    has_barrier = membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED); // libaf may have registered earlier
     pthread_atfork(before_fork, in_parent, in_child);
 }

@@ -223,7 +223,8 @@ static void count_each_kind(void) {
 static atomic_bool has_forked;
 
 static void *fork_or_call(void *number) {
-    af_array ones = shelves[(size_t)number] = filled(1);
+    af_array ones = filled(1);
+    atomic_store(&shelves[(size_t)number], ones);
     meet();
     while (number && !has_forked) add_once(ones);
     for (int i = 0; !number && i < 20; i++) {
