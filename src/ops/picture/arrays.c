@@ -57,12 +57,18 @@ void picture_read_file(Coding *coding, const char *filename) {
           "cannot read %s: %s", coding->name, strerror(errno));
 }
 
+// A view, in which a row has its pixels' channels side by side.
+static Array *upload_rows(Call *call, Picture picture) {
+    Shape dims = shape_of(picture.channels * picture.width, picture.height, 1, 1);
+    return permute(call, upload(call, picture.type, dims, picture.pixels),
+                   (const int[]){1, 0, 2, 3});
+}
+
 // A view. It releases what the call has held since the mark, which may be the pixels.
 static Array *upload_picture(Call *call, Picture picture, int mark) {
-    Shape rows = shape_of(picture.channels * picture.width, picture.height, 1, 1);
-    Array *a = upload(call, picture.type, rows, picture.pixels);
+    Array *a = upload_rows(call, picture);
     array_unwind(call, mark, &a, 1);
-    a = transpose(call, a);
+    a = contiguous(call, a);
     array_unwind(call, mark, &a, 1);
     a = reshape(call, a, shape_of(picture.height, picture.channels, picture.width, 1));
     return permute(call, a, (const int[]){0, 2, 1, 3});
@@ -88,7 +94,8 @@ static void stack_page(Coding *coding) {
     Call *call = coding->call;
     Stack *stack = coding->taker;
     int mark = call_mark(call);
-    Array *page = upload_picture(call, coding->picture, mark);
+    Array *page = coding->picture.channels == 1 ? upload_rows(call, coding->picture)
+                                                : upload_picture(call, coding->picture, mark);
     if (coding->wants_pages && !coding->picture.extras) page = grey_and_alpha_to_rgba(call, page);
     Shape dims = shape_with(page->dims, 3, coding->pages);
     Array *array = stack->array ? stack->array : array_allocate(call, page->type, dims);
