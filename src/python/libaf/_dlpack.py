@@ -140,11 +140,11 @@ class _Export:
         is_versioned = max_version is not None and max_version[0] >= _VERSION[0]
         how = _COPY if copy else _SHARED
         if dl_device is not None and tuple(dl_device) != (own := self.__dlpack_device__()):
-            if tuple(dl_device) != _HOST or copy is False or not is_versioned:
-                raise BufferError(
-                    f"the array is on DLPack's device {own}, not {tuple(dl_device)}; it can only "
-                    f"be copied to the host, {_HOST}, with a max_version of {_VERSION} or more"
-                )
+            place = f"the array is on DLPack's device {own}, not {tuple(dl_device)}"
+            if copy is False:
+                raise BufferError(f"{place}, and copy is False")
+            if tuple(dl_device) != _HOST or not is_versioned:
+                raise BufferError(f"{place}; it can be copied only to the host, and by DLPack 1")
             how = _HOST_COPY
         address = ctypes.c_void_p()
         out = ctypes.byref(address)
