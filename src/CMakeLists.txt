@@ -15,7 +15,7 @@ if(AF_BUILD_OPENCL OR AF_BUILD_CUDA)
     target_sources(af_gpu PRIVATE ${embedded_source})
 endif()
 
-if(AF_BUILD_CPU OR AF_BUILD_OPENCL)
+if(AF_BUILD_CPU OR AF_BUILD_OPENCL OR AF_BUILD_CUDA)
     add_subdirectory(backend/host)
 endif()
 

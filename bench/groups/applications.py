@@ -109,6 +109,7 @@ def series(name: str) -> Function:
 # The count, mean and greatest value for each key
 
 ROWS, KEYS = 1_000_003, 5000
+BINARY_ADD, BINARY_MAX = 0, 3
 
 
 def table() -> Inputs:
@@ -116,11 +117,11 @@ def table() -> Inputs:
 
 
 def group_by(keys: Any, values: Any) -> Any:
-    keys, values = af.call_many("sort_by_key", 2, keys, values, 0, True)
-    ones = af.call("constant", 1.0, (ROWS,), F32)
-    counts = af.call_many("count_by_key", 2, keys, ones, 0)[1]
-    sums = af.call_many("sum_by_key", 2, keys, values, 0)[1]
-    return counts, sums / counts, af.call_many("max_by_key", 2, keys, values, 0)[1]
+    def by_key(start: float, terms: Any, op: int) -> Any:
+        return af.call("afx_scatter", af.call("constant", start, (KEYS,), F32), keys, terms, 0, op)
+
+    counts = by_key(0.0, values.like(1), BINARY_ADD)
+    return counts, by_key(0.0, values, BINARY_ADD) / counts, by_key(-math.inf, values, BINARY_MAX)
 
 
 def group_by_in_numpy(keys: Any, values: Any) -> Any:

@@ -11,6 +11,7 @@ from workload import Inputs, Workload, af, torch, uniform
 
 TARGET = 2.0
 
+AF_BINARY = {"add": 0, "max": 3}
 AF_TOPK_MAX = 2
 AF_VARIANCE_POPULATION = 2
 
@@ -129,6 +130,56 @@ def gather(name: str, shape: Shape, dtype: type, count: int) -> Workload:
     )
 
 
+def scatter(op: str, shape: Shape, dtype: type, count: int) -> Workload:
+    """Along the last dimension, into a new array."""
+
+    def inputs() -> Inputs:
+        positions = np.random.default_rng(1).integers(0, shape[0], count)
+        return [*uniform(shape, (count, *shape[1:]), dtype=dtype)(), positions]
+
+    def in_numpy(a: Any, values: Any, positions: Any) -> Any:
+        (np.add if op == "add" else np.maximum).at(a := a.copy(), positions, values)
+        return a
+
+    def in_torch(a: Any, values: Any, positions: Any) -> Any:
+        if op == "add":
+            return a.index_add(0, positions, values)
+        return a.scatter_reduce(0, positions, values, "amax")
+
+    def in_libaf(a: Any, values: Any, positions: Any) -> Any:
+        return af.call("afx_scatter", a, positions, values, len(shape) - 1, AF_BINARY[op])
+
+    calls: dict[str, Any] = {"libaf": in_libaf, "numpy": in_numpy, "torch": in_torch}
+    return Workload(f"scatter {count} by {op}, {label(shape, dtype)}", inputs, calls)
+
+
+def search(length: int, dtype: type, count: int, in_order: bool = False) -> Workload:
+    def inputs() -> Inputs:
+        table, values = uniform((length,), (count,), dtype=dtype)()
+        return [np.sort(table), np.sort(values) if in_order else values]
+
+    return Workload(
+        f"search for {count}{' in order' if in_order else ''}, {label((length,), dtype)}",
+        inputs,
+        {
+            "libaf": lambda table, values: af.call("afx_search_sorted", table, values, 0),
+            "numpy": np.searchsorted,
+            "torch": lambda table, values: torch.searchsorted(table, values),
+        },
+        tolerance=0,
+    )
+
+
+def quantiles(*q: float) -> dict[str, Any]:
+    """Of each column."""
+    fractions = (ctypes.c_double * len(q))(*q)
+    return {
+        "libaf": lambda a: af.call("afx_quantile", a, len(q), fractions, 0, 0, 0),
+        "numpy": lambda a: np.quantile(a, q, -1).T,
+        "torch": lambda a: a.quantile(torch.tensor(q, dtype=a.dtype), -1).movedim(0, -1),
+    }
+
+
 def drawn(name: str, count: int, dtype: type, draws: int = 1) -> Workload:
     """Each run has a new seed, so that it cannot profit from what the last one prepared."""
     generator = np.random.Generator(np.random.SFC64(0))  # NumPy's fastest
@@ -172,6 +223,12 @@ WORKLOADS = [
     on("unique", (1_000_003,), f32, UNIQUE, tolerance=0),
     on("median of columns", (3000, 1001), f32, MEDIAN),
     on("median of columns", (1, 4_000_001), f64, MEDIAN),
+    on("quartiles", (2_000_003,), f64, quantiles(0.25, 0.5, 0.75)),
+    on("percentiles", (1_000_003,), f32, quantiles(*np.linspace(0, 1, 101))),
+    on("95th percentile of columns", (2000, 1001), f32, quantiles(0.95)),
+    search(1000, f32, 1_000_000),
+    search(2_000_003, f64, 500_000),
+    search(100_003, f64, 1_000_000, in_order=True),
     on("top 10 of columns", (3000, 3000), f32, TOP, tolerance=0, summary=with_picked),
     on("cumulative sum of columns", (3000, 5000), f32, cumulative_sum(0)),
     on("cumulative sum", (5_000_011,), f64, cumulative_sum(0)),
@@ -182,6 +239,10 @@ WORKLOADS = [
     gather("columns", (3000, 5000), f32, 2000),
     gather("columns", (1_000_003, 3), f64, 500_000),
     gather("elements", (1_000_003,), s32, 2_000_000),
+    scatter("add", (1000,), f64, 2_000_000),
+    scatter("max", (50_000,), f32, 1_000_000),
+    scatter("add", (4_000_037,), f32, 1_000_000),
+    scatter("add", (10_007, 64), f32, 50_000),
     on("reorder", (200, 250, 300), f32, REORDER, tolerance=0),
     on("shift", (1080, 1920), u8, SHIFT, tolerance=0),
     drawn("uniform", 15_000_000, f32),

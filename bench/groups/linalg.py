@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from workload import Inputs, Lazy, Workload, af, integers, prepared, torch, uniform
+from workload import Inputs, Lazy, Workload, af, centred, integers, prepared, torch, uniform
 
 TARGET = 1.0
 
@@ -191,6 +191,23 @@ def eigh(shape: tuple[int, ...], dtype: type) -> Workload:
     )
 
 
+def eig(shape: tuple[int, ...], dtype: type) -> Workload:
+    def spectrum(library: str, inputs: Inputs, results: Inputs) -> Inputs:
+        return [np.sort(np.abs(np.squeeze(results[0])))]
+
+    return Workload(
+        title("eig", shape, dtype),
+        centred(shape, dtype=dtype),
+        {
+            "libaf": lambda a: af.call_many("afx_eig", 2, a, 0),
+            "numpy": lambda a: np.linalg.eig(a.mT),
+            "torch": lambda a: torch.linalg.eig(a.mT),
+        },
+        tolerance=1e-3,
+        summary=spectrum,
+    )
+
+
 def poisson(side: int, dtype: type) -> Callable[[], Inputs]:
     """The five-point Laplacian on a square grid, as CSR parts, and a right-hand side."""
 
@@ -318,6 +335,10 @@ WORKLOADS = [
     svd((5000, 3, 3), np.float32),
     eigh((512, 512), np.float32),
     eigh((50, 50), np.float64),
+    eig((300, 300), np.float64),
+    eig((200, 200), np.complex64),
+    eig((50, 50), np.float64),
+    eig((1000, 6, 6), np.float64),
     sparse_solve(451, np.float64),
     sparse_product(100_003, 20, 16, False, np.float32),
     sparse_product(200_003, 10, 1, True, np.float64),

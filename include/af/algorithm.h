@@ -231,6 +231,19 @@ AFAPI af_err af_sum_by_key(af_array *keys_out, af_array *vals_out, af_array keys
 AFAPI af_err af_sum_by_key_nan(af_array *keys_out, af_array *vals_out, af_array keys, af_array vals,
                                int dim, double nanval);
 
+/** Where afx_search_sorted() puts a value among the elements that equal it. */
+typedef enum {
+    AFX_SIDE_LEFT = 0, /**< Before them: the result counts the lesser elements. */
+    AFX_SIDE_RIGHT = 1 /**< After them: it counts those that are not greater. */
+} afx_side;
+
+/**
+ * For each element of `values`, the position (u32) at which it would keep the vector `sorted` in
+ * order, from 0 to its length. `sorted` ascends with any NaN last, as from af_sort(); that is not
+ * checked. The arrays may have any two real types.
+ */
+AFAPI af_err afx_search_sorted(af_array *out, af_array sorted, af_array values, afx_side side);
+
 #ifdef __cplusplus
 }
 #endif

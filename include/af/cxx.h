@@ -77,6 +77,7 @@ extern "C++" {
 #include <af/cpp/index.hpp>
 #include <af/gfor.h>
 
+#include <af/cpp/additions.hpp>
 #include <af/cpp/algorithm.hpp>
 #include <af/cpp/arith.hpp>
 #include <af/cpp/device.hpp>

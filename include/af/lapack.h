@@ -106,6 +106,15 @@ AFAPI af_err af_svd_inplace(af_array *u, af_array *s, af_array *vt, af_array in)
  */
 AFAPI af_err afx_eigh(af_array *values, af_array *vectors, af_array in, af_mat_prop options);
 
+/**
+ * The eigen-decomposition of any square matrix. `values` holds n eigenvalues in no set order,
+ * except that a real matrix's conjugate pairs are neighbours, with the positive imaginary part
+ * first. Column i of `vectors` has length 1, and `in` times it is the i-th value times it. Both are
+ * complex, even for a real matrix. `vectors` may be null, which saves time. `options` must be
+ * AF_MAT_NONE. NaN or infinity in `in` gives AF_ERR_ARG.
+ */
+AFAPI af_err afx_eig(af_array *values, af_array *vectors, af_array in, af_mat_prop options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -102,6 +102,41 @@ AFAPI af_err af_var_v2(af_array *out, af_array in, af_var_bias bias, dim_t dim);
 /** The population variance with weights as in af_mean_weighted(). f16 gives f32. */
 AFAPI af_err af_var_weighted(af_array *out, af_array in, af_array weights, dim_t dim);
 
+/**
+ * How afx_quantile() estimates a quantile that lies between two elements, by NumPy's names. A
+ * number is the method's in Hyndman and Fan (1996). Those that pick an element keep the array's
+ * type.
+ */
+typedef enum {
+    AFX_QUANTILE_LINEAR = 0,                    /**< 7: interpolates at the rank q (n - 1). */
+    AFX_QUANTILE_LOWER = 1,                     /**< Picks the element below that rank. */
+    AFX_QUANTILE_HIGHER = 2,                    /**< Picks the one above it. */
+    AFX_QUANTILE_NEAREST = 3,                   /**< Picks the nearer, or in a tie the even rank. */
+    AFX_QUANTILE_MIDPOINT = 4,                  /**< The mean of those two. */
+    AFX_QUANTILE_INVERTED_CDF = 5,              /**< 1: picks an element. */
+    AFX_QUANTILE_AVERAGED_INVERTED_CDF = 6,     /**< 2. */
+    AFX_QUANTILE_CLOSEST_OBSERVATION = 7,       /**< 3: picks an element. */
+    AFX_QUANTILE_INTERPOLATED_INVERTED_CDF = 8, /**< 4. */
+    AFX_QUANTILE_HAZEN = 9,                     /**< 5. */
+    AFX_QUANTILE_WEIBULL = 10,                  /**< 6. */
+    AFX_QUANTILE_MEDIAN_UNBIASED = 11,          /**< 8. */
+    AFX_QUANTILE_NORMAL_UNBIASED = 12           /**< 9. */
+} afx_quantile_method;
+
+/** What afx_quantile() does with a line that holds NaN. */
+typedef enum {
+    AFX_NAN_PROPAGATE = 0, /**< All its quantiles are NaN, as in `numpy.quantile`. */
+    AFX_NAN_OMIT = 1       /**< Only its other elements count, as in `numpy.nanquantile`. */
+} afx_nan_policy;
+
+/**
+ * Quantiles of a real array along `dim`, which must not be empty. `q` is `count` fractions from 0
+ * to 1, in any order, and the result has a position along `dim` for each. Floating-point types
+ * stay. Interpolated integers give f64, or f32 on a device that lacks it.
+ */
+AFAPI af_err afx_quantile(af_array *out, af_array in, unsigned int count, const double *q, int dim,
+                          afx_quantile_method method, afx_nan_policy nan_policy);
+
 #ifdef __cplusplus
 }
 #endif

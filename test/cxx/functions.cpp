@@ -112,6 +112,22 @@ static void reductions() {
     EXPECT((meanvar(k, v, row, array()), holds(k, {2}) && holds(v, {3.5})));
 }
 
+static void additions() {
+    const array x = {4.F, 1.F, 2.F}, at = {2, 0, 2};
+    EXPECT(holds(afx::scatter(x, at, x), {5, 1, 8}) &&
+           holds(afx::scatter(x.T(), at, x, 1, AF_BINARY_MAX), {4, 1, 4}));
+    EXPECT(holds(afx::searchSorted(sort(x), x), {2, 0, 1}) &&
+           holds(afx::searchSorted(sort(x), x, AFX_SIDE_RIGHT), {3, 1, 2}));
+    EXPECT(holds(afx::quantile(x.T(), 0.75), {3}) && holds(afx::quantile(x, {1, 0.25}), {4, 1.5}) &&
+           holds(afx::quantile(x, {0.75}, 0, AFX_QUANTILE_LOWER), {2}));
+    const array a(dim4(2, 2), {2.F, 0.F, 1.F, 3.F});
+    array w, v;
+    afx::eig(w, v, a);
+    EXPECT(holds(real(w), {2, 3}) && same(afx::eig(a), w) && same(matmul(a.as(c32), v), v * w.T()));
+    afx::eigh(w, v, a);
+    EXPECT(holds(w, {2, 3}) && holds(afx::eigh(a, AF_MAT_UPPER), {1.381966, 3.618034}));
+}
+
 static void linear_algebra() {
     const array a(dim4(2, 2), {4.F, 2.F, 1.F, 3.F}), x = {1.F, 2.F}, b = {6.F, 8.F},
                                                      spd = matmulTN(a, a);
@@ -361,6 +377,6 @@ static void feature_detectors() {
 }
 
 int main() {
-    return run({elementwise, rearranging, reductions, linear_algebra, signals, images, files,
-                devices_and_engines, windows_are_refused, feature_detectors});
+    return run({elementwise, rearranging, reductions, additions, linear_algebra, signals, images,
+                files, devices_and_engines, windows_are_refused, feature_detectors});
 }

@@ -63,6 +63,8 @@ static void factor(uint64_t *hash, af_dtype type) {
     // Only a large matrix has its reduction to tridiagonal form shared.
     OK(afx_eigh(&three[0], &three[1], type == f64 ? noise(740, 740, type) : square, AF_MAT_LOWER));
     for (int i = 0; i < 2; i++) digest(hash, three[i]);
+    OK(afx_eig(&three[0], &three[1], type == f32 ? a : batch, AF_MAT_NONE));
+    for (int i = 0; i < 2; i++) digest(hash, three[i]);
 }
 
 // Takes the pool, and one of OpenBLAS's buffers, again and again.
@@ -86,6 +88,11 @@ static void compute(uint64_t *hashes, af_dtype type) {
         for (int dim = 0; dim < 2; dim++) {
             digest(&hashes[REDUCTIONS], CALL(af_sum, x, dim));
             digest(&hashes[REDUCTIONS], CALL(af_accum, x, dim));
+            dim_t dims[] = {shapes[i][0], shapes[i][1]};
+            af_array places = CALL(af_randu, 1, &dims[dim], u8);
+            dims[dim] = 20;
+            digest(&hashes[REDUCTIONS],
+                   CALL(afx_scatter, noise(dims[0], dims[1], type), places, x, dim, AF_BINARY_ADD));
         }
         digest(&hashes[EXPRESSIONS], x);
         OK(af_release_array(y));

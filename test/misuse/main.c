@@ -28,12 +28,13 @@ static const char may_be_null[] =
     "*release*:* af_delete_*:* afx_scope_end:* afx_scope_begin:parent afx_scope_keep:scope "
     "afx_buffer_*:event *:*imag* "
     "af_device_mem_info:* "
-    "af_get_kernel_cache_directory:path af_meanvar:* afx_eigh:vectors af_sparse_get_info:*[!n]  "
+    "af_get_kernel_cache_directory:path af_meanvar:* afx_eig*:vectors af_sparse_get_info:*[!n]  "
     "afx_mem_estimate:peak_* afx_wrap_array:strides";
 static const char take_any_backend[] = "af_release_array af_get_backend_id";
 
 // Any value of these is a request, if not a wise one.
-static const char unbounded[] = "*:iter* afx_mem_estimate:count afx_mem_set_limit:bytes";
+static const char unbounded[] =
+    "*:iter* afx_mem_estimate:count afx_quantile:count afx_mem_set_limit:bytes";
 
 // As function:parameter, the integers that name a dimension.
 static const char dimensions[] = "*:dim *:*_dim *:interp_dim? *:*ndims af_*_nn:*_dims af_reorder:*";

@@ -197,6 +197,44 @@ Test(factorisations, eigh_diagonalises_from_one_triangle) {
     }
 }
 
+static void check_eig(af_dtype type, dim_t side, dim_t count) {
+    af_dtype complex_type = real_type_of(type) == f32 ? c32 : c64;
+    af_array a = random_array(type, DIMS(side, side, count), -1, 1), vectors;
+    af_array values = CALL(afx_eig, &vectors, a, AF_MAT_NONE);
+    af_array alone = CALL(afx_eig, NULL, a, AF_MAT_NONE);
+    cr_assert(type_of(keep(vectors)) == complex_type && type_of(values) == complex_type);
+    double bound = 30 * (double)side * epsilon_of(type);
+    for (dim_t k = 0; k < count; k++) {
+        Matrix m = matrix_of(a, k), v = matrix_of(vectors, k), scaled = zero_matrix(side, side);
+        Matrix w = matrix_of(values, k), others = matrix_of(alone, k);
+        Number trace = 0;
+        for (dim_t j = 0; j < side; j++) {
+            long double length = 0, nearest = INFINITY;
+            for (dim_t i = 0; i < side; i++) {
+                AT(scaled, i, j) = AT(v, i, j) * w.at[j];
+                length = hypotl(length, cabsl(AT(v, i, j)));
+                nearest = fminl(nearest, cabsl(others.at[i] - w.at[j]));
+            }
+            cr_expect(fabsl(length - 1) < bound && nearest < bound);
+            trace += AT(m, j, j) - w.at[j];
+        }
+        cr_expect(cabsl(trace) < bound); // no eigenvalue stands in for another
+        EXPECT_CLOSE(matrix_product(m, v), scaled, bound);
+    }
+}
+
+Test(factorisations, eig_finds_what_a_general_matrix_only_scales) {
+    EACH_MATRIX_TYPE(type) {
+        check_eig(type, 1, 2);
+        check_eig(type, 7, 5);
+        if (at_full_size()) check_eig(type, 90, 1);
+    }
+    af_array turn = make(f32, DIMS(2, 2), NUMBERS(0, 1, -1, 0)), out;
+    EXPECT_VECTOR(CALL(afx_eig, NULL, turn, AF_MAT_NONE), c32, I, -I);
+    FAILS(AF_ERR_ARG, afx_eig(&out, NULL, VECTOR(f32, NAN), AF_MAT_NONE), "NaN or infinity");
+    FAILS(AF_ERR_SIZE, afx_eig(&out, NULL, VECTOR(f32, 1, 2), AF_MAT_NONE), "square");
+}
+
 Test(factorisations, explain_bad_arguments) {
     af_array x, y, z, wide = filled(f32, DIMS(2, 3), 1);
     bool available = false;
@@ -226,6 +264,7 @@ FORM(cholesky, af_cholesky(out, &(int){0}, in[0], false))
 FORM(cholesky_inplace, changed_result(out, af_cholesky_inplace(&(int){0}, in[0], true), in[0]))
 FORM(svd, af_svd(out, out + 1, out + 2, in[0]))
 FORM(svd_inplace, af_svd_inplace(out, out + 1, out + 2, in[0]))
+FORM(eig, afx_eig(out, out + 1, in[0], AF_MAT_NONE))
 FORM(eigh, afx_eigh(out, out + 1, in[0], AF_MAT_NONE))
 
 Test(factorisations, take_every_form_of_array) {
@@ -239,6 +278,7 @@ Test(factorisations, take_every_form_of_array) {
         {FORM_OF(cholesky_inplace), {definite}},
         {FORM_OF(svd), {SOME(f32, 4, 5, 2)}, 1e-5},
         {FORM_OF(svd_inplace), {SOME(f32, 5, 4)}, 1e-5},
+        {FORM_OF(eig), {SOME(f32, 4, 4, 2)}, 1e-5},
         {FORM_OF(eigh), {SOME(f32, 4, 4, 2)}, 1e-5},
     };
     check_forms(cases, LENGTH(cases));

@@ -78,6 +78,18 @@ Test(image_filters, a_window_far_beyond_the_image_gives_its_extreme_and_skips_na
                  NUMBERS(-3, -3, -3, -3), 0);
 }
 
+Test(image_filters, extremes_take_a_column_as_they_take_a_row) {
+    const Number *values = NUMBERS(3, 1, 4, 1, 5, 9, 2, 6, 5);
+    for (int d = 0; d < 2; d++) {
+        Dims dims = d ? DIMS(1, 9) : DIMS(9, 1);
+        af_array line = make(f32, dims, values);
+        EXPECT_ARRAY(CALL(af_maxfilt, line, 3, 3, AF_PAD_ZERO), f32, dims,
+                     NUMBERS(3, 4, 4, 5, 9, 9, 9, 6, 6), 0);
+        EXPECT_ARRAY(CALL(af_minfilt, line, dims.n[0], dims.n[1], AF_PAD_ZERO), f32, dims,
+                     NUMBERS(1, 1, 1, 1, 1, 1, 1, 1, 2), 0);
+    }
+}
+
 Test(image_filters, volumes_take_masks_of_three_dimensions) {
     Image volume = random_image(f32, DIMS(7, 6, 5, 2));
     Image masks[] = {ragged(DIMS(3, 2, 4)), box(DIMS(3, 4, 3))};

@@ -28,7 +28,7 @@ static const char unmeasured[] =
     "af_lock_* "
     "*memory_manager* *event* *engine* afx_mem_* afx_scope_* afx_buffer_* *dlpack* af_info* "
     "af_*_image* afx_*_image* af_save_array af_read_array* *_npy af_print* af_array_to_string "
-    "af_create_array af_create_strided_array af_write_array afx_wrap_array *_from_ptr";
+    "af_create_array af_create_strided_array af_write_array afx_wrap_array *_from_ptr afx_eig";
 
 typedef struct {
     long work; // launches and calls of the maths libraries
@@ -50,6 +50,7 @@ static const struct {
     // Each is several steps that are within bounds.
     {"af_set_* af_sparse_convert_to", {.work = 64}},
     {"af_*_deconv af_fft_convolve? af_regions", {.work = 40}},
+    {"afx_scatter afx_quantile", {.work = 32}},
     {"af_confidence_cc", {.work = 90, .waits = 12}},
     {"af_*_nn", {.work = 460}}, // strips, each of which fills the card
     // The host reads what looks like an underflow, so these start again with scaling.

@@ -30,7 +30,7 @@ static const char varying[] =
 
 // They have no answer for an empty array.
 static const char refuse_empty[] =
-    "af_max_ragged af_median* af_topk af_*m[ai][xn]_all* af_get_scalar "
+    "af_max_ragged af_median* afx_quantile af_topk af_*m[ai][xn]_all* af_get_scalar "
     "af_create_strided_array af_confidence_cc af_*_deconv *_image_memory af_save_image* "
     "af_load_image* "
     "af_unwrap af_wrap* af_resize af_scale af_skew af_transform af_transform_v2 af_translate "

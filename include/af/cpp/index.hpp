@@ -45,18 +45,13 @@ struct array::array_proxy::selection {
         return reorder(value, order[0], order[1], order[2], order[3]);
     }
 
-    // A value that does not depend on the loop is repeated for each pass.
-    array for_every_pass(array value) const {
-        const dim4 wanted = read().dims();
-        dim4 dims = value.dims(), times(1);
+    // A value that does not depend on the loop stays as it is, and broadcasts to every pass.
+    array for_every_pass(const array &value) const {
+        const dim4 wanted = read().dims(), dims = value.dims();
         const unsigned along = static_cast<unsigned>(loop);
-        if (dims[3] == wanted[along] && (dims[along] == wanted[3] || dims[along] == 1)) {
-            value = with_passes_swapped(value);
-            dims = value.dims();
-        }
-        if (dims.elements() == 1 || dims.elements() == wanted.elements()) return value;
-        for (unsigned d = 0; d < AF_MAX_DIMS; d++) times[d] = dims[d] == 1 ? wanted[d] : 1;
-        return tile(value, times);
+        const bool varies =
+            dims[3] == wanted[along] && (dims[along] == wanted[3] || dims[along] == 1);
+        return varies ? with_passes_swapped(value) : value;
     }
 
     const array &whole;

@@ -125,6 +125,19 @@ int arg_dim(Call *call, dim_t dim, const char *name) {
                : 0;
 }
 
+Reducer arg_operator(Call *call, af_binary_op op) {
+    static const Reducer reducers[] = {
+        [AF_BINARY_ADD] = REDUCE_SUM,
+        [AF_BINARY_MUL] = REDUCE_PRODUCT,
+        [AF_BINARY_MIN] = REDUCE_MIN,
+        [AF_BINARY_MAX] = REDUCE_MAX,
+    };
+    return REQUIRE(call, (unsigned)op <= AF_BINARY_MAX, AF_ERR_ARG,
+                   "op is %d, which is not an af_binary_op", op)
+               ? reducers[op]
+               : REDUCE_SUM;
+}
+
 Shape arg_shape(Call *call, unsigned ndims, const dim_t *dims, const char *name) {
     Shape shape = shape_column(0);
     CHECK(call, ndims <= AF_MAX_DIMS, AF_ERR_ARG, "%s has %u extents; the most is 4", name, ndims);

@@ -41,6 +41,8 @@ af_dtype arg_type(Call *call, af_dtype type, const char *name);
 // A dimension from 0 to 3.
 int arg_dim(Call *call, dim_t dim, const char *name);
 
+Reducer arg_operator(Call *call, af_binary_op op);
+
 // `ndims` extents, and 1 for the rest. No extents at all mean an empty array.
 Shape arg_shape(Call *call, unsigned ndims, const dim_t *dims, const char *name);
 

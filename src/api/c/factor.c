@@ -121,3 +121,12 @@ af_err afx_eigh(af_array *values, af_array *vectors, af_array in, af_mat_prop op
     return vectors ? CALL_RETURN_TWO(&call, values, spectrum, vectors, basis)
                    : call_return(&call, values, spectrum);
 }
+
+af_err afx_eig(af_array *values, af_array *vectors, af_array in, af_mat_prop options) {
+    Call call = call_begin(__func__);
+    Array *a = arg_square_matrices(&call, in, "in"), *basis = NULL;
+    check_no_options(&call, options);
+    Array *spectrum = eigenvalues(&call, a, vectors ? &basis : NULL);
+    return vectors ? CALL_RETURN_TWO(&call, values, spectrum, vectors, basis)
+                   : call_return(&call, values, spectrum);
+}

@@ -47,7 +47,7 @@ static af_err extreme_filter(const char *name, af_array *out, af_array in, dim_t
                              dim_t width, af_border_type edge_pad, bool greatest) {
     Call call = call_begin(name);
     arg_window(&call, length, width, edge_pad);
-    Array *a = arg_image(&call, in, "in", AF_ERR_SIZE);
+    Array *a = arg_typed(&call, in, "in", KIND_REAL);
     return call_return(&call, out, morph_box(&call, a, shape_of(length, width, 1, 1), greatest));
 }
 

@@ -4,25 +4,29 @@
 #include <math.h>
 
 #include "api/c/eviction.h"
+#include "api/c/positions.h"
 #include "api/c/results.h"
 #include "api/c/superseded.h"
 #include "backend/common/diagnostics/profile.h"
 #include "backend/common/expression/deferred.h"
 #include "ops/core/layout.h"
+#include "ops/core/scatter_reduce.h"
 
-// From an empty array, a sequence that does not fit picks nothing.
+// From an empty array, a sequence that does not fit picks nothing, unless it is one position and
+// indices are checked.
 static Pick sequence_pick(Call *call, af_seq seq, int dim, Shape dims) {
     dim_t extent = dims.n[dim];
     Pick nothing = {NULL, 0, 0, 1};
     if (seq.step == 0 && seq.begin == 1 && seq.end == 1) return (Pick){NULL, 0, extent, 1};
-    if (!extent) return nothing;
+    bool lenient = !shape_elements(dims) && !(seq.begin == seq.end && indices_are_checked());
+    if (!extent && lenient) return nothing;
     double begin = trunc(seq.begin < 0 ? seq.begin + (double)extent : seq.begin);
     double end = trunc(seq.end < 0 ? seq.end + (double)extent : seq.end);
     double step = begin == end ? 1 : seq.step, steps = floor((end - begin) / step);
     double last = begin + steps * step;
     bool leads = step == trunc(step) && step != 0 && steps >= 0 && (end - begin) * step >= 0;
     bool inside = MINIMUM(begin, last) >= 0 && MAXIMUM(begin, last) < (double)extent;
-    if (!(leads && inside) && !shape_elements(dims)) return nothing;
+    if (!(leads && inside) && lenient) return nothing;
     CHECK(call, leads, AF_ERR_ARG, "along dimension %d, a step of %g does not lead from %g to %g",
           dim, seq.step, seq.begin, seq.end);
     if (!REQUIRE(
@@ -41,7 +45,8 @@ typedef struct {
     const af_index_t *general;
 } Indices;
 
-static Picks arg_picks(Call *call, Indices indices, Shape dims) {
+// `flat` says that `dims` is that of a flattened array.
+static Picks arg_picks(Call *call, Indices indices, Shape dims, bool flat) {
     Picks picks = picks_all(dims);
     CHECK(call, indices.count >= 1 && indices.count <= AF_MAX_DIMS, AF_ERR_ARG,
           "ndims is %lld; it must be 1 to 4", indices.count);
@@ -58,6 +63,7 @@ static Picks arg_picks(Call *call, Indices indices, Shape dims) {
               "the index array for dimension %d is %s; it must hold positions, such as af_where "
               "gives",
               d, type_name(list->type));
+        check_positions(call, list, flat ? EVERY_DIM : d, dims.n[d]);
     }
     return picks;
 }
@@ -66,7 +72,8 @@ static Picks arg_picks(Call *call, Indices indices, Shape dims) {
 static af_err return_indexed(Call *call, af_array *out, af_array in, Indices indices) {
     Array *parent = arg_array(call, in, "in");
     Array *a = indices.count == 1 ? flatten(call, parent) : parent;
-    Picks picks = arg_picks(call, indices, a->dims);
+    Picks picks =
+        arg_picks(call, indices, a->dims, indices.count == 1 && shape_rank(parent->dims) > 1);
     Array *result = with_unit_stride(call, gather(call, a, &picks));
     if (!result->is_view || array_is_exposed(result)) return call_return(call, out, result);
     arg_pointer(call, out, "the output pointer");
@@ -90,6 +97,20 @@ af_err af_index_gen(af_array *out, af_array in, dim_t ndims, const af_index_t *i
     return return_indexed(&call, out, in, general_indices(ndims, indices));
 }
 
+static bool broadcasts_to(Shape from, Shape to) {
+    for (int d = 0; d < AF_MAX_DIMS; d++) {
+        if (from.n[d] != 1 && from.n[d] != to.n[d]) return false;
+    }
+    return true;
+}
+
+static void check_converts(Call *call, const Array *source, const char *source_name,
+                           const Array *target, const char *target_name) {
+    CHECK(call, type_is(target->type, KIND_COMPLEX) || !type_is(source->type, KIND_COMPLEX),
+          AF_ERR_TYPE, "%s is %s, which does not convert to the %s of %s", source_name,
+          type_name(source->type), type_name(target->type), target_name);
+}
+
 typedef struct {
     Picks picks;
     bool flat;    // the picks count through all elements
@@ -101,10 +122,8 @@ static Assignment arg_assignment(Call *call, const Array *target, Indices indice
     Array *source = arg_array(call, rhs, "rhs");
     bool flat = indices.count == 1 && shape_rank(target->dims) > 1;
     Picks picks =
-        arg_picks(call, indices, flat ? shape_column(array_elements(target)) : target->dims);
-    CHECK(call, type_is(target->type, KIND_COMPLEX) || !type_is(source->type, KIND_COMPLEX),
-          AF_ERR_TYPE, "rhs is %s, which does not convert to the %s of lhs",
-          type_name(source->type), type_name(target->type));
+        arg_picks(call, indices, flat ? shape_column(array_elements(target)) : target->dims, flat);
+    check_converts(call, source, "rhs", target, "lhs");
     Shape dims = picks_shape(&picks);
     CHECK(call, shape_fits(dims), AF_ERR_SIZE, "the indices pick %s, which is too large",
           shape_phrase(dims).text);
@@ -112,10 +131,10 @@ static Assignment arg_assignment(Call *call, const Array *target, Indices indice
     bool changes = count && !call->error && shape_elements(dims) && array_elements(target);
     CHECK(
         call,
-        !changes || count == 1 || shape_equal(source->dims, dims) ||
+        !changes || broadcasts_to(source->dims, dims) ||
             (count == shape_elements(dims) && (shape_is_line(dims) || shape_is_line(source->dims))),
-        AF_ERR_SIZE, "the indices pick %s, but rhs is %s", shape_phrase(dims).text,
-        shape_phrase(source->dims).text);
+        AF_ERR_SIZE, "the indices pick %s, but rhs is %s, which does not broadcast to that",
+        shape_phrase(dims).text, shape_phrase(source->dims).text);
     return (Assignment){picks, flat, changes && !call->error, source};
 }
 
@@ -159,7 +178,7 @@ static af_err assign(const char *name, af_array *out, af_array lhs, Indices indi
         a = arg_assignment(&call, target, indices, rhs);
     }
     if (a.changes) {
-        if (array_elements(a.source) > 1)
+        if (array_elements(a.source) == shape_elements(picks_shape(&a.picks)))
             a.source = reshape(&call, a.source, picks_shape(&a.picks));
         bool in_place = anchored || (writable && (unshared || is_unshared(target, lhs, false)));
         // Only where lhs shared nothing to begin with does it show the write.
@@ -196,6 +215,28 @@ af_err af_assign_seq(af_array *out, af_array lhs, unsigned int ndims, const af_s
 af_err af_assign_gen(af_array *out, af_array lhs, dim_t ndims, const af_index_t *indices,
                      af_array rhs) {
     return assign(__func__, out, lhs, general_indices(ndims, indices), rhs);
+}
+
+af_err afx_scatter(af_array *out, af_array in, af_array indices, af_array values, int dim,
+                   af_binary_op op) {
+    Call call = call_begin(__func__);
+    Reducer reducer = arg_operator(&call, op);
+    Array *a = arg_typed(&call, in, "in", reducer <= REDUCE_PRODUCT ? KIND_ANY : KIND_REAL);
+    dim = arg_dim(&call, dim, "dim");
+    Array *list = arg_positions(&call, indices, "indices", a, dim);
+    Array *terms = arg_array(&call, values, "values");
+    check_converts(&call, terms, "values", a, "in");
+    Shape dims = shape_with(a->dims, dim, array_elements(list));
+    CHECK(&call, shape_fits(dims), AF_ERR_SIZE, "the indices pick %s, which is too large",
+          shape_phrase(dims).text);
+    if (call.error || !shape_elements(dims)) return call_return(&call, out, a);
+    // A vector of values for a vector may lie either way, as in an assignment.
+    if (shape_is_line(dims) && shape_is_line(terms->dims) && array_elements(terms) == dims.n[dim])
+        terms = reshape(&call, terms, dims);
+    CHECK(&call, broadcasts_to(terms->dims, dims), AF_ERR_SIZE,
+          "the indices pick %s, but values is %s, which does not broadcast to that",
+          shape_phrase(dims).text, shape_phrase(terms->dims).text);
+    return call_return(&call, out, scatter_reduce(&call, reducer, a, dim, list, terms));
 }
 
 af_err af_where(af_array *idx, af_array in) {

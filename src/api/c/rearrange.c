@@ -1,19 +1,19 @@
 // Looking up, joining, shifting, flipping and padding; diagonals and triangles.
 #include "ops/core/rearrange.h"
 
+#include "api/c/positions.h"
 #include "api/c/results.h"
 #include "ops/core/index.h"
 #include "ops/core/layout.h"
 
 af_err af_lookup(af_array *out, af_array in, af_array indices, unsigned int dim) {
     Call call = call_begin(__func__);
-    Array *a = arg_array(&call, in, "in"), *list = arg_array(&call, indices, "indices");
+    Array *a = arg_array(&call, in, "in");
     int along = arg_dim(&call, dim, "dim");
+    Array *list = arg_positions(&call, indices, "indices", a, along);
     if (!array_elements(list)) {
         return call_return(&call, out, array_allocate(&call, a->type, shape_column(0)));
     }
-    CHECK(&call, shape_is_line(list->dims) && type_is(list->type, KIND_INTEGER | KIND_FLOAT),
-          AF_ERR_ARG, "indices is %s; it must be a vector of positions", array_phrase(list).text);
     return call_return(&call, out, take(&call, a, along, list));
 }
 

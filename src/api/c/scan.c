@@ -6,19 +6,6 @@
 #include "ops/core/partial_reduce.h"
 #include "ops/signal/gradient.h"
 
-static Reducer arg_operator(Call *call, af_binary_op op) {
-    static const Reducer reducers[] = {
-        [AF_BINARY_ADD] = REDUCE_SUM,
-        [AF_BINARY_MUL] = REDUCE_PRODUCT,
-        [AF_BINARY_MIN] = REDUCE_MIN,
-        [AF_BINARY_MAX] = REDUCE_MAX,
-    };
-    return REQUIRE(call, (unsigned)op <= AF_BINARY_MAX, AF_ERR_ARG,
-                   "op is %d, which is not an af_binary_op", op)
-               ? reducers[op]
-               : REDUCE_SUM;
-}
-
 static af_err scan_plain(const char *name, af_array *out, af_array in, int dim, af_binary_op op,
                          bool inclusive) {
     Call call = call_begin(name);

@@ -1,10 +1,12 @@
-// Sorting, sets, top-k and medians.
+// Sorting, searching, sets, top-k, medians and quantiles.
 #include "ops/core/sort.h"
 
 #include "api/c/results.h"
 #include "ops/core/layout.h"
+#include "ops/core/search.h"
 #include "ops/core/sets.h"
 #include "ops/statistics/median.h"
+#include "ops/statistics/quantile.h"
 
 af_err af_sort(af_array *out, af_array in, unsigned int dim, bool isAscending) {
     Call call = call_begin(__func__);
@@ -38,6 +40,14 @@ static Array *arg_set(Call *call, af_array handle, const char *name) {
     CHECK(call, shape_is_line(a->dims) || !array_elements(a), AF_ERR_ARG,
           "%s is %s; it must be a vector", name, shape_phrase(a->dims).text);
     return flatten(call, a);
+}
+
+af_err afx_search_sorted(af_array *out, af_array sorted, af_array values, afx_side side) {
+    Call call = call_begin(__func__);
+    Array *a = arg_set(&call, sorted, "sorted"), *b = arg_typed(&call, values, "values", KIND_REAL);
+    CHECK(&call, (unsigned)side <= AFX_SIDE_RIGHT, AF_ERR_ARG,
+          "side is %d, which is not an afx_side", side);
+    return call_return(&call, out, search_sorted(&call, a, b, side == AFX_SIDE_RIGHT));
 }
 
 af_err af_set_unique(af_array *out, af_array in, bool is_sorted) {
@@ -109,4 +119,24 @@ af_err af_median_all(double *realVal, double *imagVal, af_array in) {
     double median = median_of_all(&call, a);
     if (!call.error && imagVal) *imagVal = 0;
     return CALL_RETURN_VALUE(&call, realVal, median);
+}
+
+af_err afx_quantile(af_array *out, af_array in, unsigned int count, const double *q, int dim,
+                    afx_quantile_method method, afx_nan_policy nan_policy) {
+    Call call = call_begin(__func__);
+    Array *a = arg_typed(&call, in, "in", KIND_REAL);
+    dim = arg_dim(&call, dim, "dim");
+    CHECK(&call, a->dims.n[dim], AF_ERR_ARG, "in is %s, so it has no quantiles along dimension %d",
+          shape_phrase(a->dims).text, dim);
+    CHECK(&call, q || !count, AF_ERR_ARG, "q is null");
+    for (unsigned i = 0; i < count && !call.error; i++) {
+        CHECK(&call, q[i] >= 0 && q[i] <= 1, AF_ERR_ARG, "q[%u] is %g; it must be from 0 to 1", i,
+              q[i]);
+    }
+    CHECK(&call, (unsigned)method <= AFX_QUANTILE_NORMAL_UNBIASED, AF_ERR_ARG,
+          "method is %d, which is not an afx_quantile_method", method);
+    CHECK(&call, (unsigned)nan_policy <= AFX_NAN_OMIT, AF_ERR_ARG,
+          "nan_policy is %d, which is not an afx_nan_policy", nan_policy);
+    Quantiles wanted = {count, q, method, nan_policy == AFX_NAN_OMIT};
+    return call_return(&call, out, quantiles_along(&call, a, dim, wanted));
 }

@@ -6,6 +6,7 @@
 
 #include "backend/common/diagnostics/profile.h"
 #include "backend/common/runtime/session.h"
+#include "backend/host/pool.h"
 #include "backend/interface/services.h"
 #include "base/environment.h"
 #include "base/lock.h"
@@ -67,6 +68,7 @@ static void describe(Call *call, CudaDevice *device, int ordinal, int driver_ver
 static void note_fork(void) { forked = true; }
 
 bool backend_start(Call *call) {
+    if (!pool_configure(call)) return false;
     int version = 0, count = 0;
     CUresult result = cuInit(0);
     const char *cause = result == CUDA_ERROR_STUB_LIBRARY

@@ -1,9 +1,10 @@
 // Dense factorisations with cuSOLVER, and triangular solves with cuBLAS: a matrix at a time, unless
-// batched.h does better.
+// batched.h does better. cuSOLVER has no geev before CUDA 12.6, so the host does that.
 #include <limits.h>
 
 #include "backend/cuda/batched.h"
 #include "backend/cuda/kernels/lu_guard.kernel.h"
+#include "backend/host/lapack.h"
 #include "backend/kernels/linalg/small_lu.kernel.h"
 
 #define FUNCTIONS(X) X(cublasStrsm) X(cublasDtrsm) X(cublasCtrsm) X(cublasZtrsm)
@@ -158,6 +159,7 @@ static int first_info(Call *call, const LapackJob *job, const Buffer *infos) {
 
 int backend_lapack(Call *call, const LapackJob *job) {
     Routine routine = job->routine;
+    if (routine == ROUTINE_EIG) return staged_lapack(call, job);
     Buffer *infos = buffer_workspace(call, matrix_count(job->a) * sizeof(int));
     if (!infos) return 0;
     if (routine == ROUTINE_LU) factor_lu(call, job, infos);

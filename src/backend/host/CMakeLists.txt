@@ -1,14 +1,14 @@
-# What the CPU and OpenCL backends share, as `host_libraries`: the pool, the factorisations, and
+# What the backends share on the host, as `host_libraries`: the pool, the factorisations, and
 # libafblas, which holds the one copy of OpenBLAS.
 if(PKG_CONFIG_FOUND)
     pkg_check_modules(OPENBLAS QUIET IMPORTED_TARGET openblas)
     pkg_check_modules(LAPACKE QUIET IMPORTED_TARGET lapacke)
 endif()
 
-af_objects(af_host pool.c)
+af_objects(af_host pool.c staged_lapack.c)
 set(host_libraries af_host PARENT_SCOPE)
 if(NOT OPENBLAS_FOUND OR NOT LAPACKE_FOUND)
-    message(STATUS "libaf: leaving out factorisations on the CPU and OpenCL, which need OpenBLAS and LAPACKE")
+    message(STATUS "libaf: leaving out factorisations on the host, which need OpenBLAS and LAPACKE")
     target_sources(af_host PRIVATE no_lapack.c)
 endif()
 if(NOT OPENBLAS_FOUND)

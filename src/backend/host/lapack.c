@@ -2,6 +2,7 @@
 #include "backend/host/lapack.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "backend/host/inner_routines.h"
 #include "backend/host/openblas/lapack_routines.h"
@@ -23,7 +24,7 @@ typedef struct {
     void *inner; // for InnerRoutines, or null
 } Work;
 
-bool backend_has_lapack(void) { return true; }
+const bool host_has_lapack = true;
 
 static Submatrix whole(const Array *operand, void *at) {
     int rows = (int)operand->dims.n[0];
@@ -55,7 +56,48 @@ static int decompose_hermitian(const LapackJob *job, HostMatrices at, Work work)
                 work.element_count, work.integers, work.integer_count);
 }
 
+static double part_at(af_dtype type, const void *parts, dim_t i) {
+    return type == f32 ? ((const float *)parts)[i] : ((const double *)parts)[i];
+}
+
+static void set_complex(af_dtype part, void *numbers, dim_t i, double real, double imag) {
+    if (part == f32) ((af_cfloat *)numbers)[i] = (af_cfloat){(float)real, (float)imag};
+    else ((af_cdouble *)numbers)[i] = (af_cdouble){real, imag};
+}
+
+// The real geev gives the values' real parts and then their imaginary ones. It packs the two
+// vectors of a conjugate pair as the real and imaginary parts of the first.
+static void unpack_pairs(af_dtype type, dim_t n, const void *parts, HostMatrices at) {
+    if (at.b) memcpy(at.a, at.b, (size_t)(n * n * type_size(type)));
+    for (dim_t j = 0; j < n; j++) {
+        double imag = part_at(type, parts, n + j), sign = imag < 0 ? -1 : 1;
+        set_complex(type, at.vector, j, part_at(type, parts, j), imag);
+        dim_t first = (imag < 0 ? j - 1 : j) * n;
+        for (dim_t i = 0; i < n && at.b; i++) {
+            set_complex(type, at.b, j * n + i, part_at(type, at.a, first + i),
+                        imag != 0 ? sign * part_at(type, at.a, first + n + i) : 0);
+        }
+    }
+}
+
+static int decompose_general(const LapackJob *job, HostMatrices at, Work work) {
+    af_dtype type = job->a->type;
+    int n = (int)job->a->dims.n[0];
+    char kind = job->vectors ? 'V' : 'N';
+    if (type_is(type, KIND_COMPLEX)) {
+        return COMPLEX(type, geev, 'N', kind, n, at.a, n, at.vector, NULL, 1, at.b, n,
+                       work.elements, work.element_count, work.reals);
+    }
+    bool asking = work.element_count < 0;
+    void *imaginary = asking ? work.reals : (char *)work.reals + (size_t)n * type_size(type);
+    int info = REAL(type, geev, 'N', kind, n, at.a, n, work.reals, imaginary, NULL, 1, at.b, n,
+                    work.elements, work.element_count);
+    if (!info && !asking) unpack_pairs(type, n, work.reals, at);
+    return info;
+}
+
 static int decompose(const LapackJob *job, HostMatrices at, Work work) {
+    if (job->routine == ROUTINE_EIG) return decompose_general(job, at, work);
     return (job->routine == ROUTINE_SVD ? decompose_singular : decompose_hermitian)(job, at, work);
 }
 
@@ -102,7 +144,7 @@ static Workspace workspace_for(Call *call, const LapackJob *job) {
     if (routine == ROUTINE_LU || routine == ROUTINE_CHOLESKY || routine == ROUTINE_TRIANGULAR)
         return (Workspace){0};
     af_dtype type = job->a->type;
-    if (routine != ROUTINE_SVD && routine != ROUTINE_EIGH) {
+    if (routine != ROUTINE_SVD && routine != ROUTINE_EIGH && routine != ROUTINE_EIG) {
         const dim_t *sides = (job->b ? job->b : job->a)->dims.n;
         size_t count = reflectors_workspace(sides[0], sides[1], job->vector->dims.n[0]);
         return (Workspace){.bytes = ROUND_UP(count * (size_t)type_size(type), 64)};
@@ -116,7 +158,7 @@ static Workspace workspace_for(Call *call, const LapackJob *job) {
                   (Work){&elements, &reals, &integers, -1, -1, -1});
     }
     double element_count = length_wanted(type, elements) + m; // a spare column
-    double real_count = length_wanted(type_real(type), reals);
+    double real_count = routine == ROUTINE_EIG ? 2 * n : length_wanted(type_real(type), reals);
     if (routine == ROUTINE_SVD) {
         // gesdd does not say how long these must be. Where it starts with a QR, m has no part.
         integers = 8 * (int)n;
@@ -180,7 +222,7 @@ int host_lapack(Call *call, const LapackJob *job, HostMatrices matrices,
     dim_t m = job->a->dims.n[0], n = job->a->dims.n[1], others = job->b ? job->b->dims.n[1] : 0;
     dim_t count = matrix_count(job->a), threads = pool_threads();
     // Threads share the batch where that keeps them busier than sharing each matrix.
-    bool apart = count >= 4 * threads ||
+    bool apart = count >= 4 * threads || job->routine == ROUTINE_EIG ||
                  (double)m * (double)n * (double)MAXIMUM(MINIMUM(m, n), others) < LARGE_WORK;
     Batch batch = {
         job, matrices, {overrides}, apart ? MINIMUM(count, threads) : 1, workspace_for(call, job)};

@@ -1,8 +1,10 @@
-// A LapackJob on host memory, for the CPU and OpenCL backends.
+// A LapackJob on host memory.
 #pragma once
 
 #include "backend/host/blas.h"
 #include "backend/interface/lapack.h"
+
+extern const bool host_has_lapack;
 
 // Where the first matrix of each operand lies. The last has the spare column that LapackJob
 // describes.
@@ -17,3 +19,7 @@ typedef void *HostAllocator(Call *call, size_t bytes);
 // changed nothing. `overrides` may be null.
 int host_lapack(Call *call, const LapackJob *job, HostMatrices matrices,
                 const BlasOverrides *overrides, HostAllocator *allocate);
+
+// backend_lapack for a GPU backend: host_lapack on copies of the operands. Not for triangular
+// solves.
+int staged_lapack(Call *call, const LapackJob *job);

@@ -1,7 +1,7 @@
 // Takes the place of lapack.c in a build without LAPACKE.
 #include "backend/host/lapack.h"
 
-bool backend_has_lapack(void) { return false; }
+const bool host_has_lapack = false;
 
 int host_lapack(Call *call, const LapackJob *job, HostMatrices matrices,
                 const BlasOverrides *overrides, HostAllocator *allocate) {

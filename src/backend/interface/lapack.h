@@ -13,12 +13,13 @@ typedef enum {
     ROUTINE_TRIANGULAR, // trsm: a, [b]; `upper`, `unit`
     ROUTINE_SVD,  // gesvd: [a] with m >= n, <vector>, and with `vectors` <b> = U and <c> = V^H
     ROUTINE_EIGH, // heevd: [a], <vector>; `upper`, `vectors`
+    ROUTINE_EIG,  // geev: [a], complex <vector>, and with `vectors` complex <b>
 } Routine;
 
 // The operands are null or else stored, contiguous and not empty, with sides that fit an int, and
 // have the same batch extents. `a` is f32, f64, c32 or c64.
 //
-// For SVD and eigh, complex matrices have room for one more column after their last. OpenBLAS
+// For SVD, eigh and eig, complex matrices have room for one more column after their last. OpenBLAS
 // 0.3.21's complex gemv reads one stride beyond a vector, and these routines pass it rows.
 typedef struct {
     Routine routine;
@@ -26,7 +27,7 @@ typedef struct {
     bool upper, unit, adjoint, vectors;
 } LapackJob;
 
-// Gives the first `info` of the batch that is not 0, for Cholesky, SVD and eigh. Otherwise 0.
+// Gives the first `info` of the batch that is not 0, for Cholesky, SVD, eigh and eig. Otherwise 0.
 int backend_lapack(Call *call, const LapackJob *job);
 
 bool backend_has_lapack(void);

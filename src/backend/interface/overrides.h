@@ -32,6 +32,12 @@ typedef struct {
     bool (*reduce_runs)(Call *call, Array **out, Array **run_keys, Reducer reducer, Array *keys,
                         Array *in, int dim);
 
+    // `in` with each slice of `values` along `dim` reduced into the slice that the list names. The
+    // list is contiguous s32, u32 or s64. `values` is contiguous, of the picked shape or else one
+    // element. The arrays are not empty, and they and the reducer are such as a Scan takes.
+    bool (*scatter_reduce)(Call *call, Array **out, Reducer reducer, Array *in, int dim,
+                           Array *list, Array *values);
+
     // Turns a COO matrix into CSC, with each column's entries in the order that they had.
     bool (*group_by_columns)(Call *call, Sparse *matrix);
 

@@ -40,6 +40,13 @@ static Array *apply_sequences(Call *call, Array *a, const Picks *picks, bool *ha
     return view(call, a, dims, offset, strides);
 }
 
+Array *stored_list(Call *call, Array *list, const Array *a, int dim) {
+    CHECK(call, a->dims.n[dim], AF_ERR_SIZE,
+          "dimension %d is empty, so it has no positions to pick", dim);
+    bool narrow = type_size(list->type) <= 4 && a->dims.n[dim] <= INT32_MAX;
+    return contiguous(call, cast(call, list, list->type == u32 ? u32 : narrow ? s32 : s64));
+}
+
 static void move_listed(Call *call, Array *plain, Array *picked, const Picks *picks, bool scatter) {
     Shape dims = picks_shape(picks);
     if (call->error || !shape_elements(dims)) return;
@@ -55,12 +62,9 @@ static void move_listed(Call *call, Array *plain, Array *picked, const Picks *pi
         parameters.picked_strides.n[kept] = picked->layout.strides.n[d];
         parameters.extents.n[kept] = picked->dims.n[d];
         if (list) {
-            CHECK(call, picked->dims.n[d], AF_ERR_SIZE,
-                  "dimension %d is empty, so it has no positions to pick", d);
-            bool narrow = type_size(list->type) <= 4 && picked->dims.n[d] <= INT32_MAX;
-            af_dtype type = list->type == u32 ? u32 : narrow ? s32 : s64;
-            lists[kept] = contiguous(call, cast(call, list, type));
-            parameters.lists[kept] = type == u32 ? LIST_U32 : narrow ? LIST_S32 : LIST_S64;
+            lists[kept] = stored_list(call, list, picked, d);
+            af_dtype type = lists[kept]->type;
+            parameters.lists[kept] = type == u32 ? LIST_U32 : type == s32 ? LIST_S32 : LIST_S64;
         }
         kept++;
     }
@@ -142,6 +146,7 @@ void scatter_anywhere(Call *call, Array *destination, const Picks *picks, bool f
         places = add(call, places, multiply(call, at, integer(call, strides.n[d])));
         last += MAXIMUM(strides.n[d], 0) * (dims.n[d] - 1);
     }
+    if (array_elements(source) > 1) source = broadcast(call, source, positions->dims);
     Shape whole = shape_column(last + 1);
     Picks listed = picks_all(whole);
     listed.along[0].list = places;

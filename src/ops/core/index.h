@@ -19,10 +19,13 @@ Picks picks_all(Shape dims);
 // The shape of what is picked.
 Shape picks_shape(const Picks *picks);
 
+// A list of positions along a dimension of `a`, as kernels read it: contiguous s32, u32 or s64.
+Array *stored_list(Call *call, Array *list, const Array *a, int dim);
+
 // A view where there is no list.
 Array *gather(Call *call, Array *a, const Picks *picks);
 
-// `source` has the shape of the picks, or one element. See write_into for what may be written to.
+// `source` broadcasts to the shape of the picks. See write_into for what may be written to.
 // On the CPU, the last of several writes to one place wins.
 void scatter(Call *call, Array *destination, const Picks *picks, Array *source);
 

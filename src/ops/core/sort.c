@@ -110,9 +110,13 @@ Array *sort_first(Call *call, Array *a, int dim, dim_t count, bool ascending, Ar
     return ranks(call, a, dim, 0, count, ascending, NULL, positions);
 }
 
+Array *sort_ranks(Call *call, Array *a, int dim, dim_t first, dim_t count) {
+    return ranks(call, a, dim, first, count, true, NULL, NULL);
+}
+
 Array *sort_middle(Call *call, Array *a, int dim) {
     dim_t length = a->dims.n[dim];
-    return ranks(call, a, dim, (length - 1) / 2, length ? 2 - length % 2 : 0, true, NULL, NULL);
+    return sort_ranks(call, a, dim, (length - 1) / 2, length ? 2 - length % 2 : 0);
 }
 
 Array *take_along(Call *call, Array *a, int dim, Array *positions) {

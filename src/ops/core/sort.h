@@ -13,6 +13,10 @@ Array *sort_by_key(Call *call, Array *keys, Array *values, int dim, bool ascendi
 // The first `count` elements that `sort` would give, at less cost. `count` is 1 to the extent.
 Array *sort_first(Call *call, Array *a, int dim, dim_t count, bool ascending, Array **positions);
 
+// `count` elements of the ascending order from the rank `first`, found without sorting. `count` is
+// at most 2.
+Array *sort_ranks(Call *call, Array *a, int dim, dim_t first, dim_t count);
+
 // The one or two middle elements of the ascending order, found without sorting.
 Array *sort_middle(Call *call, Array *a, int dim);
 

@@ -190,3 +190,18 @@ Array *hermitian_eigenvalues(Call *call, Array *a, bool upper, Array **vectors) 
     if (vectors) *vectors = a;
     return values;
 }
+
+Array *eigenvalues(Call *call, Array *a, Array **vectors) {
+    dim_t n = a->dims.n[0];
+    af_dtype type = type_complex(a->type);
+    Array *values = allocate_each(call, a, type, n, 1), *basis = NULL;
+    if (vectors) {
+        *vectors = basis =
+            type == a->type ? allocate_padded(call, a, n, n) : allocate_each(call, a, type, n, n);
+    }
+    iterate(
+        call,
+        (LapackJob){ROUTINE_EIG, copy_padded(call, a), values, basis, .vectors = vectors != NULL},
+        "eigenvalues");
+    return values;
+}

@@ -35,8 +35,11 @@ typedef struct {
     Array *u, *s, *vt; // only `s` for SVD_VALUES
 } Svd;
 
-// These two leave `a` as it is, and fail if they meet NaN or infinity.
+// These three leave `a` as it is, and fail if they meet NaN or infinity.
 Svd singular_decomposition(Call *call, Array *a, SvdKind kind);
 
 // The ascending eigenvalues of Hermitian matrices, from one triangle. `vectors` may be null.
 Array *hermitian_eigenvalues(Call *call, Array *a, bool upper, Array **vectors);
+
+// The complex eigenvalues of any square matrices. `vectors` may be null.
+Array *eigenvalues(Call *call, Array *a, Array **vectors);

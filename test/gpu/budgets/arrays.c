@@ -40,3 +40,9 @@ BUDGET(scattering_elements, put(out, GIVEN(f32, 16 * M), GIVEN(u32, M), GIVEN(f3
 
 BUDGET(set_of_a_vector, af_set_unique(out, GIVEN(s32, 16 * M), false), .launches = 18, .narrow = 2,
        .waits = 1, .scratch = 126, .answer = M)
+
+BUDGET(scattering_sums,
+       afx_scatter(out, GIVEN(f32, M), GIVEN(s32, 16 * M), GIVEN(f32, 16 * M), 0, AF_BINARY_ADD),
+       .launches = 26, .narrow = 2, .scratch = 322)
+BUDGET(searching_a_vector, afx_search_sorted(out, GIVEN(f32, M), GIVEN(f32, 16 * M), AFX_SIDE_LEFT),
+       .launches = 1)

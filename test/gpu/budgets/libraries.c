@@ -30,6 +30,9 @@ BUDGET(pseudo_inverses_of_a_tall_batch, af_pinverse(out, BATCH(100, 8), 1e-6, AF
 BUDGET(lu_of_a_tall_batch, af_lu_inplace(out, BATCH(48, 32), true), .launches = 1, .narrow = 1)
 BUDGET(eigh_of_a_batch, afx_eigh(out, out + 1, BATCH(32, 32), AF_MAT_NONE), .launches = 5,
        .narrow = 2, .vendor = 1, .waits = 2, .transferred = 40004, .scratch = 79)
+// The host does the work: the matrices go there once, and the results come back once.
+BUDGET(eig_of_a_batch, afx_eig(out, out + 1, BATCH(3, 3), AF_MAT_NONE), .launches = 5, .narrow = 3,
+       .waits = 4, .transferred = 1320004)
 // Its workspace has more than 2^31 elements.
 BUDGET(eigh_of_a_huge_matrix, afx_eigh(out, out + 1, GIVEN(f32, 30000, 30000), AF_MAT_NONE),
        .launches = 3, .narrow = 1, .vendor = 1, .waits = 3, .scratch = 10307)

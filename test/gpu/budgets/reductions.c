@@ -30,3 +30,11 @@ BUDGET(variance_of_columns, af_var_v2(out, MATRIX_OF(f32), AF_VARIANCE_SAMPLE, 0
        .narrow = 4)
 BUDGET(variance_of_a_vector, af_var_v2(out, GIVEN(f32, 16 * M), AF_VARIANCE_SAMPLE, 0),
        .launches = 7, .narrow = 5)
+
+#define QUANTILES(a, count)                                                                        \
+    afx_quantile(out, a, count, (double[]){0.9, 0.1, 0.3, 0.5}, 0, AFX_QUANTILE_LINEAR,            \
+                 AFX_NAN_PROPAGATE)
+
+BUDGET(quantile_of_a_vector, QUANTILES(GIVEN(f32, 16 * M), 1), .launches = 17, .narrow = 10)
+BUDGET(quantiles_of_columns, QUANTILES(GIVEN(f32, K, 16 * K), 4), .launches = 10, .narrow = 4,
+       .scratch = 65)

@@ -115,6 +115,7 @@ const Overrides backend_overrides = {
     .sort_bytes = sort_bytes,
     .sort_pairs = radix_sort,
     .reduce_runs = reduce_runs,
+    .scatter_reduce = scatter_to_tables,
     .group_by_columns = group_by_columns,
     .scatter_product = scatter_product,
     .summed_areas = summed_areas,

@@ -8,3 +8,5 @@ bool convolve_layer_in_bands(Call *call, const Layer *layer);
 bool radix_sort(Call *call, const Sort *sort, Array *values);
 bool reduce_runs(Call *call, Array **out, Array **run_keys, Reducer reducer, Array *keys, Array *in,
                  int dim);
+bool scatter_to_tables(Call *call, Array **out, Reducer reducer, Array *in, int dim, Array *list,
+                       Array *values);

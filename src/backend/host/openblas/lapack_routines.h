@@ -11,6 +11,7 @@
     EACH_PRECISION(each, LAPACKE_, getf2_work)                                                     \
     EACH_PRECISION(each, LAPACKE_, potrf_work)                                                     \
     EACH_PRECISION(each, LAPACKE_, geqr2_work)                                                     \
+    EACH_PRECISION(each, LAPACKE_, geev_work)                                                      \
     EACH_PRECISION(each, LAPACKE_, gesdd_work)                                                     \
     each(LAPACKE_sorgqr_work) each(LAPACKE_dorgqr_work)                                            \
     each(LAPACKE_cungqr_work) each(LAPACKE_zungqr_work)                                            \
