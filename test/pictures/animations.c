@@ -68,6 +68,11 @@ Test(animations, frames_of_a_gif_are_drawn_and_disposed_of) {
     const uint8_t *bytes = contents_of(name, &size);
     af_array out;
     FAILS(AF_ERR_RUNTIME, afx_load_image_stack(&out, file_of("cut", bytes, size - 3)), "cut short");
+
+    uint8_t *padded = memcpy(scratch(size + 2), bytes, size - 1);
+    padded[size + 1] = ';';
+    EXPECT_COLOURS(CALL(afx_load_image_stack, file_of("padded", padded, size + 2)),
+                   DIMS(1, 3, 4, 4), "023043025620");
 }
 
 // Two lossless frames of one row: (1, 11, 21) and (2, 12, 22), and then 3 in place of 2.

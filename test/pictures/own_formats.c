@@ -132,6 +132,9 @@ Test(own_formats, the_pixel_limit_can_be_set) {
     FAILS(AF_ERR_SIZE, af_load_image(&out, name, false), "limit of 5");
     setenv("AF_MAX_IMAGE_PIXELS", "many", true);
     FAILS(AF_ERR_ARG, af_load_image(&out, name, false), "AF_MAX_IMAGE_PIXELS");
+    setenv("AF_MAX_IMAGE_PIXELS", "5000000000", true);
+    FAILS(AF_ERR_SIZE, af_load_image(&out, file_of("huge", "P5 90000 90000 255\n", 19), false),
+          "limit of 5000000000");
     setenv("AF_MAX_IMAGE_PIXELS", "6", true);
     cr_expect_eq(count_of(dims_of(CALL(af_load_image, name, false))), 6);
 }

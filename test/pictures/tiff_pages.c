@@ -92,6 +92,13 @@ static Number *pages_of(const Number *samples, int count, int step) {
     return values;
 }
 
+// Two channels, in files of these names.
+#define OME_FILES(first, second)                                                                   \
+    "<OME xmlns='http://www.openmicroscopy.org/Schemas/OME/2016-06'><Image><Pixels "               \
+    "DimensionOrder=\"XYCZT\" SizeC=\"2\" SizeZ=\"6\"><TiffData FirstC=\"0\"><UUID "               \
+    "FileName=\"" first "\">0</UUID></TiffData><TiffData FirstC=\"1\"><UUID FileName=\"" second    \
+    "\">1</UUID></TiffData>"
+
 Test(tiff_pages, a_stack_has_every_page_and_a_picture_every_page_of_its_channels) {
     const struct {
         const char *description;
@@ -103,6 +110,8 @@ Test(tiff_pages, a_stack_has_every_page_and_a_picture_every_page_of_its_channels
         {"<OME xmlns='http://www.openmicroscopy.org/Schemas/OME/2016-06'><Image><Pixels "
          "DimensionOrder=\"XYZCT\" PhysicalSizeZ=\"5\" SizeC=\"3\" SizeZ=\"2\" SizeT=\"1\">",
          3, 2},
+        {OME_FILES("a.tif", "a.tif"), 2, 1},
+        {OME_FILES("a.tif", "b.tif"), 1, 1},
     };
     Number *samples = random_samples(PAGES, 16);
     for (int i = 0; i < LENGTH(cases); i++) {
@@ -127,12 +136,15 @@ static void add_row(TIFF *tiff, int width, int subfile, const char *bytes) {
     TIFFWriteDirectory(tiff);
 }
 
-Test(tiff_pages, imagej_may_describe_only_the_first_page) {
+Test(tiff_pages, a_file_may_describe_only_its_first_page) {
+    const char *descriptions[] = {"ImageJ=1.54f\nimages=3\n", "ImageJ=1.54f\nimages=3000\n",
+                                  "{\"shape\": [3, 1, 2], \"truncated\": true}",
+                                  "{\"shape\": [30, 100, 1, 2], \"truncated\": true}"};
     af_array out;
-    for (int claims_more = 0; claims_more <= 1; claims_more++) {
+    for (int i = 0; i < LENGTH(descriptions); i++) {
+        bool claims_more = i % 2;
         TIFF *tiff = TIFFOpen("stack", "w");
-        TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION,
-                     claims_more ? "ImageJ=1.54f\nimages=3000\n" : "ImageJ=1.54f\nimages=3\n");
+        TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, descriptions[i]);
         add_row(tiff, 2, 0, "\1\2\3\4\5\6");
         TIFFClose(tiff);
         if (claims_more) FAILS(AF_ERR_RUNTIME, afx_load_image_stack(&out, "stack"), "3000 planes");

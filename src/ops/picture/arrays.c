@@ -111,10 +111,14 @@ static void stack_page(Coding *coding) {
 
 // Unless the user sets it, the limit lets through a file that is as large as it claims to be.
 static dim_t pixel_limit(Call *call, size_t file_size) {
-    int chosen = 0;
-    if (!call->error)
-        call->error = environment_integer(call->name, "AF_MAX_IMAGE_PIXELS", 1, &chosen);
-    return chosen ? chosen : MAXIMUM((dim_t)file_size, DEFAULT_MOST_PIXELS);
+    const char *text = environment_text("AF_MAX_IMAGE_PIXELS");
+    if (!text) return MAXIMUM((dim_t)file_size, DEFAULT_MOST_PIXELS);
+    char *end;
+    dim_t chosen = strtoll(text, &end, 10);
+    CHECK(call, chosen >= 1 && !end[strspn(end, " \t\r\n")], AF_ERR_ARG,
+          "AF_MAX_IMAGE_PIXELS is \"%s\"; it must be a whole number from 1 up", text);
+    // More than any memory, and few enough that no count of their bits overflows.
+    return MINIMUM(chosen, 1LL << 48);
 }
 
 Array *picture_decode(Coding *coding) {

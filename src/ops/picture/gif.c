@@ -53,13 +53,18 @@ static bool read_extension(Gif *gif) {
     return good;
 }
 
-// Reads up to the next frame's pixels. False at the end, which some writers do not mark.
+// Some writers put zeros between blocks, and some do not mark the end.
+static bool find_block(Gif *gif) {
+    while (gif->position < gif->coding->size && !gif->coding->bytes[gif->position]) gif->position++;
+    return gif->position < gif->coding->size;
+}
+
+// Reads up to the next frame's pixels. False at the end.
 static bool find_frame(Gif *gif) {
     gif->control = (GraphicsControlBlock){.TransparentColor = NO_TRANSPARENT_COLOR};
     GifRecordType record;
     do {
-        if (gif->position == gif->coding->size) return false;
-        if (!check(gif, DGifGetRecordType(gif->file, &record))) return false;
+        if (!find_block(gif) || !check(gif, DGifGetRecordType(gif->file, &record))) return false;
     } while (record == EXTENSION_RECORD_TYPE && read_extension(gif));
     return record == IMAGE_DESC_RECORD_TYPE && check(gif, DGifGetImageDesc(gif->file));
 }

@@ -25,10 +25,17 @@ static dim_t number_after(const char *text, const char *key) {
     return value >= 1 && value <= INT32_MAX ? value : 1;
 }
 
+// Whether OME's XML puts the second channel in another file than the first.
+static bool channels_lie_apart(const char *xml) {
+    const char *first = strstr(xml, " FileName="), *second = strstr(xml, " FirstC=\"1\"");
+    if (second) second = strstr(second, " FileName=");
+    return second && strncmp(first, second, strcspn(first, ">")) != 0;
+}
+
 // The first image of OME's XML. Its order, such as XYZCT, names the fastest axis first.
 static void read_ome(Series *series, const char *xml, int samples) {
     const char *order = strstr(xml, " DimensionOrder=");
-    if (!order) return;
+    if (!order || channels_lie_apart(xml)) return;
     series->channels = DIVIDE_UP(number_after(xml, " SizeC="), samples);
     for (const char *axis = strchr(order, '='); *axis && !strchr("C >", *axis); axis++) {
         if (*axis == 'Z') series->step *= number_after(xml, " SizeZ=");
@@ -47,6 +54,18 @@ static dim_t metamorph_planes(TIFF *tiff) {
     return count;
 }
 
+// tifffile gives the shape of all its elements, and says if it has left out the directories.
+static dim_t tifffile_planes(TIFF *tiff, const char *json, int samples) {
+    const char *shape = strstr(json, "\"shape\": [");
+    if (!shape) return 1;
+    double elements = 1;
+    for (char *next = strchr(shape, '['); *next == '[' || *next == ',';)
+        elements *= (double)strtoll(next + 1, &next, 10);
+    double page = (double)tiff_long(tiff, TIFFTAG_IMAGEWIDTH) *
+                  tiff_long(tiff, TIFFTAG_IMAGELENGTH) * samples;
+    return page && elements >= page ? (dim_t)MINIMUM(elements / page, INT32_MAX) : 1;
+}
+
 static Series read_series(TIFF *tiff) {
     const char *text = "";
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
@@ -57,6 +76,8 @@ static Series read_series(TIFF *tiff) {
         if (samples == 1) series.channels = number_after(text, "\nchannels=");
     } else if (strstr(text, "openmicroscopy.org")) {
         read_ome(&series, text, MAXIMUM(samples, 1));
+    } else if (strstr(text, "\"truncated\": true")) {
+        series.planes = tifffile_planes(tiff, text, samples);
     }
     return series;
 }
