@@ -4,6 +4,7 @@ project(libaf VERSION 0.1.0 LANGUAGES C DESCRIPTION "ArrayFire's C API on CPU, O
 option(AF_BUILD_CPU "Build the CPU backend" ON)
 option(AF_BUILD_OPENCL "Build the OpenCL backend" ON)
 option(AF_BUILD_CUDA "Build the CUDA backend" ON)
+option(AF_WITH_WINDOWS "Draw windows where Cairo and Pango are found" ON)
 option(AF_BUILD_EXAMPLES "Build the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 # Inside another project, that project's BUILD_TESTING is not about our tests.
 if(PROJECT_IS_TOP_LEVEL)

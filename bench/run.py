@@ -12,6 +12,7 @@ from pathlib import Path
 import calls
 import chart
 import footprint
+import windows
 from contest import Rules, Times, compare
 from workload import Workload
 
@@ -26,7 +27,7 @@ GROUPS = [
     "programs",
     "idioms",
 ]
-REPORTS = ["calls", "footprint"]  # these are C programs, and not lists of workloads
+REPORTS = ["calls", "footprint", "windows"]  # these are C programs, and not lists of workloads
 
 
 def mean_of(ratios: list[float]) -> float:
@@ -127,6 +128,8 @@ def main() -> None:
             print(*(f"{group}: {name}\n" for name in names), sep="", end="")
         elif group == "footprint":
             footprint.report(rules.build, rules.environment(rules.build))
+        elif group == "windows":
+            windows.report(rules.build, rules.environment(rules.build), arguments.seconds)
         elif group == "calls":
             rows, teams = calls.compare(rules)
             print_table(group, list(rows), {rules.threads: list(rows.values())}, rules, None)

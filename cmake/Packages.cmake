@@ -32,6 +32,8 @@ set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_PACKAGE_CONFLICTS libarrayfire-dev)
 set(CPACK_DEBIAN_OPENCL_PACKAGE_CONFLICTS libarrayfire-opencl3)
 set(CPACK_DEBIAN_OPENCL_PACKAGE_RECOMMENDS opencl-icd)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SUGGESTS libaf-window)
+set(CPACK_DEBIAN_WINDOW_PACKAGE_RECOMMENDS libsdl2-2.0-0)
 # NVIDIA's driver and toolkit often come from no package at all. afinfo says which is missing.
 set(CPACK_DEBIAN_CUDA_PACKAGE_SHLIBDEPS OFF)
 
@@ -40,3 +42,4 @@ cpack_add_component(runtime DESCRIPTION "The loader, the CPU backend and afinfo.
 cpack_add_component(dev DESCRIPTION "The headers, the manual, and files for CMake and pkg-config." DEPENDS runtime)
 cpack_add_component(opencl DESCRIPTION "The OpenCL backend." DEPENDS runtime)
 cpack_add_component(cuda DESCRIPTION "The CUDA backend." DEPENDS runtime)
+cpack_add_component(window DESCRIPTION "Windows and plots." DEPENDS runtime)

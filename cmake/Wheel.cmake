@@ -12,6 +12,12 @@ foreach(library af afcpu afopencl afcuda)
     endif()
 endforeach()
 
+# It uses the machine's own Cairo, Pango and SDL.
+if(TARGET afwindow)
+    set_target_properties(afwindow PROPERTIES VERSION 3)
+    install(TARGETS afwindow LIBRARY DESTINATION arrayfire NAMELINK_SKIP)
+endif()
+
 # The backends in both folders find the one copy of OpenBLAS.
 if(TARGET afblas)
     set_target_properties(afblas PROPERTIES VERSION 3)

@@ -26,4 +26,6 @@ foreach(backend cpu opencl cuda)
     endif()
 endforeach()
 
+add_subdirectory(window)
+
 af_include_parts()

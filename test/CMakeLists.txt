@@ -15,6 +15,9 @@ set(AF_TEST_CACHE ${PROJECT_BINARY_DIR}/cache CACHE PATH "Where the tests keep c
 set(test_environment
     AF_JIT_KERNEL_CACHE_DIRECTORY=${AF_TEST_CACHE}/libaf POCL_CACHE_DIR=${AF_TEST_CACHE}/pocl
     POCL_WORK_GROUP_SPECIALIZATION=0
+    # No test opens a window on the desktop.
+    DISPLAY= WAYLAND_DISPLAY= SDL_VIDEODRIVER= AF_WINDOW_FRAMES=
+    LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/windows/leaks.txt
     # The leak checker misjudges the bounds of a loaded library's thread-local block, and crashes.
     ASAN_OPTIONS=abort_on_error=1:allocator_may_return_null=1:intercept_tls_get_addr=0
     UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1)

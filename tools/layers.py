@@ -23,7 +23,8 @@ MAY_INCLUDE = {
     "backend/opencl/": (*SHARED, "backend/host/", "backend/gpu/"),
     "backend/cuda/": (*SHARED, "backend/host/", "backend/gpu/"),
     "ops/": SHARED,
-    "api/": (*SHARED, "ops/"),
+    "api/": (*SHARED, "ops/", "window/interface.h"),
+    "window/": ("base/",),
     "unified/": ("base/", *FUNCTION_LIST),
     "afinfo/": ("base/",),
 }

@@ -2,13 +2,11 @@
 #include "unified/library.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/environment.h"
+#include "base/library_file.h"
 #include "base/lock.h"
 #include "base/output.h"
 #include "base/selection.h"
@@ -17,32 +15,11 @@ static Lock lock = LOCK_INITIALIZER;
 static Library libraries[BACKEND_COUNT];
 static atomic_bool attempted[BACKEND_COUNT];
 
-// Found at load time, because the name may be relative and the program may change directory.
-static char own_folder[PATH_MAX];
-
-__attribute__((constructor)) static void find_own_folder(void) {
-    Dl_info info;
-    char *slash = NULL;
-    if (dladdr(own_folder, &info) && realpath(info.dli_fname, own_folder)) {
-        slash = strrchr(own_folder, '/');
-    }
-    *(slash ? slash : own_folder) = '\0';
-}
-
 // The first place that holds the file decides: a copy that fails to load is reported, not passed
 // over for some other version further on.
 static void *open_file(const char *file, Text *reason) {
-    const char *prefix = environment_text("AF_PATH");
-    const char *const places[][2] = {
-        {own_folder, ""}, {prefix, "/lib64"}, {prefix, "/lib"}, {prefix, ""}};
     char path[PATH_MAX];
-    bool found = false;
-    for (int i = 0; i < COUNT_OF(places) && !found; i++) {
-        const char *folder = places[i][0];
-        found = folder && *folder &&
-                snprintf(path, sizeof path, "%s%s/%s", folder, places[i][1], file) < PATH_MAX &&
-                access(path, F_OK) == 0;
-    }
+    bool found = find_library_file(file, path);
     void *handle = dlopen(found ? path : file, RTLD_NOW | RTLD_LOCAL);
     if (handle) {
         Dl_info info;
@@ -56,7 +33,7 @@ static void *open_file(const char *file, Text *reason) {
         text_append(reason, "no CUDA driver is installed (%s)", error);
     } else if (!found && strncmp(error, file, strlen(file)) == 0) {
         text_append(reason, "%s is not in %s, in AF_PATH or on the system's library path", file,
-                    own_folder);
+                    own_folder());
     } else {
         text_append(reason, "%s does not load: %s", file, error);
     }

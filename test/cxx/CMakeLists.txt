@@ -27,6 +27,11 @@ target_compile_definitions(cxx_c_api_only PRIVATE AF_C_API_ONLY)
 af_test(cxx.c_api_only COMMAND cxx_c_api_only ENVIRONMENT AF_BACKEND=cpu)
 target_link_libraries(cxx_arrays PRIVATE cxx_caller cxx_callee Threads::Threads)
 
+if(TARGET afwindow)
+    add_executable(cxx_windows windows.cpp)
+    af_test(cxx.windows COMMAND cxx_windows ENVIRONMENT AF_BACKEND=cpu)
+endif()
+
 if(TARGET afopencl AND NOT AF_SANITIZE)
     find_package(OpenCL QUIET)
     if(OpenCL_FOUND)

@@ -324,12 +324,11 @@ static void devices_and_engines() {
     EXPECT(fails(AF_ERR_NOT_SUPPORTED, "afcu_get_native_id", [] { afcu::getNativeId(0); }));
 }
 
-static void windows_are_refused() {
-    EXPECT(fails(AF_ERR_NO_GFX, "af_create_window", [] { Window("title").show(); }));
+// Each member reaches its own C function, which refuses a null window.
+static void members_of_windows() {
     Window none(static_cast<af_window>(nullptr));
     const array x = range(3);
-#define REFUSED(function, member)                                                                  \
-    EXPECT(fails(AF_ERR_NO_GFX, #function, [&] { none(0, 0).member; }))
+#define REFUSED(function, member) EXPECT(fails(AF_ERR_ARG, #function, [&] { none(0, 0).member; }))
     REFUSED(af_set_position, setPos(1, 2)), REFUSED(af_set_size, setSize(1, 2)),
         REFUSED(af_set_title, setTitle(""));
     REFUSED(af_set_visibility, setVisibility(true)), REFUSED(af_grid, grid(1, 2)),
@@ -378,5 +377,5 @@ static void feature_detectors() {
 
 int main() {
     return run({elementwise, rearranging, reductions, additions, linear_algebra, signals, images,
-                files, devices_and_engines, windows_are_refused, feature_detectors});
+                files, devices_and_engines, members_of_windows, feature_detectors});
 }

@@ -8,6 +8,7 @@ endif()
 add_library(any_function OBJECT signature.c harness.c)
 target_include_directories(any_function PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/test)
 target_compile_options(any_function PUBLIC -O1)
+target_compile_definitions(any_function PUBLIC HAS_WINDOWS=$<TARGET_EXISTS:afwindow>)
 target_link_libraries(any_function PUBLIC ArrayFire::af PkgConfig::FFI)
 
 add_executable(misuse main.c trial.c faults.c)

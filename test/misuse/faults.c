@@ -11,15 +11,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static uintptr_t code_start, code_end;
+static const char *const libraries[] = {"libafcpu", "libafwindow"};
+static uintptr_t code_start[2], code_end[2];
 static atomic_long blocks, bytes_now, bytes_most, remaining = -1;
 static atomic_bool failed;
 
 static int find_code(struct dl_phdr_info *library, size_t size, void *unused) {
-    for (int i = 0; strstr(library->dlpi_name, "libafcpu") && i < library->dlpi_phnum; i++) {
-        if (!(library->dlpi_phdr[i].p_flags & PF_X)) continue;
-        code_start = library->dlpi_addr + library->dlpi_phdr[i].p_vaddr;
-        code_end = code_start + library->dlpi_phdr[i].p_memsz;
+    for (int l = 0; l < 2; l++) {
+        for (int i = 0; strstr(library->dlpi_name, libraries[l]) && i < library->dlpi_phnum; i++) {
+            if (!(library->dlpi_phdr[i].p_flags & PF_X)) continue;
+            code_start[l] = library->dlpi_addr + library->dlpi_phdr[i].p_vaddr;
+            code_end[l] = code_start[l] + library->dlpi_phdr[i].p_memsz;
+        }
     }
     return 0;
 }
@@ -47,8 +50,10 @@ void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(voi
 void *__libc_memalign(size_t, size_t), __libc_free(void *);
 
 static bool refuses(void *caller) {
-    if ((uintptr_t)caller < code_start || (uintptr_t)caller >= code_end || remaining < 0)
-        return false;
+    bool is_ours = false;
+    for (int l = 0; l < 2; l++)
+        is_ours |= (uintptr_t)caller >= code_start[l] && (uintptr_t)caller < code_end[l];
+    if (!is_ours || remaining < 0) return false;
     if (remaining == 0) {
         failed = true;
         return true;

@@ -34,6 +34,7 @@ void *make_handle(const char *type) {
         af_create_random_engine(&handle, AF_RANDOM_ENGINE_DEFAULT, 1);
     if (matches(type, "af_memory_manager")) af_create_memory_manager(&handle);
     if (matches(type, "afx_scope")) afx_scope_begin((afx_scope *)&handle, "scope", NULL);
+    if (matches(type, "af_window")) af_create_window(&handle, 96, 72, "window");
     return handle;
 }
 
@@ -43,6 +44,7 @@ void end_handle(const char *type, void *handle) {
     if (matches(type, "af_random_engine")) af_release_random_engine(handle);
     if (matches(type, "af_memory_manager")) af_release_memory_manager(handle);
     if (matches(type, "afx_scope")) afx_scope_end(handle);
+    if (matches(type, "af_window")) af_destroy_window(handle);
 }
 
 void *shared_memory(size_t bytes) {
@@ -51,7 +53,9 @@ void *shared_memory(size_t bytes) {
 
 static char folder[] = "/tmp/libaf-test-XXXXXX";
 
-bool enter_folder(void) { return mkdtemp(folder) && chdir(folder) == 0; }
+bool enter_folder(void) {
+    return mkdtemp(folder) && chdir(folder) == 0 && setenv("AF_WINDOW_OUTPUT", folder, true) == 0;
+}
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
     return remove(path);

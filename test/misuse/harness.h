@@ -22,9 +22,12 @@ af_err call_function(const Signature *signature, void **values);
 void *make_handle(const char *type);
 void end_handle(const char *type, void *handle);
 
+// A cell for which a frame is drawn at once.
+#define WHOLE_WINDOW ((af_cell){-1, -1, "title", AF_COLORMAP_HEAT})
+
 // Zeros that the children of this process share with it.
 void *shared_memory(size_t bytes);
 
-// Makes a temporary folder the working directory.
+// Makes a temporary folder the working directory, and the place for the frames of windows.
 bool enter_folder(void);
 void remove_folder(void);

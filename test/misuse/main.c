@@ -27,7 +27,7 @@ static const char never_succeed[] = "afcl_* afcu_* afx_program_* af_set_memory_m
 static const char may_be_null[] =
     "*release*:* af_delete_*:* afx_scope_end:* afx_scope_begin:parent afx_scope_keep:scope "
     "afx_buffer_*:event *:*imag* "
-    "af_device_mem_info:* "
+    "af_device_mem_info:* af_destroy_window:* af_set_axes_limits_compute:z "
     "af_get_kernel_cache_directory:path af_meanvar:* afx_eig*:vectors af_sparse_get_info:*[!n]  "
     "afx_mem_estimate:peak_* afx_wrap_array:strides";
 static const char take_any_backend[] = "af_release_array af_get_backend_id";
@@ -160,6 +160,7 @@ static void spoil_each_argument(Choices good, bool has_other_backend) {
 }
 
 static void fail_each_allocation(Choices good) {
+    faults_start(); // by now the function has loaded what it needs
     for (long granted = 0;; granted++) {
         sprintf(doing, "with only %ld allocations granted", granted);
         Outcome outcome = run_checking_leaks(good, granted);
@@ -192,11 +193,11 @@ static bool survives(const Signature *signature, bool has_other_backend) {
 int main(int argc, char **argv) {
     doing = shared_memory(256);
     if (!enter_folder() || !freopen("/dev/null", "w", stdout) || af_init()) return 1;
-    faults_start();
     int passed = 0, failed = 0;
     for (int i = 0; i < signature_count(); i++) {
         Signature signature = signature_at(i);
         if (argc > 1 && !matches(signature.name, argv[1])) continue;
+        if (matches(signature.name, UNBUILT_FUNCTIONS)) continue;
         bool has_other_backend = trials_prepare();
         *(survives(&signature, has_other_backend) ? &passed : &failed) += 1;
     }

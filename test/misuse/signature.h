@@ -37,6 +37,13 @@ typedef struct {
     Parameter parameters[MAX_PARAMETERS];
 } Signature;
 
+#define WINDOW_FUNCTIONS                                                                           \
+    "af_*_window af_is_window_closed af_draw_* af_grid af_show af_set_axes_* af_set_position "     \
+    "af_set_size af_set_title af_set_visibility "
+
+// Those that this build leaves out.
+#define UNBUILT_FUNCTIONS (HAS_WINDOWS ? "" : WINDOW_FUNCTIONS)
+
 // Those that are implemented.
 int signature_count(void);
 Signature signature_at(int position);

@@ -144,7 +144,9 @@ static void make_argument(Argument *argument, const char *function, const Parame
         break;
     case ROLE_TEXT: argument->value.pointer = choice < 0 ? NULL : (void *)texts[choice]; break;
     case ROLE_CALLBACK: argument->value.pointer = NULL; break;
-    case ROLE_DATA: break;
+    case ROLE_DATA:
+        if (matches(p->type, "af_cell")) *(af_cell *)argument->room = WHOLE_WINDOW;
+        break;
     default: make_number(argument, p, choice);
     }
 }

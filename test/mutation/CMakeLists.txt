@@ -13,4 +13,5 @@ target_link_libraries(mutants PRIVATE PkgConfig::CRITERION ${CMAKE_DL_LIBS})
 
 af_test(mutation COMMAND ${AF_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py $<TARGET_FILE:mutants>
     $<TARGET_FILE:suite> $<$<TARGET_EXISTS:picture_tests>:$<TARGET_FILE:picture_tests>>
+    $<$<TARGET_EXISTS:window_tests>:$<TARGET_FILE:window_tests>>
     ENVIRONMENT AF_BACKEND=cpu)

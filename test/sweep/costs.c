@@ -28,7 +28,9 @@ static const struct {
     {"af_*_deconv", 20},
     {"af_confidence_cc af_gaussian_kernel af_nearest_neighbour af_hamming_matcher", 8},
     {"af_fft_convolve[23]", 8}, // three spectra, each of a type wider than a byte
-    {"af_set_intersect", 5},    // it sorts each set and then both, for a result that may be small
+    {"af_draw_* af_set_axes_limits_compute",
+     10},                    // a float on the host for each byte, and for each point of a grid
+    {"af_set_intersect", 5}, // it sorts each set and then both, for a result that may be small
 };
 
 // These take nothing in proportion to their arguments, or use them up.

@@ -11,6 +11,8 @@
 #include "base/macros.h"
 #include "rules.h"
 
+#define FIRST_FRAME "window1-000001.png"
+
 static const char *const type_names[] = {
     [f32] = "f32", [c32] = "c32", [f64] = "f64", [c64] = "c64", [b8] = "b8",
     [s32] = "s32", [u32] = "u32", [u8] = "u8",   [s64] = "s64", [u64] = "u64",
@@ -260,7 +262,8 @@ static void make_argument(Job *job, int i) {
     case ROLE_OUTPUT:
     case ROLE_MEMORY:
     case ROLE_DATA:
-        if (rule.recipe) *pointer = make_memory(argument, &recipe, (uint64_t)i << 40);
+        if (matches(p->type, "af_cell")) *(af_cell *)argument->room = WHOLE_WINDOW;
+        else if (rule.recipe) *pointer = make_memory(argument, &recipe, (uint64_t)i << 40);
         break;
     case ROLE_EXTENTS: memcpy(argument->room, recipe.dims, sizeof recipe.dims); break;
     case ROLE_INDICES: make_indices(argument, p, &job->workload); break;
@@ -276,6 +279,7 @@ static void make_argument(Job *job, int i) {
 
 void job_prepare(Job *job) {
     job->called = false;
+    unlink(FIRST_FRAME);
     for (int i = 0; i < job->function->count; i++) make_argument(job, i);
     af_sync(-1);
 }
@@ -357,7 +361,7 @@ static uint64_t hash_output(uint64_t hash, const Job *job, int i) {
 
 uint64_t job_digest(Job *job) {
     fflush(stdout);
-    uint64_t hash = hash_file(0, "printed");
+    uint64_t hash = hash_file(hash_file(0, "printed"), FIRST_FRAME);
     for (int i = 0; i < job->function->count; i++) {
         const Argument *argument = &job->arguments[i];
         Role role = job->function->parameters[i].role;

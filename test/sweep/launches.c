@@ -25,7 +25,7 @@ static const Workload workloads[] = {
 // Their work is the host's, or they have none.
 static const char unmeasured[] =
     "af_is_* af_get_* af_set_[!iu]* af_release_* af_free_* af_delete_* af_alloc_* af_device_* "
-    "af_lock_* "
+    "af_lock_* " WINDOW_FUNCTIONS
     "*memory_manager* *event* *engine* afx_mem_* afx_scope_* afx_buffer_* *dlpack* af_info* "
     "af_*_image* afx_*_image* af_save_array af_read_array* *_npy af_print* af_array_to_string "
     "af_create_array af_create_strided_array af_write_array afx_wrap_array *_from_ptr afx_eig";

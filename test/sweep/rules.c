@@ -8,6 +8,17 @@
 #define VOLUME_FUNCTIONS "af_dilate3 af_erode3 af_*convolve3 af_*fft3*"
 
 static const Rule rules[] = {
+    // Windows
+    {"af_create_window af_set_size", "width height w h", "100"},
+    {"af_grid", "rows cols", "2"},
+    {"af_draw_plot* af_draw_scatter*", "X", "counting N"},
+    {"af_draw_hist af_draw_plot* af_draw_scatter*", "X Y Z", "N"},
+    {"af_draw_*", "P", "counting m 3"},
+    {"af_draw_*", "*Points *Dirs", "m"},
+    {"af_draw_*", "points directions", "m 2"},
+    {"af_draw_surface", "xVals", "counting m"},
+    {"af_draw_surface", "yVals", "counting n"},
+
     // Shapes and positions
     {"af_moddims", "dims", "n m"},
     {"af_iota", "tdims", "1 1"},
@@ -167,6 +178,7 @@ Rule rule_for(const char *function, const Parameter *p) {
 }
 
 bool has_rules(const char *function) {
-    return !matches(function, "afcl_* afcu_* afx_program_* af_set_memory_manager* "
+    return !matches(function, UNBUILT_FUNCTIONS) &&
+           !matches(function, "afcl_* afcu_* afx_program_* af_set_memory_manager* "
                               "af_memory_manager_set_*_fn af_memory_manager_native_free");
 }

@@ -7,7 +7,7 @@
 
 namespace af {
 
-/** Owns one af_window. libaf draws nothing, so making one throws AF_ERR_NO_GFX. */
+/** Owns one af_window. It draws in the whole window, unless a cell has been chosen since show(). */
 class AFAPI Window {
   public:
     Window(int width, int height, const char *title = "ArrayFire")
@@ -105,7 +105,7 @@ class AFAPI Window {
                        const char *z = nullptr) {
         draw(af_set_axes_titles, nullptr, x, y, z);
     }
-    void setAxesLabelFormat(const char *x = "4.1%f", const char *y = "4.1%f",
+    void setAxesLabelFormat(const char *x = "%4.1f", const char *y = "%4.1f",
                             const char *z = nullptr) {
         draw(af_set_axes_label_format, nullptr, x, y, z);
     }
