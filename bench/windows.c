@@ -63,7 +63,7 @@ int main(int count, char **arguments) {
     const dim_t frame[] = {1080, 1920, 3}, length = POINTS;
     af_array colour = MADE(af_randu, 3, frame, f32), steps = MADE(af_range, 1, &length, 0, f32);
     af_array noise = MADE(af_randn, 1, &length, f32), more = MADE(af_randn, 1, &length, f32);
-    af_array period = MADE(af_constant, POINTS / 20 / (2 * M_PI), 1, &length, f32);
+    af_array period = MADE(af_constant, POINTS / (40 * M_PI), 1, &length, f32);
     const Scene scenes[] = {
         {"1080p image, RGB f32", 1920, 1080, colour},
         {"1080p image, RGB f32", 1280, 720, colour},

@@ -285,7 +285,8 @@ af_err af_draw_surface(af_window wind, af_array xVals, af_array yVals, af_array 
     Array *y = arg_typed(&call, yVals, "yVals", KIND_REAL);
     Array *z = arg_typed(&call, S, "S", KIND_REAL);
     Shape grid = z->dims;
-    if (!shape_equal(x->dims, grid) || !shape_equal(y->dims, grid) || shape_rank(grid) > 2) {
+    bool is_matrix = shape_rank(grid) <= 2 && (!shape_is_line(grid) || array_elements(z) <= 1);
+    if (!is_matrix || !shape_equal(x->dims, grid) || !shape_equal(y->dims, grid)) {
         Shape spanned = shape_of(array_elements(x), array_elements(y), 1, 1);
         bool fits = shape_is_line(x->dims) && shape_is_line(y->dims) && shape_fits(spanned) &&
                     shape_elements(spanned) == array_elements(z) &&
