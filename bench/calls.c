@@ -6,7 +6,9 @@
 #include <time.h>
 
 enum { LONGEST = 10000, BYTES = 40000, ROUNDS = 200, REPEATS = 1000 };
-enum { LARGEST_TEAM = 2, TEAM_ROUNDS = 8, TEAM_REPEATS = 40000 };
+enum { LARGEST_TEAM = 2, TEAM_ROUNDS = 40 };
+
+static const double ROUND_SECONDS = 0.01;
 
 static _Thread_local af_array a, b;
 
@@ -88,6 +90,7 @@ static int use_length(dim_t length) {
 typedef struct {
     int (*work)(void);
     dim_t length;
+    int repeats; // in a round
     pthread_barrier_t barrier;
     _Atomic int failed;
 } Team;
@@ -97,7 +100,7 @@ static void *take_part(void *context) {
     int failed = use_length(team->length);
     for (int round = 0; round < TEAM_ROUNDS; round++) {
         pthread_barrier_wait(&team->barrier);
-        for (int i = 0; i < TEAM_REPEATS && !failed; i++) failed = team->work();
+        for (int i = 0; i < team->repeats && !failed; i++) failed = team->work();
         pthread_barrier_wait(&team->barrier);
     }
     team->failed |= failed || af_release_array(a) || af_release_array(b);
@@ -106,7 +109,7 @@ static void *take_part(void *context) {
 
 // The time is divided among the calls of all the threads.
 static int report_team(const char *name, int (*work)(void), dim_t length, int size) {
-    Team team = {work, length};
+    Team team = {work, length, REPEATS};
     pthread_t threads[LARGEST_TEAM];
     pthread_barrier_init(&team.barrier, NULL, (unsigned)size + 1);
     for (int i = 0; i < size; i++) {
@@ -117,8 +120,9 @@ static int report_team(const char *name, int (*work)(void), dim_t length, int si
         double start = seconds();
         pthread_barrier_wait(&team.barrier);
         pthread_barrier_wait(&team.barrier);
-        double each = (seconds() - start) / TEAM_REPEATS / size;
+        double each = (seconds() - start) / team.repeats / size;
         if (each < best) best = each;
+        team.repeats = 1 + (int)(ROUND_SECONDS / (best * size));
     }
     for (int i = 0; i < size; i++) pthread_join(threads[i], NULL);
     pthread_barrier_destroy(&team.barrier);
