@@ -8,7 +8,7 @@ enum {
     LARGEST = 1 << 20,
     LARGEST_WHOLE = 64 << 10, // where a block is not split, and so may serve a smaller request
     USUAL_ROOM = 4 << 20,
-    MOST_ROOM = 64 << 20,  // once that is full, and only until any thread next asks the placement
+    MOST_ROOM = 64 << 20,  // once that has been full
     RECORD_ROOM = 4 << 10, // what a buffer takes of the room beside its bytes
     BUCKET_BITS = 7,
     SHORT_SEARCH = 4,
@@ -157,22 +157,24 @@ bool thread_caches_close(void) {
     return any;
 }
 
-// Opens or enlarges the cache first. A pointer is looked up again, since another thread may have
-// freed it meanwhile.
+// Enlarges the cache first, or starts it afresh. A pointer is looked up again, since another thread
+// may have freed it meanwhile.
 __attribute__((noinline)) static bool park_slowly(int mine, Record *record, const void *pointer) {
     Cache *cache = &caches[mine];
     lock_acquire(&ledger.lock);
     Lock *lock = shard_acquire_mine(mine, SHARD_BUFFERS);
     if (pointer) record = listed(cache, pointer);
-    if (record && (!(open_caches & shard_bit(mine)) || cache->device != record->buffer.device)) {
+    bool may_enlarge = record && open_caches & ~large_caches & shard_bit(mine) &&
+                       cache->device == record->buffer.device;
+    if (may_enlarge) {
+        cache->room += MOST_ROOM - USUAL_ROOM;
+        large_caches |= shard_bit(mine);
+    } else if (record) {
         close_held(mine);
         cache->room = USUAL_ROOM;
         cache->step = ledger.step;
         cache->device = record->buffer.device;
         open_caches |= shard_bit(mine);
-    } else if (record && !(large_caches & shard_bit(mine))) {
-        cache->room += MOST_ROOM - USUAL_ROOM;
-        large_caches |= shard_bit(mine);
     }
     bool is_parked = record && park(cache, record);
     lock_release(lock);
@@ -180,9 +182,14 @@ __attribute__((noinline)) static bool park_slowly(int mine, Record *record, cons
     return is_parked;
 }
 
-// The placement sizes its allowances by what it believes to be in use, so little may be parked.
+// The placement sizes its allowances by what it believes to be in use, so what is parked must not
+// take that far past the peak.
 void thread_cache_make_way(int device, size_t bytes, Use use) {
-    EACH_SHARD (shard, large_caches) close_cache(shard);
+    const Account *account = &ledger.accounts[device];
+    if (large_caches &&
+        ledger_charged(device) + account->withheld + bytes > account->peak_live + USUAL_ROOM) {
+        EACH_SHARD (shard, large_caches) close_cache(shard);
+    }
     int mine = open_caches ? shard_mine() : COMMON_SHARD;
     Cache *cache = &caches[mine];
     if (!(open_caches & shard_bit(mine)) || cache->device != device) return;
