@@ -24,6 +24,7 @@ GROUPS = [
     "linalg",
     "signal",
     "image",
+    "vision",
     "programs",
     "idioms",
 ]

@@ -347,32 +347,39 @@ static void members_of_windows() {
         REFUSED(af_set_axes_label_format, setAxesLabelFormat());
 }
 
-// Each reaches its own C function, which refuses a null handle.
+// A bright block, whose corners are at rows 30 and 49 and columns 24 and 63.
 static void feature_detectors() {
-    const array none(static_cast<af_array>(nullptr));
-    features found(static_cast<af_features>(nullptr));
-    array out;
-    int inliers;
-#define REACHES(function, expression)                                                              \
-    try {                                                                                          \
-        expression;                                                                                \
-        EXPECT(false);                                                                             \
-    } catch (const exception &failure) {                                                           \
-        EXPECT(std::strstr(failure.what(), #function));                                            \
+    array picture = constant(0, 80, 96);
+    picture(seq(30, 49), seq(24, 63)) = 200;
+    picture = convolve2(picture, gaussianKernel(3, 3));
+    for (const features &found : {fast(picture), harris(picture)}) {
+        EXPECT(found.getNumFeatures() == 4);
+        EXPECT(mean<float>(found.getX()) == 43.5F && mean<float>(found.getY()) == 39.5F);
+        EXPECT(min<float>(found.getScore()) > 0 && max<float>(found.getOrientation()) == 0);
+        EXPECT(sum<float>(found.getSize()) == 4);
     }
-    REACHES(af_fast, fast(none))
-    REACHES(af_harris, harris(none))
-    REACHES(af_susan, susan(none))
-    REACHES(af_orb, orb(found, out, none))
-    REACHES(af_sift, sift(found, out, none))
-    REACHES(af_gloh, gloh(found, out, none))
-    REACHES(af_homography, homography(out, inliers, none, none, none, none))
-    REACHES(af_get_features_num, found.getNumFeatures())
-    REACHES(af_get_features_xpos, found.getX())
-    REACHES(af_get_features_ypos, found.getY())
-    REACHES(af_get_features_score, found.getScore())
-    REACHES(af_get_features_orientation, found.getOrientation())
-    REACHES(af_get_features_size, found.getSize())
+    const array outlives = susan(picture).getX();
+    EXPECT(mean<float>(outlives) == 39.5F);
+    features found, copy(3);
+    array descriptors;
+    EXPECT(found.getNumFeatures() == 0 && copy.getNumFeatures() == 3);
+    const auto describes = [&](dim_t length) {
+        const dim_t count = static_cast<dim_t>(found.getNumFeatures());
+        return count > 0 && descriptors.dims() == dim4(length, count);
+    };
+    orb(found, descriptors, picture);
+    EXPECT(describes(8));
+    sift(found, descriptors, picture);
+    EXPECT(describes(128));
+    gloh(found, descriptors, picture);
+    EXPECT(describes(272));
+    copy = harris(picture);
+    const array x = copy.getX(), y = copy.getY();
+    array matrix;
+    int inliers = 0;
+    homography(matrix, inliers, x, y, x + 5, 2 * y);
+    const float expected[] = {1, 0, 5, 0, 2, 0, 0, 0, 1};
+    EXPECT(inliers == 4 && max<float>(abs(matrix - array(3, 3, expected))) < 1e-4F);
 }
 
 int main() {

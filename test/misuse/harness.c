@@ -30,6 +30,7 @@ af_err call_function(const Signature *signature, void **values) {
 void *make_handle(const char *type) {
     void *handle = NULL;
     if (matches(type, "af_event")) af_create_event(&handle);
+    if (matches(type, "af_features")) af_create_features(&handle, 4);
     if (matches(type, "af_random_engine"))
         af_create_random_engine(&handle, AF_RANDOM_ENGINE_DEFAULT, 1);
     if (matches(type, "af_memory_manager")) af_create_memory_manager(&handle);
@@ -41,6 +42,7 @@ void *make_handle(const char *type) {
 void end_handle(const char *type, void *handle) {
     if (matches(type, "af_array")) af_release_array(handle);
     if (matches(type, "af_event")) af_delete_event(handle);
+    if (matches(type, "af_features")) af_release_features(handle);
     if (matches(type, "af_random_engine")) af_release_random_engine(handle);
     if (matches(type, "af_memory_manager")) af_release_memory_manager(handle);
     if (matches(type, "afx_scope")) afx_scope_end(handle);

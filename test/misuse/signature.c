@@ -56,8 +56,8 @@ static Parameter parse(const char *function, char *declaration) {
     }
     if (stars) {
         p.role = pointer_role(function, &p, stars, constant);
-    } else if (matches(p.type, "af_array af_event af_random_engine af_memory_manager afx_scope "
-                               "afx_program af_window")) {
+    } else if (matches(p.type, "af_array af_event af_features af_random_engine af_memory_manager "
+                               "afx_scope afx_program af_window")) {
         p.role = ROLE_HANDLE;
     } else if (matches(p.type, "*_fn cl_*")) {
         p.role = ROLE_CALLBACK;

@@ -35,6 +35,30 @@ static const double reals[] = {0.5, 1, 0, 2};
 static const dim_t extents[][4] = {{1, 1, 1, 1}, {0, 0, 0, 0}, {4, 4, 1, 1}, {16, 1, 1, 1}};
 static const char *const texts[] = {"key", "arrays.bin", "picture.png", "array.npy"};
 
+// As function:parameter, first candidates with which the feature detectors find something, so that
+// all their allocations are reached. For an array it is the side of a square of noise, or if it is
+// negative, the length of a vector.
+static const struct {
+    const char *places;
+    double value;
+} firsts[] = {
+    {"af_fast:in af_harris:in af_susan:in af_orb:in", 52},
+    {"af_sift:in af_gloh:in", 26},
+    {"af_homography:?_src af_homography:?_dst", -9},
+    {"*:arc_length *:edge_thr *:geom_thr *:max_feat", 10},
+    {"*:block_size *:n_layers af_orb:levels af_susan:radius", 3},
+    {"*:scl_fctr *:init_sigma", 1.25},
+};
+
+static double first_candidate(const char *function, const Parameter *p) {
+    char place[128];
+    snprintf(place, sizeof place, "%s:%s", function, p->name);
+    for (int i = 0; i < LENGTH(firsts); i++) {
+        if (matches(place, firsts[i].places)) return firsts[i].value;
+    }
+    return 0;
+}
+
 static af_array foreign;
 
 int candidate_count(const Parameter *p) {
@@ -65,6 +89,15 @@ static af_array make_array(int candidate) {
         af_create_sparse_array_from_dense(&array, dense, AF_STORAGE_CSR))
         return dense;
     af_release_array(dense);
+    return array;
+}
+
+static af_array make_noise(dim_t side, const char *name) {
+    unsigned char bytes[ROOM];
+    unsigned state = (unsigned)(name[0] * name[strlen(name) - 1]);
+    for (int i = 0; i < ROOM; i++) bytes[i] = (unsigned char)((state = state * 69069 + 1) >> 24);
+    af_array array = NULL;
+    af_create_array(&array, bytes, 2, (dim_t[]){side < 0 ? -side : side, side < 0 ? 1 : side}, u8);
     return array;
 }
 
@@ -112,6 +145,17 @@ static void make_argument(Argument *argument, const char *function, const Parame
                           int choice) {
     memset(argument, 0, sizeof *argument);
     argument->value.pointer = choice == BAD_NULL ? NULL : argument->room;
+    double first = choice ? 0 : first_candidate(function, p);
+    if (first != 0 && p->role == ROLE_HANDLE) {
+        argument->value.pointer = argument->handle = make_noise((dim_t)first, p->name);
+        argument->handle_type = p->type;
+        return;
+    }
+    if (first != 0) {
+        argument->value =
+            p->role == ROLE_REAL ? real_value(p, first) : whole_value(p, (long long)first);
+        return;
+    }
     switch (p->role) {
     case ROLE_HANDLE: argument->value.pointer = bad_or_good_handle(argument, p, choice); break;
     case ROLE_HANDLES:

@@ -293,6 +293,13 @@ static af_array output_of(const Job *job, int i) {
                : NULL;
 }
 
+static af_features features_of(const Job *job, int i) {
+    const Parameter *p = &job->function->parameters[i];
+    return p->role == ROLE_OUTPUT && strcmp(p->type, "af_features") == 0
+               ? *(const af_features *)job->arguments[i].room
+               : NULL;
+}
+
 af_err job_run(Job *job) {
     void *values[MAX_PARAMETERS];
     for (int i = 0; i < job->function->count; i++) values[i] = &job->arguments[i].value;
@@ -339,6 +346,17 @@ static uint64_t hash_array(uint64_t hash, af_array array) {
     return hash;
 }
 
+static uint64_t hash_features(uint64_t hash, af_features features) {
+    af_err (*const columns[])(af_array *, af_features) = {
+        af_get_features_xpos, af_get_features_ypos, af_get_features_score,
+        af_get_features_orientation, af_get_features_size};
+    for (int i = 0; i < COUNT_OF(columns); i++) {
+        af_array lent;
+        if (!columns[i](&lent, features)) hash = hash_array(hash, lent);
+    }
+    return hash;
+}
+
 static uint64_t hash_file(uint64_t hash, const char *name) {
     FILE *file = fopen(name, "rb");
     char block[4096];
@@ -352,6 +370,7 @@ static uint64_t hash_output(uint64_t hash, const Job *job, int i) {
     const char *type = job->function->parameters[i].type, *room = job->arguments[i].room;
     const char *pointer = *(const char *const *)room;
     if (output_of(job, i)) return hash_array(hash, output_of(job, i));
+    if (features_of(job, i)) return hash_features(hash, features_of(job, i));
     if (matches(job->function->name, "*_string afx_device_name"))
         return hash_bytes(hash, pointer, strlen(pointer));
     if (matches(type, "void struct* af_event af_random_engine af_memory_manager afx_scope"))
@@ -393,6 +412,7 @@ dim_t job_elements(const Job *job) {
 void job_end(Job *job) {
     for (int i = 0; i < job->function->count; i++) {
         af_release_array(output_of(job, i) ? output_of(job, i) : job->arguments[i].array);
+        if (features_of(job, i)) af_release_features(features_of(job, i));
         free(job->arguments[i].host);
     }
 }

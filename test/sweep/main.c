@@ -34,7 +34,7 @@ static const char refuse_empty[] =
     "af_create_strided_array af_confidence_cc af_*_deconv *_image_memory af_save_image* "
     "af_load_image* "
     "af_unwrap af_wrap* af_resize af_scale af_skew af_transform af_transform_v2 af_translate "
-    "af_hamming_matcher af_nearest_neighbour";
+    "af_hamming_matcher af_nearest_neighbour af_homography";
 
 typedef struct {
     af_err error;

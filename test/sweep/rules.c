@@ -124,6 +124,18 @@ static const Rule rules[] = {
     {"*", "dist_dim", "0"},
     {"*", "dist_type", NULL, AF_SSD},
 
+    // Features
+    {"*", "thr fast_thr diff_thr", "0.4"},
+    {"*", "arc_length edge_thr geom_thr", "9"},
+    {"*", "n_layers block_size", "3"},
+    {"af_orb af_susan", "levels radius", "3"},
+    {"*", "max_corners max_feat", "500"},
+    {"*", "k_thr contrast_thr feature_ratio", "0.04"},
+    {"*", "scl_fctr init_sigma", "1.5"},
+    {"af_homography", "?_src ?_dst", "s"},
+    {"af_homography", "otype", NULL, f32},
+    {"af_create_features", "num", "s"},
+
     // Files and text. A function that reads a file finds the workload's array in it.
     {"af_read_array*", "filename", "given.bin"},
     {"af_read_array*", "index", "0"},

@@ -230,26 +230,36 @@ Array *convolve(Call *call, Array *signal, Array *filter, int rank, ConvolvePart
     return out;
 }
 
+static Window separable_window(Call *call, const Array *signal, const Array *along_0,
+                               const Array *along_1, ConvolvePart part) {
+    Shape taps = shape_of(array_elements(along_0), array_elements(along_1), 1, 1);
+    return window_of(call, signal->dims, taps, 2, part);
+}
+
+void convolve_separable_into(Call *call, Array *out, Array *signal, Array *along_0, Array *along_1,
+                             ConvolvePart part) {
+    Window window = separable_window(call, signal, along_0, along_1, part);
+    signal = with_unit_stride(call, signal);
+    along_0 = contiguous(call, flatten(call, along_0));
+    along_1 = contiguous(call, reshape(call, along_1, shape_of(1, array_elements(along_1), 1, 1)));
+    if (call->error || !array_elements(out)) return;
+    Convolution job = describe(&window, out, signal, along_0);
+    job.geometry.taps.n[1] = along_1->dims.n[1];
+    job.second_filter = along_1->layout;
+    if (OVERRIDDEN(call, convolve, &job)) return;
+    Window first = window_of(call, signal->dims, along_0->dims, 2, part);
+    Array *halfway = convolve_directly(call, signal, along_0, &first);
+    window.origin.n[0] = 0;
+    sum_into(call, out, halfway, along_1, &window, NULL);
+}
+
 Array *convolve_separable(Call *call, Array *signal, Array *along_0, Array *along_1,
                           ConvolvePart part) {
     if (has_short_columns(signal))
         return transpose(call,
                          convolve_separable(call, transpose(call, signal), along_1, along_0, part));
-    Shape taps = shape_of(array_elements(along_0), array_elements(along_1), 1, 1);
-    Window window = window_of(call, signal->dims, taps, 2, part);
-    signal = with_unit_stride(call, signal);
-    along_0 = contiguous(call, flatten(call, along_0));
-    along_1 = contiguous(call, reshape(call, along_1, shape_with(taps, 0, 1)));
-    int mark = call_mark(call);
+    Window window = separable_window(call, signal, along_0, along_1, part);
     Array *out = array_allocate(call, signal->type, window.dims);
-    if (!array_elements(out)) return out;
-    Convolution job = describe(&window, out, signal, along_0);
-    job.geometry.taps = taps;
-    job.second_filter = along_1->layout;
-    if (OVERRIDDEN(call, convolve, &job)) return out;
-    call_unwind(call, mark);
-    Window first = window_of(call, signal->dims, along_0->dims, 2, part);
-    Array *halfway = convolve_directly(call, signal, along_0, &first);
-    window.origin.n[0] = 0;
-    return convolve_directly(call, halfway, along_1, &window);
+    convolve_separable_into(call, out, signal, along_0, along_1, part);
+    return call->error ? array_failed() : out;
 }

@@ -24,3 +24,7 @@ Array *convolve(Call *call, Array *signal, Array *filter, int rank, ConvolvePart
 // Convolves along dimension 0 with one vector and along dimension 1 with another, directly.
 Array *convolve_separable(Call *call, Array *signal, Array *along_0, Array *along_1,
                           ConvolvePart part);
+
+// The same, to a contiguous array of the result's shape that the caller has made, or a view of one.
+void convolve_separable_into(Call *call, Array *out, Array *signal, Array *along_0, Array *along_1,
+                             ConvolvePart part);

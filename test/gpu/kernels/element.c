@@ -117,10 +117,23 @@ static void images(void) {
     SAME(af_rotate(&out, image(), 0.3F, false, AF_INTERP_BICUBIC));
 }
 
+static af_err scores_of(af_array *out, af_err error, const af_features *found) {
+    return error ? error : af_get_features_score(out, *found);
+}
+
+static void features(void) {
+    af_features list;
+    af_array other;
+    SAME(scores_of(&out, af_orb(&list, &other, input(43, 41, 1), 9, 3, 2, 1, false), &list));
+    SAME(scores_of(&out, af_sift(&list, &other, input(23, 19, 1), 2, 1, 30, 0.9F, false, 1, 0.01F),
+                   &list));
+}
+
 void run_element_kernels(void) {
     arrays();
     random_numbers();
     signals();
     matrices();
     images();
+    features();
 }

@@ -9,8 +9,10 @@
 #include "backend/common/runtime/call.h"
 #include "base/shard.h"
 
+// These fill the three bits that a handle has for its kind.
 typedef enum {
-    HANDLE_ARRAY = 1,
+    HANDLE_FEATURES,
+    HANDLE_ARRAY,
     HANDLE_RANDOM_ENGINE,
     HANDLE_EVENT,
     HANDLE_MEMORY_MANAGER,
