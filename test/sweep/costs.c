@@ -31,6 +31,9 @@ static const struct {
     {"af_draw_* af_set_axes_limits_compute",
      10},                    // a float on the host for each byte, and for each point of a grid
     {"af_set_intersect", 5}, // it sorts each set and then both, for a result that may be small
+    // An f32 score for each byte of a picture, or six blurs of it. The features are not counted.
+    {"af_fast af_harris af_susan af_orb", 10},
+    {"af_sift af_gloh", 16},
 };
 
 // These take nothing in proportion to their arguments, or use them up.

@@ -52,6 +52,11 @@ static const struct {
     {"af_*_deconv af_fft_convolve? af_regions", {.work = 40}},
     {"afx_scatter afx_quantile", {.work = 32}},
     {"af_confidence_cc", {.work = 90, .waits = 12}},
+    {"af_fast af_harris af_susan", {.work = 40}},
+    // For each level or octave. The host reads that each has a million keypoints, which are
+    // described in batches.
+    {"af_orb", {.work = 100, .waits = 6}},
+    {"af_sift af_gloh", {.work = 3400, .waits = 27, .share = 8}},
     {"af_*_nn", {.work = 460}}, // strips, each of which fills the card
     // The host reads what looks like an underflow, so these start again with scaling.
     {"af_product*_all af_norm af_rank", {.work = 36, .waits = 4}},
