@@ -34,7 +34,7 @@ static void release_list(void *object) {
     Call call = call_begin_passive("af_release_features");
     for (int field = 0; field < FEATURE_FIELDS; field++) {
         for (int loan = 0; loan < LOANS; loan++) {
-            af_array lent = list->lent[field][loan];
+            af_array lent = atomic_load(&list->lent[field][loan]);
             if (is_live(lent)) handle_destroy(&call, &array_handles, lent, "a lent array");
         }
         handle_destroy(&call, &array_handles, list->own[field], "an array");
@@ -115,7 +115,7 @@ af_err af_get_features_num(dim_t *num, af_features feat) {
 static af_array loan_of(Call *call, List *list, int field) {
     af_array lent = NULL;
     for (int loan = 0; loan < LOANS; loan++) {
-        lent = list->lent[field][loan];
+        lent = atomic_load(&list->lent[field][loan]);
         if (is_live(lent)) continue;
         af_array twin = handle_twin(call, &array_handles, list->own[field], "the list's array");
         if (!twin || atomic_compare_exchange_strong(&list->lent[field][loan], &lent, twin))
