@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Libraries.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
 
 af_write_revision(revision_source)
-af_objects(af_base base/*.c api/unwritten.c)
+af_objects(af_base base/*.c)
 target_sources(af_base PRIVATE ${revision_source})
 af_objects(af_common api/c/*.c ops/*/*.c backend/common/*/*.c)
 

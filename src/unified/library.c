@@ -49,8 +49,6 @@ static const char *fill(Functions *functions, void *handle) {
 #define FORWARDED(name, ...) {#name, offsetof(Functions, name)},
 #define BY_HANDLE FORWARDED
 #define ROUTED(...)
-#define UNWRITTEN(...)
-#define GRAPHICS(...)
 #include "api/functions.def"
     };
     for (int i = 0; i < COUNT_OF(entries); i++) {

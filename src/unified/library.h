@@ -9,8 +9,6 @@ typedef struct {
 #define FORWARDED(name, parameters, ...) af_err(*name) parameters;
 #define BY_HANDLE FORWARDED
 #define ROUTED(...)
-#define UNWRITTEN(...)
-#define GRAPHICS(...)
 #include "api/functions.def"
 } Functions;
 

@@ -86,8 +86,6 @@ static const Library *owner_of(const void *handle) {
         FORWARD(name, arguments);                                                                  \
     }
 #define ROUTED(...)
-#define UNWRITTEN(...)
-#define GRAPHICS(...)
 #include "api/functions.def"
 
 af_err af_set_backend(af_backend bknd) {

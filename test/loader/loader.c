@@ -51,8 +51,6 @@ Test(loader, every_library_exports_every_function) {
 #define FORWARDED(name, ...) #name,
 #define BY_HANDLE FORWARDED
 #define ROUTED FORWARDED
-#define UNWRITTEN FORWARDED
-#define GRAPHICS FORWARDED
 #include "api/functions.def"
         "af_alloc_host",
         "af_err_to_string",

@@ -12,8 +12,6 @@ static const struct {
 #define FORWARDED(name, parameters, ...) {#name, #parameters, (void (*)(void))name},
 #define BY_HANDLE FORWARDED
 #define ROUTED FORWARDED
-#define UNWRITTEN(...)
-#define GRAPHICS(...)
 #include "api/functions.def"
 };
 

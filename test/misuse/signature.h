@@ -44,7 +44,6 @@ typedef struct {
 // Those that this build leaves out.
 #define UNBUILT_FUNCTIONS (HAS_WINDOWS ? "" : WINDOW_FUNCTIONS)
 
-// Those that are implemented.
 int signature_count(void);
 Signature signature_at(int position);
 

@@ -188,6 +188,4 @@ static void trace(Function *function, unsigned call, af_err error) {
     }
 #define BY_HANDLE(name, parameters, arguments, handle) FORWARDED(name, parameters, arguments)
 #define ROUTED FORWARDED
-#define UNWRITTEN(...)
-#define GRAPHICS(...)
 #include "api/functions.def"

@@ -41,9 +41,9 @@ EXEMPT = {
 SELF_COMPARISONS = re.compile(r"_forms/|_every_form")
 
 
-def implemented_functions():
+def listed_functions():
     text = "".join(path.read_text() for path in sorted(FUNCTION_LISTS.glob("*.def")))
-    return re.findall(r"^(?!UNWRITTEN|GRAPHICS)[A-Z_]+\(\s*(\w+),", text, re.MULTILINE)
+    return re.findall(r"^[A-Z_]+\(\s*(\w+),", text, re.MULTILINE)
 
 
 def run(mutants, program, option, timeout=None, **settings):
@@ -98,7 +98,7 @@ def main():
     parser.add_argument("--only", default="*", help="a pattern for the functions to try")
     options = parser.parse_args()
 
-    functions = implemented_functions()
+    functions = listed_functions()
     assert functions, f"there is no function in {FUNCTION_LISTS}"
     faults = [
         f"{pattern} is exempt, but is not on the function list"

@@ -83,6 +83,19 @@ Test(corners, a_list_lends_its_columns_until_its_last_handle_ends) {
     FAILS(AF_ERR_ARG, af_create_features(&list, -1), "num");
 }
 
+Test(corners, a_list_outlives_a_scope_that_owns_arrays) {
+    afx_scope scope;
+    af_features list;
+    af_array lent;
+    OK(afx_scope_begin(&scope, "frame", NULL));
+    OK(afx_scope_own_arrays(scope));
+    OK(af_create_features(&list, 1));
+    OK(af_get_features_xpos(&lent, list));
+    OK(afx_scope_end(scope));
+    EXPECT_VECTOR(lent, f32, 0);
+    cr_expect(read_features(list).count == 1);
+}
+
 static Features naive_fast(Image image, double threshold, int arc, bool suppresses, dim_t edge) {
     static const int ring[16][2] = {{0, 3},  {1, 3},  {2, 2},  {3, 1},   {3, 0},   {3, -1},
                                     {2, -2}, {1, -3}, {0, -3}, {-1, -3}, {-2, -2}, {-3, -1},

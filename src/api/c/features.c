@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "backend/common/array/owners.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
 #include "ops/vision/features.h"
@@ -24,6 +25,12 @@ static bool is_live(af_array handle) {
     void *array = handle ? handle_find(&array_handles, handle) : NULL;
     if (array) array_release(array);
     return array != NULL;
+}
+
+// A list's handles end with it, and not with a scope.
+static af_array unscoped(af_array handle) {
+    if (handle) owner_give_up(handle);
+    return handle;
 }
 
 static void retain_list(void *list) { atomic_fetch_add(&((List *)list)->references, 1); }
@@ -67,7 +74,7 @@ af_err call_return_features(Call *call, af_features *out, Array *table, af_array
     List *list = new_list(call, feature_count(table));
     for (int field = 0; list && field < FEATURE_FIELDS; field++) {
         Array *values = copy(call, feature_field(call, table, field));
-        list->own[field] = handle_create(call, &array_handles, values);
+        list->own[field] = unscoped(handle_create(call, &array_handles, values));
     }
     af_features handle = handle_create(call, &lists, list);
     af_array other = descriptors ? handle_create(call, &array_handles, descriptors) : NULL;
@@ -87,7 +94,7 @@ af_err af_create_features(af_features *feat, dim_t num) {
     List *list = new_list(&call, num);
     for (int field = 0; list && field < FEATURE_FIELDS; field++) {
         Array *zeros = constant(&call, f32, shape_column(num), 0);
-        list->own[field] = handle_create(&call, &array_handles, zeros);
+        list->own[field] = unscoped(handle_create(&call, &array_handles, zeros));
     }
     af_features handle = handle_create(&call, &lists, list);
     return CALL_RETURN_VALUE(&call, feat, handle);
@@ -117,7 +124,8 @@ static af_array loan_of(Call *call, List *list, int field) {
     for (int loan = 0; loan < LOANS; loan++) {
         lent = atomic_load(&list->lent[field][loan]);
         if (is_live(lent)) continue;
-        af_array twin = handle_twin(call, &array_handles, list->own[field], "the list's array");
+        af_array twin =
+            unscoped(handle_twin(call, &array_handles, list->own[field], "the list's array"));
         if (!twin || atomic_compare_exchange_strong(&list->lent[field][loan], &lent, twin))
             return twin;
         handle_destroy(call, &array_handles, twin, "a twin"); // another thread has the place
