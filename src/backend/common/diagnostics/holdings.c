@@ -70,9 +70,9 @@ static bool count_handle(Survey *survey, MadeHandle made, Rank most) {
     if (array) {
         static const char *const states[RANKS] = {"stored", "view", "pending"};
         const Buffer *buffer = array_is_stored(array) ? array->layout.buffer : NULL;
-        rank = !array_is_stored(array)                             ? RANK_PENDING
-               : buffer && array_bytes(array) != buffer->requested ? RANK_VIEW
-                                                                   : RANK_OWNER;
+        rank = !array_is_stored(array)                                               ? RANK_PENDING
+               : buffer && array->is_view && array_bytes(array) != buffer->requested ? RANK_VIEW
+                                                                                     : RANK_OWNER;
         key.dims = array->dims;
         key.type = type_name(array->type);
         key.state = array_is_sparse(array) ? "sparse" : states[rank];

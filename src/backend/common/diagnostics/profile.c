@@ -187,8 +187,10 @@ bool profile_call_ends(Activity *activity) {
     finish(&current.call);
     // Any other kernel is taken to read the arguments and write the results once.
     size_t bytes = 0;
-    for (const Span *span = current.spans; span < current.spans + current.span_count; span++)
-        bytes += span->cause == CAUSE_KERNEL || is_transfer(span->cause) ? span->figures.bytes : 0;
+    for (size_t i = 0; i < current.span_count; i++) {
+        const Span *span = &current.spans[i];
+        if (span->cause == CAUSE_KERNEL || is_transfer(span->cause)) bytes += span->figures.bytes;
+    }
     bool has_computed = current.has_allocated && !function_starts("af_assign") &&
                         !function_starts("af_create_handle");
     current.call.figures.bytes = MAXIMUM(bytes, has_computed ? current.operand_bytes : 0);
