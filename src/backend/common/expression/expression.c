@@ -45,7 +45,7 @@ Array *expression_position(Call *call, Shape dims, Shape factors) {
 // The bounds add up the inputs' own, so they count shared parts twice, and parts that have been
 // stored since. Only when one of them passes its limit is the graph measured. It may keep `spare`
 // more arrays of its own size alive. Gives the limit that it has passed, if any.
-static Cause outgrowth(const Call *call, Array *array, int spare) {
+static inline Cause outgrowth(const Call *call, Array *array, int spare) {
     bool automatic = !thread_session.manual_evaluation;
     int most_depth = automatic ? MINIMUM(expression_depth_limit(), MAX_DEPTH) : MAX_DEPTH;
     size_t widest = (size_t)array_elements(array) * (size_t)MAXIMUM(type_size(array->type), 4);

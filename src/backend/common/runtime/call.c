@@ -22,24 +22,31 @@ static void restore_float_mode(void *mode) { float_mode_set((FloatMode)mode); }
         (call).temporaries[(call).count++] = (Temporary){(void *)mode, restore_float_mode};        \
     }
 
-// An observer's temporary comes next, and so sees all the others released.
-#define OBSERVE(call)                                                                              \
-    if (UNLIKELY(atomic_load_explicit(&calls_are_observed, memory_order_relaxed)) &&               \
-        observe_call((call).name)) {                                                               \
-        (call).temporaries[(call).count++] = (Temporary){NULL, observe_call_end};                  \
+// An observer's temporary comes next, and so sees all the others released. With an index that is
+// not constant, the compiler would build the call aside and copy it.
+#define OBSERVE(call, observed)                                                                    \
+    if (UNLIKELY(observed)) {                                                                      \
+        if ((call).count++) (call).temporaries[1] = (Temporary){NULL, observe_call_end};           \
+        else (call).temporaries[0] = (Temporary){NULL, observe_call_end};                          \
     }
+
+static inline bool is_observed(const char *name) {
+    return UNLIKELY(atomic_load_explicit(&calls_are_observed, memory_order_relaxed)) &&
+           observe_call(name);
+}
 
 Call call_begin(const char *name) {
     Call call;
     START(call, name);
+    bool observed = is_observed(name);
     const Session *session = &thread_session;
-    OBSERVE(call);
     call.error = AF_SUCCESS;
     if (UNLIKELY(!session->ready)) {
         call.error = session_start(name);
-        OBSERVE(call); // the environment may only now have been read
+        observed = observed || is_observed(name); // the environment may only now have been read
     }
     call.device = session->device;
+    OBSERVE(call, observed);
     return call;
 }
 
@@ -54,7 +61,7 @@ Call call_begin_passive(const char *name) {
     START(call, name);
     call.error = AF_SUCCESS;
     call.device = 0;
-    OBSERVE(call);
+    OBSERVE(call, is_observed(name));
     return call;
 }
 
