@@ -10,7 +10,9 @@
 #include <string.h>
 #include <time.h>
 
-enum { MIB = 1 << 20, PAGE = 4096, SLOTS = 100000, LAYERS = 6 };
+#include "../test/memory/traces.h"
+
+enum { MIB = 1 << 20, PAGE = 4096, SLOTS = 100000, LAYERS = 6, LAPS = 24 };
 
 static void *slots[SLOTS];
 static bool touching;
@@ -41,11 +43,23 @@ static void release(int slot) {
     slots[slot] = NULL;
 }
 
-// The old buffer lives until the new one is made, as in x = f(x).
-static void replace(int slot, double bytes) {
+static void *take(size_t bytes) {
     char *buffer;
     check(af_alloc_device_v2((void **)&buffer, (dim_t)bytes));
-    for (size_t at = 0; touching && at < (size_t)bytes; at += PAGE) buffer[at] = 1;
+    for (size_t at = 0; touching && at < bytes; at += PAGE) buffer[at] = 1;
+    return buffer;
+}
+
+static void give(void *buffer) { check(af_free_device_v2(buffer)); }
+
+static void end_lap(void) {
+    static int laps;
+    if (++laps == LAPS / 2) halfway_calls = statistic(AFX_MEM_DRIVER_ALLOCATIONS);
+}
+
+// The old buffer lives until the new one is made, as in x = f(x).
+static void replace(int slot, double bytes) {
+    void *buffer = take((size_t)bytes);
     release(slot);
     slots[slot] = buffer;
 }
@@ -125,8 +139,14 @@ int main(int argc, char **argv) {
             int slot = (int)(64 * uniform());
             replace(slot, exp2(10 + 16 * uniform()));
         }
+    } else if (strcmp(trace, "survivors") == 0) {
+        for (int step = 0; goes_on(step, 2); step++)
+            trace_phases(&(Allocator){take, give, end_lap}, 135);
+    } else if (strcmp(trace, "loop") == 0) {
+        trace_loop(&(Allocator){take, give, end_lap}, 111, LAPS);
     } else {
-        fputs("usage: bench_footprint fixed|batches|kept|growing|random|crowd\n", stderr);
+        fputs("usage: bench_footprint fixed|batches|kept|growing|random|survivors|loop|crowd\n",
+              stderr);
         return 2;
     }
     printf("%zu %zu %zu %zu\n", statistic(AFX_MEM_PEAK_LIVE), statistic(AFX_MEM_PEAK_RESERVED),

@@ -10,6 +10,8 @@ TRACES = {
     "kept": "varying batches whose results are kept",
     "growing": "a growing array",
     "random": "random sizes",
+    "survivors": "phases with small survivors",
+    "loop": "a loop that is hard to pack",
 }
 TARGETS = {"cpu": 1.3, "opencl": 1.6, "cuda": 1.3}
 

@@ -204,26 +204,39 @@ Test(placement, results_that_are_kept_do_not_pin_the_memory_of_their_batches) {
     }
 }
 
-Test(placement, a_loop_that_collects_and_keeps_a_result_soon_stops_adding_segments) {
+Test(placement, a_loop_that_collects_and_keeps_a_result_soon_leaves_no_gaps) {
     enum { ROUNDS = 12000, RESULT = 8 << 10 };
     Placement *pool = placement_create(cpu);
     Block **kept = calloc(ROUNDS, sizeof(Block *));
-    uintptr_t segments = 0;
+    uintptr_t gaps = 0;
     Ring shed = RING_INITIALIZER(shed);
-    for (int i = 0; i < ROUNDS; i++) {
-        if (!(kept[i] = placement_take(pool, RESULT, 0))) {
-            size_t size = placement_plan(pool, RESULT, 0, false, SIZE_MAX, &shed);
-            kept[i] = placement_grow(pool, (void *)(++segments << 24), size, RESULT, 0);
-        }
+    for (uintptr_t i = 0; i < ROUNDS; i++) {
+        size_t size = placement_plan(pool, RESULT, 0, false, SIZE_MAX, &shed);
+        kept[i] = placement_grow(pool, (void *)((i + 1) << 24), size, RESULT, 0);
+        gaps += size > RESULT;
         placement_collect(pool, &shed);
     }
-    cr_expect_lt(segments, 8300);
+    cr_expect(gaps < 8300 && placement_figures(pool)->reserved == (size_t)ROUNDS * RESULT);
     for (int i = 0; i < ROUNDS; i++) placement_give(pool, kept[i]);
     placement_collect(pool, &shed);
     cr_expect_eq(placement_figures(pool)->reserved, 0);
     RING_EACH(Block, block, &shed) free(block);
     placement_destroy(pool);
     free(kept);
+}
+
+Test(placement, a_loop_of_small_and_large_phases_stops_calling_the_driver) {
+    start(cpu, 1);
+    int calls = 0;
+    for (int round = 0; round < 12; round++) {
+        for (int i = 0; i < SLOTS; i++) take(i, 700 << 10, 0);
+        for (int i = 0; i < SLOTS; i++) give(i);
+        for (int i = 0; i < 4; i++) take(i, 35 * MIB, 0);
+        for (int i = 0; i < 4; i++) give(i);
+        if (round == 5) calls = model.driver_calls;
+    }
+    cr_expect_eq(model.driver_calls, calls);
+    expect_small_footprint("small and large phases");
 }
 
 Test(placement, any_hole_serves_once_the_pool_cannot_grow) {

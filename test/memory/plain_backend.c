@@ -1,6 +1,7 @@
 // The least that the memory manager needs of a backend: two devices whose memory is from malloc.
 #include <stdlib.h>
 
+#include "backend/common/array/regrouped.h"
 #include "backend/common/expression/deferred.h"
 #include "backend/common/memory/pointers.h"
 #include "backend/common/runtime/fft_plans.h"
@@ -47,6 +48,8 @@ void *backend_allocate(Call *call, size_t bytes, MemoryKind kind, const char **r
 }
 
 void backend_free(int device, void *block, size_t bytes, bool pinned) { free(block); }
+
+bool regrouped_collect(const char *name, int device) { return false; }
 
 bool fft_plans_collect(int device) { return false; }
 

@@ -1,6 +1,7 @@
 // Sparse matrices, against dense ones that are built on the host from the same parts.
 #include "support/forms.h"
 #include "support/matrices.h"
+#include "support/memory.h"
 
 SUITE(sparse);
 
@@ -131,6 +132,23 @@ Test(sparse, repeated_products_give_the_same_bits) {
             EXPECT_CLOSE(y, first[op], 0);
             EXPECT_CLOSE(y, matrix_product(matrix_after(a.meant, op), x), 400 * epsilon_of(c64));
         }
+    }
+}
+
+// The CPU keeps no such copy, unless its overrides are off.
+Test(sparse, give_up_their_sorted_copies_when_memory_is_wanted) {
+    Sample a = sample(c64, AF_STORAGE_COO, 17, 17);
+    Matrix x = random_matrix(c64, 17, 1);
+    af_array dense = array_of(c64, x);
+    OK(af_eval(dense) || af_device_gc());
+    size_t live = statistic(AFX_MEM_LIVE);
+    for (int round = 0; round < 2; round++) {
+        af_array y = CALL(af_matmul, a.array, dense, AF_MAT_NONE, AF_MAT_NONE);
+        EXPECT_CLOSE(matrix_of(y, 0), matrix_product(a.meant, x), 400 * epsilon_of(c64));
+        drop(y);
+        OK(round ? af_device_gc() : afx_mem_set_limit(-1, 64 * MIB));
+        if (!round) FAILS(AF_ERR_NO_MEM, af_alloc_device_v2(&(void *){0}, 64 * MIB), "limit");
+        cr_expect_eq(statistic(AFX_MEM_LIVE), live);
     }
 }
 

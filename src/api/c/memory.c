@@ -1,4 +1,6 @@
 // Allocating device and pinned memory, and the settings of the built-in manager.
+#include <malloc.h>
+
 #include "api/c/results.h"
 #include "backend/common/expression/deferred.h"
 #include "backend/common/memory/budget.h"
@@ -57,12 +59,25 @@ af_err af_free_device_v2(void *ptr) { return release(__func__, ptr, FREE_DEVICE_
 
 af_err af_free_pinned(void *ptr) { return release(__func__, ptr, FREE_PINNED); }
 
+// The records of many small arrays can outweigh their values, and free leaves those in the heap.
+static void trim_heap(void) {
+#ifdef __GLIBC__
+    // Where another malloc is in use, glibc's starts at this call, which two threads must not race
+    // to.
+    static Lock lock = LOCK_INITIALIZER;
+    lock_acquire(&lock);
+    malloc_trim(0);
+    lock_release(&lock);
+#endif
+}
+
 af_err af_device_gc(void) {
     Call call = call_begin_settled(__func__);
     if (!call.error) {
         deferred_free_all_hoards(&call);
         manager_clean_up(&call);
         memory_collect_built_in(call.device);
+        trim_heap();
     }
     return call_end(&call);
 }

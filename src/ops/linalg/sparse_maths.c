@@ -1,4 +1,5 @@
 // Arithmetic and products with sparse matrices.
+#include "backend/common/array/regrouped.h"
 #include "backend/interface/overrides.h"
 #include "backend/kernels/sparse/sparse_product.kernel.h"
 #include "backend/kernels/sparse/sparse_product_wide.kernel.h"
@@ -118,22 +119,12 @@ static Sparse oriented(const SparseFactor *factor) {
 // Grouping the entries by rows costs many products, and atomic sums would differ from run to run.
 static Sparse as_csr(Call *call, SparseFactor *factor) {
     if (oriented(factor).storage == AF_STORAGE_CSR) return oriented(factor);
-    Array *kept = atomic_load(&factor->array->by_rows[factor->transposed]);
+    Array *kept = regrouped_find(call, factor->array, factor->transposed);
     if (kept) return sparse_parts(kept);
     int mark = call_mark(call);
     factor->grouped = sparse_array(call, sparse_grouped(call, oriented(factor)));
     array_unwind(call, mark, &factor->grouped, 1);
     return sparse_parts(factor->grouped);
-}
-
-static void keep_grouped(const Call *call, const SparseFactor *factor) {
-    if (call->error || !factor->grouped) return;
-    Array *none = NULL;
-    array_retain(factor->grouped);
-    if (!atomic_compare_exchange_strong(&factor->array->by_rows[factor->transposed], &none,
-                                        factor->grouped)) {
-        array_release(factor->grouped); // another thread was first
-    }
 }
 
 static Sparse with_values(Call *call, Sparse matrix, bool conjugated, af_dtype type) {
@@ -191,6 +182,7 @@ Array *sparse_matmul(Call *call, Array *a, af_mat_prop op_a, Array *b, af_mat_pr
     if ((dense_op != AF_MAT_NONE) == left) dense = permute(call, dense, (const int[]){1, 0, 2, 3});
     Array *result = multiply_dense(call, &factor, dense);
     result = left ? contiguous(call, result) : transpose(call, result);
-    keep_grouped(call, &factor);
+    if (factor.grouped && !call->error)
+        regrouped_keep(factor.array, factor.transposed, factor.grouped);
     return result;
 }

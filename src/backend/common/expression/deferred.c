@@ -2,6 +2,7 @@
 #include "backend/common/expression/deferred.h"
 
 #include "backend/common/array/handles.h"
+#include "backend/common/array/regrouped.h"
 #include "backend/common/expression/expression.h"
 #include "backend/common/expression/graph.h"
 #include "backend/common/expression/overwrite.h"
@@ -146,7 +147,8 @@ void deferred_free_hoards(const Call *call, size_t bytes, Array *const *spared, 
 }
 
 bool deferred_free_all_hoards(const Call *call) {
-    return free_hoards(call->name, call->device, NULL, 0);
+    bool any = regrouped_collect(call->name, call->device);
+    return free_hoards(call->name, call->device, NULL, 0) || any;
 }
 
 void deferred_settle(const char *name) {

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "backend/common/array/regrouped.h"
 #include "backend/common/expression/deferred.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/memory/pointers.h"
@@ -226,9 +227,10 @@ bool memory_collect_built_in(int device) {
 bool memory_collect(int device) {
     Call call = call_begin_passive("af_device_gc");
     call.device = device;
-    bool custom = manager_clean_up(&call);
+    bool any = regrouped_collect(call.name, device);
+    any |= manager_clean_up(&call);
     call_end(&call);
-    return memory_collect_built_in(device) || custom;
+    return memory_collect_built_in(device) || any;
 }
 
 bool memory_vacate(int device) {

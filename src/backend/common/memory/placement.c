@@ -5,7 +5,9 @@
 #include "backend/common/memory/placement.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "backend/common/memory/recurrence.h"
 #include "base/macros.h"
 
 enum {
@@ -15,8 +17,11 @@ enum {
     SMALL_WHOLE = 64 << 10,
     // Small blocks have segments of their own, so that one of them cannot pin a large segment. They
     // are in three classes, since a result that is kept is often far smaller than its inputs.
+    // Where the page is what a block pins, tiny ones are in three more, by powers of two.
+    TINIEST_BLOCK = 1 << 10,
     TINY_BLOCK = 4 << 10,
     LITTLE_BLOCK = 64 << 10,
+    FIRST_TINY_SEGMENT = 256 << 10,
     FIRST_SEGMENT = 2 << 20,
     LATER_SEGMENT = 8 << 20,
     LITTLE_SEGMENTS = 256 << 20, // until so much is reserved, theirs are of the first size
@@ -24,10 +29,11 @@ enum {
     // use.
     MEDIUM_BLOCK = 48,
     MEDIUM_SEGMENT = 32,
-    MOST_WAITING = 16 << 20,  // more than this in the exact lists is merged before growing
-    SMALLEST_TRIM = 64 << 10, // but for a collection, which takes every whole page
-    // Each segment costs the system a mapping. Once there are many, a collection leaves the room in
-    // the newest, or else a loop that collects and keeps a result would add one each time round.
+    MOST_WAITING = 16 << 20, // more than this in the exact lists is merged before growing
+    LARGE_HOLE = 64 << 10,   // smaller ones are the last to be shed
+    // Each segment costs the system a mapping, unless it touches another. Once there are many,
+    // those after a collection start small, so that a loop that collects and keeps a result packs
+    // its results together.
     MANY_SEGMENTS = 8192,
     ALWAYS_KEPT = 64 << 20,
     // Allowances, in hundredths of the most that has been in use.
@@ -35,18 +41,19 @@ enum {
     KEEP_SEGMENTS = 122,
     HEADROOM = 120,
     KEEP_HOLES = 125,
+    KEEP_PINNED = 105, // of the most that has been in pages with anything in use
     KEEP_WHOLE = 150,
     MOST_SLACK = 55,
+    HEADROOM_FOR_LOOP = 128,
     KEEP_SEGMENTS_FOR_LOOP = 129,
     KEEP_WHOLE_FOR_LOOP = 159,
-    // A loop of up to so many requests has fixed shapes, and nothing should send it to the driver.
-    // A longer one may be an epoch of varying sizes, which must keep to the footprint.
+    // A loop of up to so many requests has fixed shapes, and nothing should send it to a GPU's
+    // driver. A longer one may be an epoch of varying sizes, which must keep to the footprint.
     SHORT_LOOP = 32,
     KEEP_FOR_SHORT_LOOP = 250,
     BIN_BITS = 5,
     BINS = 56 << BIN_BITS,
     SHORT_SEARCH = 12,
-    REMEMBERED_GROWTHS = 64,
 };
 
 enum { IN_USE, WAITING, FREE };
@@ -58,48 +65,50 @@ enum {
     ZONE_SMALL,
     ZONE_LITTLE,
     ZONE_TINY,
+    ZONE_TINIER,
+    ZONE_TINIEST,
     ZONES
 };
 
 static bool is_small(int zone) { return zone >= ZONE_SMALL; }
 
-// What may be shed: each of these takes in those before it.
-typedef enum { SHED_SEGMENTS, SHED_LARGE_HOLES, SHED_PAGES } Shedding;
+// Free blocks, in the order that they are shed.
+enum { EMPTY_SEGMENTS, LARGE_HOLES, SMALL_HOLES, SLIVERS, FREE_RINGS };
 
 typedef struct {
     uint64_t occupied[BINS / 64];
     Block *first[BINS];
 } Bins;
 
-// A run of requests: how many, and the sum of their scrambled sizes.
+// A block, with what only this file needs of it.
 typedef struct {
-    uint64_t count, sum;
-} Checksum;
+    Block block;
+    uint64_t birth; // the request for which it was last cut
+} Record;
 
-typedef struct {
-    uint64_t point;   // stands for the request and what was in use
-    Checksum at, lap; // the requests up to its last time, and between its last two
-} Growth;
+static Block *new_block(void) { return (Block *)(Record *)malloc(sizeof(Record)); }
+
+static uint64_t birth_of(const Block *block) { return block ? ((const Record *)block)->birth : 0; }
 
 struct Placement {
     PlacementFigures figures;
     PlacementRules rules;
     size_t largest_small, waiting_bytes;
-    size_t slack;            // what the large blocks in use have beyond what was asked
-    size_t high_water;       // of figures.used, since the last collection
-    size_t loop_needs;       // what a loop has shown that it keeps coming back for
-    Checksum requests, loop; // all so far, and one time round the loop
-    Ring waiting;            // small blocks that are not merged yet
-    Ring spare;              // blocks that could go back to the driver, in whole or part
-    Ring holes;              // other free blocks with a whole page in them
-    Ring slivers;            // and the rest
-    size_t segments;         // a trim makes two of one
-    bool cornered;           // the last attempt to grow failed
-    unsigned growth_count;
-    Growth growths[REMEMBERED_GROWTHS];
+    size_t slack;          // what the large blocks in use have beyond what was asked
+    size_t high_water;     // of figures.used, since the last collection
+    size_t loop_needs;     // what a loop has shown that it keeps coming back for
+    size_t loose;          // the whole pages of the free blocks
+    size_t promised;       // in segments that are being fetched
+    size_t most_pinned;    // in the other pages, as far as growing has seen, and with its request
+    Ring waiting;          // small blocks that are not merged yet
+    Ring free[FREE_RINGS]; // the oldest first
+    size_t segments;       // a trim makes two of one
+    bool cornered;         // the last attempt to grow failed
+    uint64_t shuffles;     // times that a loop has not fitted in all that it may have
+    Recurrence recurrence;
     Block *exact[MEMORY_PINNED][SMALL_SPLIT / SMALL_GRAIN + 1];
     Bins bins[ZONES];
-    const char *last_end[ZONES]; // of the newest segment
+    size_t fetched[ZONES]; // since the last collection
 };
 
 Placement *placement_create(PlacementRules rules) {
@@ -108,17 +117,13 @@ Placement *placement_create(PlacementRules rules) {
     self->rules = rules;
     self->largest_small = rules.splits ? SMALL_SPLIT : SMALL_WHOLE;
     ring_start(&self->waiting);
-    ring_start(&self->spare);
-    ring_start(&self->holes);
-    ring_start(&self->slivers);
+    for (int i = 0; i < FREE_RINGS; i++) ring_start(&self->free[i]);
     return self;
 }
 
 void placement_destroy(Placement *self) {
     RING_EACH(Block, block, &self->waiting) free(block);
-    RING_EACH(Block, block, &self->spare) free(block);
-    RING_EACH(Block, block, &self->holes) free(block);
-    RING_EACH(Block, block, &self->slivers) free(block);
+    for (int i = 0; i < FREE_RINGS; i++) RING_EACH(Block, block, &self->free[i]) free(block);
     free(self);
 }
 
@@ -143,6 +148,8 @@ static size_t peak_with(const Placement *self, size_t bytes) {
 static bool is_rigid(const Placement *self) { return self->rules.splits && !self->rules.page; }
 
 static int zone_for(const Placement *self, size_t size, MemoryKind kind) {
+    if (self->rules.page && size <= TINY_BLOCK / 2)
+        return size <= TINIEST_BLOCK ? ZONE_TINIEST : ZONE_TINIER;
     if (self->rules.splits && size <= LITTLE_BLOCK)
         return size <= TINY_BLOCK ? ZONE_TINY : ZONE_LITTLE;
     if (size <= self->largest_small) return ZONE_SMALL;
@@ -155,12 +162,13 @@ static int bin_of(size_t size) {
     return (top - 8) << BIN_BITS | (int)(size >> (top - BIN_BITS) & ((1 << BIN_BITS) - 1));
 }
 
-static uint64_t scrambled(size_t bytes) {
-    uint64_t product = bytes * 0x9E3779B97F4A7C15U;
-    return product ^ product >> 29;
-}
-
 static bool is_segment(const Block *block) { return !block->before && !block->after; }
+
+// The bytes in a block's whole pages, if there are pages.
+static size_t whole_pages(const Placement *self, const Block *block) {
+    size_t page = self->rules.page, head = -(uintptr_t)block->memory & (page - 1);
+    return page && block->size > head ? (block->size - head) & -page : 0;
+}
 
 static inline void enlist(Placement *self, Block *block, Block **list, Ring *ring, size_t counted) {
     block->next = *list;
@@ -183,27 +191,23 @@ static inline void unlist(Placement *self, Block *block) {
         self->waiting_bytes -= block->size;
         return;
     }
+    self->loose -= whole_pages(self, block);
     Bins *bins = &self->bins[block->zone];
     int bin = bin_of(block->size);
     if (!bins->first[bin]) bins->occupied[bin / 64] &= ~(1ULL << bin % 64);
 }
 
-// The bytes before the block's first whole page. Only where there are pages.
-static size_t head_of(const Placement *self, const Block *block) {
-    return -(uintptr_t)block->memory & (self->rules.page - 1);
-}
-
 static Ring *ring_for(Placement *self, const Block *block) {
-    size_t page = self->rules.page;
-    if (is_segment(block)) return &self->spare;
-    if (!page || block->size < head_of(self, block) + page) return &self->slivers;
-    return block->size >= SMALLEST_TRIM ? &self->spare : &self->holes;
+    if (is_segment(block)) return &self->free[EMPTY_SEGMENTS];
+    size_t pages = whole_pages(self, block);
+    return &self->free[!pages ? SLIVERS : pages < LARGE_HOLE ? SMALL_HOLES : LARGE_HOLES];
 }
 
 static void put_in_bin(Placement *self, Block *block) {
     Bins *bins = &self->bins[block->zone];
     int bin = bin_of(block->size);
     block->state = FREE;
+    self->loose += whole_pages(self, block);
     bins->occupied[bin / 64] |= 1ULL << bin % 64;
     // A whole block counts as it did in use, so that a free leaves af_device_mem_info's total
     // alone.
@@ -286,23 +290,37 @@ static inline Block *use(Placement *self, Block *block, size_t bytes, MemoryKind
     return block;
 }
 
-// Uses the start of a free block. Null, with nothing changed, if host memory runs out.
+// Older blocks tend to outlive newer ones, so a block that lies against the older of a hole's
+// neighbours leaves the rest to merge sooner. A loop that does not fit so tries other choices.
+static bool goes_at_end(const Placement *self, const Block *hole, size_t bytes) {
+    if (!self->rules.page || hole->zone != ZONE_LARGE) return false;
+    bool older = birth_of(hole->after) < birth_of(hole->before);
+    uint64_t draw = scrambled(scrambled(bytes + self->shuffles) + self->figures.used) >> 40;
+    return older != (self->shuffles && draw % 2);
+}
+
+// Uses one end of a free block. Null, with nothing changed, if host memory runs out.
 static Block *cut(Placement *self, Block *block, size_t bytes, MemoryKind kind) {
     size_t size = size_for(self, bytes);
+    if (self->rules.page && block->zone == ZONE_LARGE) size = ROUND_UP(size, LARGE_GRAIN);
     bool splits = self->rules.splits && block->size > size;
-    Block *rest = splits ? malloc(sizeof *rest) : NULL;
+    Block *rest = splits ? new_block() : NULL;
     if (splits && !rest) return NULL;
     unlist(self, block);
     if (splits) {
-        split(block, size, rest);
-        put_in_bin(self, rest);
+        bool at_end = goes_at_end(self, block, bytes);
+        split(block, at_end ? block->size - size : size, rest);
+        put_in_bin(self, at_end ? block : rest);
+        if (at_end) block = rest;
     }
     if (!is_small(block->zone)) self->slack += block->size - bytes;
+    ((Record *)block)->birth = self->recurrence.requests.count;
     return use(self, block, bytes, kind);
 }
 
 static size_t allowance(const Placement *self, size_t bytes, int hundredths) {
     size_t share = peak_with(self, bytes) / 100 * (size_t)hundredths;
+    share = MAXIMUM(share, self->most_pinned / 100 * KEEP_PINNED);
     return MAXIMUM(MAXIMUM(share, ALWAYS_KEPT), self->loop_needs);
 }
 
@@ -342,6 +360,11 @@ __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes,
     for (int other = ZONE_SMALL; !block && self->cornered && is_small(zone) && other < ZONES;
          other++)
         block = best_fit(self, size, other);
+    // Pages can be freed from around such a block, so it need not make the pool shed and grow.
+    if (!block && self->rules.page && zone == ZONE_SMALL &&
+        self->figures.reserved + FIRST_SEGMENT > allowance(self, bytes, KEEP_HOLES)) {
+        block = best_fit(self, size, ZONE_LARGE);
+    }
     if (!block && is_rigid(self)) block = fit_in_other_zone(self, size, zone);
     if (!block || !(self->rules.splits || is_worth_its_slack(self, block, bytes))) return NULL;
     return cut(self, block, bytes, kind);
@@ -349,8 +372,7 @@ __attribute__((noinline)) static Block *take_free(Placement *self, size_t bytes,
 
 Block *placement_take(Placement *self, size_t bytes, MemoryKind kind) {
     kind = kind_for(self, kind);
-    self->requests.count++;
-    self->requests.sum += scrambled(bytes);
+    recurrence_note_request(&self->recurrence, bytes);
     Block *block =
         bytes <= self->largest_small ? self->exact[kind][DIVIDE_UP(bytes, SMALL_GRAIN)] : NULL;
     if (!block) return take_free(self, bytes, kind);
@@ -368,7 +390,7 @@ void placement_give(Placement *self, Block *block) {
     block->state = WAITING;
     self->waiting_bytes += block->size;
     enlist(self, block, &self->exact[block->kind][block->size / SMALL_GRAIN],
-           self->rules.splits ? &self->waiting : &self->spare,
+           self->rules.splits ? &self->waiting : &self->free[EMPTY_SEGMENTS],
            block->kind == MEMORY_WORKSPACE ? 0 : block->asked);
 }
 
@@ -381,12 +403,13 @@ static void shed_block(Placement *self, Block *block, Ring *shed) {
     ring_append(shed, &block->age);
 }
 
-// Sheds the whole pages of a free block, which parts its segment in two.
-static void trim(Placement *self, Block *block, Ring *shed) {
-    size_t page = self->rules.page, head = head_of(self, block);
-    size_t middle = (block->size - head) / page * page, tail = block->size - head - middle;
-    Block *second = head ? malloc(sizeof *second) : NULL;
-    Block *third = tail ? malloc(sizeof *third) : NULL;
+// Sheds the last whole pages of a free block, up to `wanted` bytes, which may part its segment.
+static void trim(Placement *self, Block *block, size_t wanted, Ring *shed) {
+    size_t page = self->rules.page, tail = (uintptr_t)(block->memory + block->size) & (page - 1);
+    size_t middle = MINIMUM(whole_pages(self, block), ROUND_UP(wanted, page));
+    size_t head = block->size - middle - tail;
+    Block *second = head ? new_block() : NULL;
+    Block *third = tail ? new_block() : NULL;
     if ((head && !second) || (tail && !third)) {
         free(second);
         free(third);
@@ -403,54 +426,55 @@ static void trim(Placement *self, Block *block, Ring *shed) {
     shed_block(self, pages, shed);
 }
 
-// Whether this is the unused end of the segment that was fetched last for its zone.
-static bool is_last_room(const Placement *self, const Block *block) {
-    return is_small(block->zone) && block->memory + block->size == self->last_end[block->zone];
-}
-
-// Sheds empty segments, and then as much more as it may, oldest first, until `room` more bytes
-// would leave the pool within `most`.
-static void shed_for(Placement *self, size_t room, size_t most, Shedding shedding, Ring *shed) {
+// Sheds from the rings up to `last`, until `room` more bytes would leave the pool within `most`.
+static void shed_for(Placement *self, size_t room, size_t most, int last, Ring *shed) {
     if (self->figures.reserved + room <= most) return;
     merge_waiting(self);
-    for (Shedding pass = SHED_SEGMENTS; pass <= shedding; pass++) {
-        Ring *ring = pass == SHED_PAGES ? &self->holes : &self->spare;
-        RING_EACH(Block, block, ring) {
+    for (int ring = 0; ring <= (self->rules.page ? last : EMPTY_SEGMENTS); ring++) {
+        RING_EACH(Block, block, &self->free[ring]) {
             if (self->figures.reserved + room <= most) return;
-            if (is_segment(block)) {
+            size_t excess = self->figures.reserved + room - most;
+            if (self->rules.page && last != EMPTY_SEGMENTS) {
+                trim(self, block, MAXIMUM(excess, LARGE_HOLE), shed);
+            } else {
                 unlist(self, block);
                 shed_block(self, block, shed);
-            } else if (pass != SHED_SEGMENTS &&
-                       (self->segments < MANY_SEGMENTS || most || !is_last_room(self, block))) {
-                trim(self, block, shed);
             }
         }
     }
 }
 
-static bool same_mix(Checksum a, Checksum b) {
-    return b.count && a.sum * b.count == b.sum * a.count;
+static size_t usual_segment(const Placement *self, int zone, size_t peak) {
+    if (zone == ZONE_MEDIUM) return ROUND_UP(peak / MEDIUM_SEGMENT, LARGE_GRAIN);
+    if (!is_small(zone)) return 0;
+    size_t later = zone == ZONE_SMALL ? LATER_SEGMENT : LITTLE_SEGMENTS;
+    size_t size =
+        zone < ZONE_TINY && self->figures.reserved >= later ? LATER_SEGMENT : FIRST_SEGMENT;
+    if (!self->rules.page) return size;
+    if (self->segments >= MANY_SEGMENTS) return MINIMUM(size, self->fetched[zone]);
+    return zone >= ZONE_TINY && !self->fetched[zone] ? FIRST_TINY_SEGMENT : size;
 }
 
-// Whether the program is in a loop that makes the pool grow each time round, where shedding would
-// only make it grow again. It is if the pool has grown at this very request before, and the
-// requests since then are the same mix as between two earlier growths: varying sizes recur, but
-// never so.
-static bool growth_recurs(Placement *self, size_t bytes) {
-    uint64_t point = scrambled(bytes) + self->figures.used;
-    unsigned known = MINIMUM(self->growth_count, REMEMBERED_GROWTHS), found = 0;
-    while (found < known && self->growths[found].point != point) found++;
-    if (found == known) {
-        self->growths[self->growth_count++ % REMEMBERED_GROWTHS] = (Growth){point, self->requests};
-        return false;
-    }
-    Growth *growth = &self->growths[found];
-    Checksum lap = {self->requests.count - growth->at.count, self->requests.sum - growth->at.sum};
-    bool recurs = lap.count && (same_mix(lap, growth->lap) || same_mix(lap, self->loop));
-    // Growth may skip a lap.
-    if (recurs && (!same_mix(lap, self->loop) || lap.count < self->loop.count)) self->loop = lap;
-    *growth = (Growth){point, self->requests, lap};
-    return recurs;
+static void allow_for_loop(Placement *self, size_t size, size_t peak) {
+    size_t hundredths = self->rules.splits ? KEEP_SEGMENTS_FOR_LOOP : KEEP_WHOLE_FOR_LOOP;
+    if (!self->rules.page && self->recurrence.loop.count <= SHORT_LOOP)
+        hundredths = KEEP_FOR_SHORT_LOOP;
+    self->shuffles += self->loop_needs >= peak / 100 * hundredths;
+    self->loop_needs = MINIMUM(self->figures.reserved + size, peak / 100 * hundredths);
+}
+
+// Sheds pages to make room for a segment, and gives its size: less if there is no such room.
+static size_t make_room(Placement *self, size_t bytes, size_t least, size_t size, size_t limit,
+                        Ring *shed) {
+    const size_t *reserved = &self->figures.reserved;
+    if (*reserved + size <= MINIMUM(allowance(self, bytes, KEEP_HOLES), limit)) return size;
+    merge_waiting(self);
+    self->most_pinned =
+        MAXIMUM(self->most_pinned, *reserved - self->promised - self->loose + least);
+    size_t most = MINIMUM(allowance(self, bytes, KEEP_HOLES), limit);
+    shed_for(self, MAXIMUM(least, size / 4), most, SMALL_HOLES, shed);
+    size_t room = (most - MINIMUM(*reserved, most)) & -self->rules.page;
+    return MAXIMUM(least, MINIMUM(size, room));
 }
 
 size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight, size_t limit,
@@ -459,31 +483,22 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
     size_t page = MAXIMUM(self->rules.page, 1), least = ROUND_UP(size_for(self, bytes), page);
     bool roomy = self->rules.splits && !tight;
     int zone = zone_for(self, size_for(self, bytes), kind_for(self, kind));
-    size_t size = least, peak = peak_with(self, bytes), before = *reserved;
-    if (roomy && is_small(zone)) {
-        bool is_later =
-            zone != ZONE_TINY && before >= (zone == ZONE_SMALL ? LATER_SEGMENT : LITTLE_SEGMENTS);
-        size = is_later ? LATER_SEGMENT : FIRST_SEGMENT;
-    }
-    if (roomy && zone == ZONE_MEDIUM) size = ROUND_UP(peak / MEDIUM_SEGMENT, LARGE_GRAIN);
+    size_t peak = peak_with(self, bytes), before = *reserved;
+    size_t size = roomy ? MAXIMUM(least, usual_segment(self, zone, peak)) : least;
     self->cornered = true; // until placement_grow
-    if (!tight && growth_recurs(self, bytes)) {
-        size_t hundredths = self->loop.count <= SHORT_LOOP ? KEEP_FOR_SHORT_LOOP
-                            : self->rules.splits           ? KEEP_SEGMENTS_FOR_LOOP
-                                                           : KEEP_WHOLE_FOR_LOOP;
-        self->loop_needs = MINIMUM(before + size, peak / 100 * hundredths);
-    }
+    if (!tight && recurrence_note_growth(&self->recurrence, bytes, self->figures.used))
+        allow_for_loop(self, size, peak);
 
-    shed_for(self, size, MINIMUM(usual_allowance(self, bytes), limit), SHED_SEGMENTS, shed);
-    if (self->rules.page) {
-        shed_for(self, size, MINIMUM(allowance(self, bytes, KEEP_HOLES), limit), SHED_LARGE_HOLES,
-                 shed);
-    }
+    // A small segment is not worth the whole of a large one, where part of that will do.
+    if (!self->rules.page || !is_small(zone))
+        shed_for(self, size, MINIMUM(usual_allowance(self, bytes), limit), EMPTY_SEGMENTS, shed);
+    if (self->rules.page) size = make_room(self, bytes, least, size, limit, shed);
     // One segment in place of several can serve all that they did, and larger requests too.
     size_t aim = MINIMUM(before, peak);
     // Where any part of it can be freed again, headroom is safe, and a loop settles sooner with it.
     if (self->rules.page) {
-        aim = MINIMUM(peak / 100 * HEADROOM, peak > self->high_water ? before : SIZE_MAX);
+        size_t headroom = self->loop_needs > peak / 100 * KEEP_HOLES ? HEADROOM_FOR_LOOP : HEADROOM;
+        aim = MINIMUM(peak / 100 * headroom, peak > self->high_water ? before : SIZE_MAX);
     }
     if (roomy && zone == ZONE_LARGE && aim > *reserved) {
         size = MAXIMUM(size, aim - *reserved);
@@ -492,21 +507,24 @@ size_t placement_plan(Placement *self, size_t bytes, MemoryKind kind, bool tight
     if (*reserved + size > limit) size = least;
     if (*reserved + size > limit) return 0;
     self->figures.reserved += size;
+    self->promised += size;
     return size;
 }
 
 Block *placement_grow(Placement *self, void *memory, size_t size, size_t bytes, MemoryKind kind) {
     kind = kind_for(self, kind);
-    Block *block = memory ? malloc(sizeof *block) : NULL;
+    self->promised -= size;
+    Block *block = memory ? new_block() : NULL;
     if (block) {
         int zone = zone_for(self, size_for(self, bytes), kind);
         *block = (Block){.memory = memory, .size = size, .zone = (uint8_t)zone};
         put_in_bin(self, block);
         self->cornered = false;
-        if (cut(self, block, bytes, kind)) {
+        Block *part = cut(self, block, bytes, kind);
+        if (part) {
             self->segments++;
-            self->last_end[zone] = (char *)memory + size;
-            return block;
+            self->fetched[zone] += size;
+            return part;
         }
         unlist(self, block);
         free(block);
@@ -516,15 +534,15 @@ Block *placement_grow(Placement *self, void *memory, size_t size, size_t bytes, 
 }
 
 void placement_collect(Placement *self, Ring *shed) {
-    shed_for(self, 0, 0, self->rules.page ? SHED_PAGES : SHED_SEGMENTS, shed);
+    shed_for(self, 0, 0, SMALL_HOLES, shed);
     self->high_water = self->figures.used;
-    self->loop_needs = self->growth_count = 0;
+    self->most_pinned = self->loop_needs = self->shuffles = self->recurrence.growth_count = 0;
+    memset(self->fetched, 0, sizeof self->fetched);
 }
 
 bool placement_is_idle(const Placement *self, const void *address) {
-    const Ring *const rings[] = {&self->waiting, &self->spare, &self->holes, &self->slivers};
-    for (int i = 0; i < COUNT_OF(rings); i++) {
-        RING_EACH(const Block, block, rings[i]) {
+    for (int i = 0; i <= FREE_RINGS; i++) {
+        RING_EACH(const Block, block, i < FREE_RINGS ? &self->free[i] : &self->waiting) {
             uintptr_t offset = (uintptr_t)address - (uintptr_t)block->memory;
             if (offset < (self->rules.splits ? block->size : 1)) return true;
         }
