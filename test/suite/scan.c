@@ -68,6 +68,14 @@ Test(scan, long_lines_carry_their_totals) {
     check_scan(random_array(f32, DIMS(2501, 3), 0, 1), NULL, 1, AF_BINARY_ADD, true);
 }
 
+Test(scan, long_narrow_arrays_carry_their_totals) {
+    for (dim_t width = 3; width < 32; width *= 3) {
+        Dims dims = DIMS(width, (at_full_size() ? 140001 : 5003) / width);
+        check_scan(random_array(s32, dims, -99, 99), NULL, 1, AF_BINARY_ADD, width == 9);
+        check_scan(random_array(f32, dims, 0, 1), NULL, 1, AF_BINARY_MAX, width != 9);
+    }
+}
+
 Test(scan, single_precision_totals_pass_two_to_the_24th) {
     // The ones are each too small to change the first value.
     af_array ones = filled(f32, DIMS(100000), 1);

@@ -35,6 +35,21 @@ foreach(case appends pipes float_mode locale)
     af_test(process.${case} COMMAND process ${case} ENVIRONMENT ${cpu})
 endforeach()
 
+# The CPU backend once more, with a pool that counts. It comes before libaf, and so takes the calls.
+if(AF_PRIVATE_LIBRARIES AND FFTW_IS_PRIVATE)
+    if(TARGET af_cpu_native)
+        find_package(zydis 4 CONFIG QUIET)
+    endif()
+    get_target_property(cpu_parts afcpu LINK_LIBRARIES)
+    add_library(counted_cpu SHARED counted_pool.c)
+    target_link_libraries(counted_cpu PRIVATE ${cpu_parts} af_settings)
+    target_link_options(counted_cpu PRIVATE LINKER:--exclude-libs,ALL
+        LINKER:--wrap=parallel_for,--wrap=parallel_items,--wrap=pool_free_threads)
+    add_executable(pieces pieces.c)
+    target_link_libraries(pieces PRIVATE counted_cpu any_function conditions jobs)
+    af_test(pieces COMMAND pieces ENVIRONMENT AF_BACKEND=cpu)
+endif()
+
 # Each function would cost a GPU backend its kernels, so a few stand for each way to the device.
 set(spread "af_exp af_sum af_fft af_dilate af_save_array af_get_raw_ptr")
 set(opencl AF_BACKEND=opencl)

@@ -311,6 +311,15 @@ af_err job_run(Job *job) {
     return error ? error : af_sync(-1);
 }
 
+void job_rewind(Job *job) {
+    job->called = false;
+    for (int i = 0; i < job->function->count; i++) {
+        if (!output_of(job, i)) continue;
+        af_release_array(output_of(job, i));
+        *(af_array *)job->arguments[i].room = NULL;
+    }
+}
+
 static uint64_t hash_bytes(uint64_t hash, const void *data, size_t bytes) {
     uint64_t word = 0;
     for (const char *at = data; bytes >= sizeof word; at += sizeof word, bytes -= sizeof word) {

@@ -43,6 +43,9 @@ void job_prepare(Job *job);
 // Calls the function and evaluates what it gives. After a failure, it goes on from there.
 af_err job_run(Job *job);
 
+// Releases the arrays that came out, so that the next job_run calls the function again.
+void job_rewind(Job *job);
+
 // A hash of the results: outputs, arguments, the files written and what was printed to `printed`.
 uint64_t job_digest(Job *job);
 

@@ -164,7 +164,8 @@ static dim_t large_block_bytes(void) {
 // The parts of the sums depend on the shape alone.
 static void divide(Job *job, dim_t batches) {
     const Product *p = &job->whole;
-    dim_t results = p->m * p->n, weight = job->narrow ? DIVIDE_UP(8, p->n) : 1;
+    // A result that is smaller than the kernel's registers costs as much as one that fills them.
+    dim_t results = p->m * p->n, weight = job->narrow ? DIVIDE_UP(8, p->n) : DIVIDE_UP(64, results);
     dim_t parts = MINIMUM(PARTIAL_ELEMENTS / results, p->k / PRODUCT_DEPTH);
     parts = batches > 1 || !parts ? 1 : MINIMUM(parts, results * p->k * weight / PART_WORK);
     job->terms = piece_of(p->k, MINIMUM(MAXIMUM(parts, 1), MOST_PARTS), 16);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "backend/cpu/simd/sorter.h"
+#include "backend/cpu/sample_sort.h"
 #include "backend/cpu/walk.h"
 #include "backend/host/pool.h"
 
@@ -15,7 +15,7 @@
 #include "backend/kernels/support/order.h" // NOLINT(readability-duplicate-include)
 #undef TYPE
 
-enum { LONG_LINE = 1 << 15, SHARED_LINE = 1 << 12, MOST_PIECES = 256 };
+enum { LONG_LINE = 1 << 15, SHARED_LINE = 1 << 12, MOST_PIECES = 256, CACHE_MISS = 32 };
 
 uint64_t partition_orders[256];
 
@@ -58,7 +58,7 @@ static void finish_pieces(void *context, dim_t begin, dim_t end) {
 
 // Splits level by level until every thread has several pieces.
 __attribute__((noinline)) static void finish_together(const Sorter *sorter, Piece whole) {
-    dim_t count = 2, most = MINIMUM(8 * pool_threads(), MOST_PIECES);
+    dim_t count = 2, most = MINIMUM(8 * pool_free_threads(), MOST_PIECES);
     while (2 * count <= MINIMUM(most, whole.end / (2 * SHARED_LINE))) count *= 2;
     Pieces all;
     all.sorter = sorter;
@@ -83,7 +83,8 @@ static void sort_keys(const Sorter *sorter, void *keys, void *spare, dim_t lengt
                    sorter->greatest,
                    2 * bits_of(length)};
     if (length > LONGEST_LEAF && sorter->is_in_order(keys, length)) return;
-    if (wanted > SHARED_LINE && pool_threads() > 1) finish_together(sorter, whole);
+    if (sample_sort(sorter, whole)) return;
+    if (wanted > SHARED_LINE && pool_free_threads() > 1) finish_together(sorter, whole);
     else sorter->finish(whole);
 }
 
@@ -144,8 +145,14 @@ static void sieve_range(void *context, dim_t begin, dim_t end) {
     atomic_fetch_add(&sieve->below, below);
 }
 
-static int64_t key_at(const Line *line, dim_t i) {
-    return line->size == 4 ? ((int32_t *)line->keys)[i] : ((int64_t *)line->keys)[i];
+static dim_t sample_step(const Line *line) { return (dim_t)cbrt((double)line->sort->length); }
+
+static void sample_range(void *context, dim_t begin, dim_t end) {
+    const Line *line = context;
+    for (dim_t i = begin, step = sample_step(line); i < end; i++) {
+        dim_t at = i * step + (dim_t)((uint32_t)(i * 2654435769U) * (uint64_t)step >> 32);
+        memcpy((char *)line->keys + i * line->size, line->in + at * line->size, (size_t)line->size);
+    }
 }
 
 // A sorted sample gives bounds that almost surely enclose the wanted ranks (Floyd and Rivest,
@@ -153,16 +160,13 @@ static int64_t key_at(const Line *line, dim_t i) {
 // keys.
 static dim_t keep_likely_keys(const Line *line, dim_t *first) {
     const Sort *sort = line->sort;
-    dim_t step = (dim_t)cbrt((double)sort->length), count = sort->length / step;
-    for (dim_t i = 0; i < count; i++) {
-        dim_t at = i * step + (dim_t)((uint32_t)(i * 2654435769U) * (uint64_t)step >> 32);
-        memcpy((char *)line->keys + i * line->size, line->in + at * line->size, (size_t)line->size);
-    }
+    dim_t step = sample_step(line), count = sort->length / step;
+    parallel_for(count, grain_for(CACHE_MISS), sample_range, (void *)line);
     line->sorter->encode(line->keys, line->keys, count, &sort->order);
     sort_keys(line->sorter, line->keys, line->spare, count, 0, count);
     dim_t rank = *first / step, margin = (dim_t)(1.75 * sqrt((double)count)); // 3.5 deviations
-    Sieve sieve = {line, key_at(line, MAXIMUM(rank - margin, 0)),
-                   key_at(line, MINIMUM(rank + margin, count - 1))};
+    Sieve sieve = {line, key_at(line->keys, MAXIMUM(rank - margin, 0), line->size),
+                   key_at(line->keys, MINIMUM(rank + margin, count - 1), line->size)};
     parallel_for(sort->length, LONG_LINE, sieve_range, &sieve);
     if (sieve.below > *first || sieve.below + sieve.kept < *first + sort->count) return 0;
     *first -= sieve.below;
@@ -227,7 +231,9 @@ static void tag_chunks(void *context, dim_t begin, dim_t end) {
 // A long line goes in chunks, each short enough to be in the cache for its second pass.
 static dim_t tag_all_candidates(const Line *line) {
     const Sort *sort = line->sort;
-    dim_t parts = MINIMUM(sort->length / MAXIMUM(2 * LONG_LINE, 256 * sort->count), MOST_PIECES);
+    dim_t span = 2 * (dim_t)LONG_LINE;
+    if (sort->length >= 2 * span) span = pool_piece(sort->length, span, span / 4, 1);
+    dim_t parts = MINIMUM(sort->length / MAXIMUM(span, 256 * sort->count), MOST_PIECES);
     if (parts < 2) return tag_candidates(line, 0, sort->length);
     Chunks all = {line, parts, sort->length / parts};
     parallel_for(parts, 1, tag_chunks, &all);
@@ -250,9 +256,7 @@ static void sort_tagged(Line line) {
 
 typedef struct {
     Line first;
-    dim_t room;  // bytes between the workspaces of two workers
-    dim_t batch; // lines that a worker takes at a time
-    atomic_llong next;
+    dim_t second; // bytes from a thread's keys to its spare ones
 } Job;
 
 static Line line_at(const Job *job, dim_t i) {
@@ -268,23 +272,25 @@ static void sort_short_lines(void *context, dim_t begin, dim_t end) {
     line.sorter->sort_short(line.values, line.positions, line.in, end - begin, line.sort);
 }
 
-static void work(void *context, dim_t worker, dim_t end) {
-    Job *job = context;
-    const Sort *sort = job->first.sort;
-    for (dim_t begin; (begin = atomic_fetch_add(&job->next, job->batch)) < sort->lines;) {
-        for (dim_t i = begin; i < MINIMUM(begin + job->batch, sort->lines); i++) {
-            Line line = line_at(job, i);
-            line.keys = (char *)line.keys + worker * job->room;
-            line.spare = (char *)line.spare + worker * job->room;
-            (line.positions ? sort_tagged : sort_values)(line);
-        }
-    }
+static void sort_line(const void *context, dim_t i, void *scratch) {
+    const Job *job = context;
+    Line line = line_at(job, i);
+    line.keys = scratch;
+    line.spare = (char *)scratch + job->second;
+    (line.positions ? sort_tagged : sort_values)(line);
+}
+
+// Whether sharing each line keeps the threads busier than sharing the lines out.
+static bool goes_in_pieces(const Sort *sort) {
+    enum { FEW_LINES = 8 };
+    dim_t helpful = MINIMUM(pool_free_threads() / 2, sort->length / LONG_LINE);
+    return sort->length >= 4 * LONG_LINE && sort->lines < MAXIMUM(helpful, FEW_LINES);
 }
 
 void backend_sort(Call *call, const Sort *sort) {
-    int size = type_size(sort->in->type), threads = pool_threads();
+    int size = type_size(sort->in->type);
     const Sorters *sorters = ISA_CHOSEN(Sorters, sorters);
-    Job job = {.batch = grain_for(8 * sort->length)};
+    Job job = {0};
     job.first = (Line){
         .sort = sort,
         .sorter = size == 4 ? &sorters->narrow : &sorters->wide,
@@ -295,19 +301,17 @@ void backend_sort(Call *call, const Sort *sort) {
         .positions = sort->positions ? sort->positions->layout.buffer->memory : NULL,
     };
     if (sort->length <= SHORT_LINE) {
-        parallel_for(sort->lines, job.batch, sort_short_lines, &job);
+        parallel_for(sort->lines, grain_for(8 * sort->length), sort_short_lines, &job);
         return;
     }
-    bool in_pieces = sort->length >= 4 * LONG_LINE && sort->lines < 4 * threads;
-    dim_t workers = in_pieces ? 1 : MINIMUM(threads, DIVIDE_UP(sort->lines, job.batch));
+    dim_t cost = goes_in_pieces(sort) ? 0 : 8 * sort->length;
     // A whole sort of values uses its result as one of the two arrays.
     dim_t bytes = ROUND_UP(sort->length * (sort->positions ? 8 : size), 128);
-    dim_t second = sort->positions || sort->count < sort->length ? bytes : 0;
-    job.room = bytes + second;
+    job.second = sort->positions || sort->count < sort->length ? bytes : 0;
     // An array's memory is cached, which spares the next sort from touching fresh pages.
-    Buffer *workspace = array_allocate(call, u8, shape_column(workers * job.room))->layout.buffer;
+    Shape room = shape_of(bytes + job.second, pool_shares(sort->lines, cost), 1, 1);
+    Buffer *workspace = array_allocate(call, u8, room)->layout.buffer;
     if (!workspace) return;
-    job.first.keys = workspace->memory;
-    job.first.spare = (char *)workspace->memory + second;
-    parallel_for(workers, 1, work, &job);
+    parallel_items(
+        (Items){sort->lines, cost, sort_line, &job, workspace->memory, (size_t)room.n[0]});
 }

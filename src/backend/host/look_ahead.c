@@ -23,27 +23,23 @@ typedef struct {
     atomic_int steps[MOST_BLOCKS]; // that each block has had; being factored is its last
 } Progress;
 
-static void work(const void *context, dim_t unused, void *scratch) {
+// Does the next update, whichever item this is.
+static void update_next(const void *context, dim_t unused, void *scratch) {
     Progress *progress = (Progress *)context;
     LookAhead job = progress->job;
     Blas blas = blas_in_task(progress->blas, scratch);
-    for (int panel = 0, before = 0;;) {
-        int update = atomic_fetch_add(&progress->next, 1), block;
-        while ((block = panel + 1 + update - before) >= progress->blocks) {
-            before += progress->blocks - ++panel;
-            if (panel >= progress->blocks - 1) return;
-        }
-        while (progress->steps[panel] <= panel || progress->steps[block] < panel) sched_yield();
-        job.update(job.context, blas, panel * job.width, block * job.width);
-        if (block == panel + 1) job.factor(job.context, blas, block * job.width);
-        progress->steps[block] += 1 + (block == panel + 1);
-    }
+    int panel = 0, block = 1 + atomic_fetch_add(&progress->next, 1);
+    while (block >= progress->blocks) block -= progress->blocks - ++panel - 1;
+    while (progress->steps[panel] <= panel || progress->steps[block] < panel) sched_yield();
+    job.update(job.context, blas, panel * job.width, block * job.width);
+    if (block == panel + 1) job.factor(job.context, blas, block * job.width);
+    progress->steps[block] += 1 + (block == panel + 1);
 }
 
 void look_ahead(Blas blas, LookAhead factorisation) {
     Progress progress = {blas, factorisation, DIVIDE_UP(factorisation.side, factorisation.width),
                          .steps = {1}};
     factorisation.factor(factorisation.context, blas, 0);
-    parallel_items((Items){MINIMUM(progress.blocks - 1, pool_threads()), 2 * THREAD_WORK, work,
-                           &progress, blas.scratch, blas.each_bytes});
+    parallel_items((Items){progress.blocks * (progress.blocks - 1) / 2, 2 * THREAD_WORK,
+                           update_next, &progress, blas.scratch, blas.each_bytes});
 }

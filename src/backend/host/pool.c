@@ -1,4 +1,7 @@
 // A small thread pool. It is not OpenMP, because GCC's hangs in a forked child.
+//
+// Each caller works on its own job. Workers make the threads at work up to the pool's number: they
+// join the job that has the fewest, and between pieces they move to keep the jobs even.
 #include "backend/host/pool.h"
 
 #include <pthread.h>
@@ -16,32 +19,48 @@
 #include "base/environment.h"
 
 enum {
-    OPEN = 1 << 30,            // in `attendance`: workers may still join the job
+    OPEN = 1 << 30,            // in `attendance`: pieces may be left, so workers may still join
     SPIN_NANOSECONDS = 200000, // an idle worker stays awake this long for the next job
     PIECES_PER_SHARE = 16,
     PIECES_OF_ITEMS = 32, // for each thread
     MAX_THREADS = 1024,
+    MAX_JOBS = 32, // further callers work alone
 };
 
-// Each thread starts on its own share of a job and only then helps with the others. So from one
-// job to the next it meets the same part of each array, which its cache may still hold.
+// A thread's place in a job. It starts on its seat's share and only then helps with the others. So
+// from one job to the next it meets the same part of each array, which its cache may still hold.
 typedef struct {
     alignas(128) atomic_llong next;
     dim_t end;
-} Share;
+    atomic_bool taken;
+    bool used; // its scratch memory
+} Seat;
 
-static Share shares[MAX_THREADS];
-
+// A task for ranges, or items, which are all in the first seat's share.
 typedef struct {
-    atomic_bool busy;
-    int workers; // running; this and the job belong to whoever set `busy`
     PoolTask *task;
     void *context;
-    dim_t piece;
+    const Items *items;
+    dim_t count, grain;
+} Loop;
+
+typedef struct {
+    alignas(128) atomic_int attendance; // OPEN, plus the workers that are in the job
+    atomic_int seat_count;
     int share_count;
-    atomic_int attendance; // OPEN, plus the workers that are in the job
-    atomic_uint jobs;
-    atomic_int sleepers;
+    dim_t piece;
+    Loop loop;
+    Seat seats[MAX_THREADS];
+} Job;
+
+static Job jobs[MAX_JOBS];
+
+typedef struct {
+    alignas(128) atomic_uint claimed; // a bit for each job that a caller has
+    atomic_uint news;                 // counts the times that there came to be room for a worker
+    // A caller has left others at work. They announce that between pieces, unless it is back first.
+    atomic_bool vacated;
+    atomic_int workers, sleepers;
     pthread_mutex_t mutex;
     pthread_cond_t wake;
 } Pool;
@@ -51,13 +70,18 @@ typedef struct {
 
 static Pool pool = EMPTY_POOL;
 static int thread_count = 1;
+static _Thread_local bool in_task;
 
 // A forked child has none of the workers, and starts its own.
-static void forget_workers(void) { pool = (Pool)EMPTY_POOL; }
+static void forget_workers(void) {
+    for (unsigned left = pool.claimed; left; left &= left - 1)
+        jobs[__builtin_ctz(left)].attendance = 0;
+    pool = (Pool)EMPTY_POOL;
+}
 
 int pool_threads(void) { return thread_count; }
 
-int pool_free_threads(void) { return pool.busy ? 1 : thread_count; }
+int pool_free_threads(void) { return in_task ? 1 : thread_count; }
 
 static int usable_processors(void) {
     cpu_set_t set;
@@ -89,38 +113,125 @@ static int64_t nanoseconds(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static void take_pieces(int thread) {
-    for (int i = 0; i < pool.share_count; i++) {
-        Share *share = &shares[(thread + i) % pool.share_count];
-        while (atomic_load(&share->next) < share->end) {
-            dim_t begin = atomic_fetch_add(&share->next, pool.piece);
-            if (begin >= share->end) break;
-            pool.task(pool.context, begin, MINIMUM(begin + pool.piece, share->end));
+// Sharing the workers
+
+// The threads in the jobs, callers included.
+typedef struct {
+    int total, most;
+    Job *neediest;  // of the jobs that could use another, the one with the fewest
+    int attendance; // as it was there
+} Census;
+
+static int threads_of(int attendance) { return 1 + (attendance & ~OPEN); }
+
+static Census take_census(void) {
+    Census census = {0};
+    for (unsigned left = pool.claimed; left; left &= left - 1) {
+        Job *job = &jobs[__builtin_ctz(left)];
+        int attendance = job->attendance, threads = threads_of(attendance);
+        census.total += threads;
+        census.most = MAXIMUM(census.most, threads);
+        if ((attendance & OPEN) && threads < job->seat_count &&
+            (!census.neediest || attendance < census.attendance)) {
+            census.neediest = job;
+            census.attendance = attendance;
+        }
+    }
+    return census;
+}
+
+// Whether a worker should make way for a caller, or go to a job that has fewer.
+static bool is_one_too_many(const Job *job) {
+    unsigned claimed = atomic_load_explicit(&pool.claimed, memory_order_relaxed);
+    if (!(claimed & (claimed - 1))) return false;
+    Census census = take_census();
+    int threads = threads_of(job->attendance);
+    if (census.total > thread_count && threads >= census.most) return true;
+    return census.total >= thread_count && census.neediest &&
+           threads_of(census.attendance) + 1 < threads;
+}
+
+static Job *join_neediest(void) {
+    for (;;) {
+        Census census = take_census();
+        if (!census.neediest || census.total >= thread_count) return NULL;
+        if (atomic_compare_exchange_weak(&census.neediest->attendance, &census.attendance,
+                                         census.attendance + 1)) {
+            return census.neediest;
         }
     }
 }
 
-static unsigned await_job(unsigned last) {
+static void announce_room(void) {
+    if (pool.vacated) pool.vacated = false;
+    if (__builtin_popcount(pool.claimed) >= thread_count) return;
+    atomic_fetch_add(&pool.news, 1);
+    if (!pool.sleepers) return;
+    pthread_mutex_lock(&pool.mutex);
+    pthread_cond_broadcast(&pool.wake);
+    pthread_mutex_unlock(&pool.mutex);
+}
+
+static void await_news(unsigned last) {
     for (int64_t start = nanoseconds(); nanoseconds() - start < SPIN_NANOSECONDS; sched_yield()) {
-        if (atomic_load(&pool.jobs) != last) return atomic_load(&pool.jobs);
+        if (pool.news != last) return;
     }
     pthread_mutex_lock(&pool.mutex);
     atomic_fetch_add(&pool.sleepers, 1);
-    while (atomic_load(&pool.jobs) == last) pthread_cond_wait(&pool.wake, &pool.mutex);
+    while (pool.news == last) pthread_cond_wait(&pool.wake, &pool.mutex);
     atomic_fetch_sub(&pool.sleepers, 1);
     pthread_mutex_unlock(&pool.mutex);
-    return atomic_load(&pool.jobs);
+}
+
+// Working
+
+static void run_piece(const Loop *loop, dim_t begin, dim_t end, int seat, bool is_first) {
+    const Items *items = loop->items;
+    if (!items) {
+        loop->task(loop->context, begin, end);
+        return;
+    }
+    char *scratch = items->scratch ? items->scratch + (size_t)seat * items->each_bytes : NULL;
+    if (is_first && items->clears && scratch) memset(scratch, 0, items->each_bytes);
+    for (; begin < end; begin++) items->task(items->context, begin, scratch);
+}
+
+// The caller has the first seat, and stays to the end.
+static void take_pieces(Job *job, int seat) {
+    for (int i = 0; i < job->share_count; i++) {
+        Seat *share = &job->seats[(seat + i) % job->share_count];
+        while (share->next < share->end) {
+            dim_t begin = atomic_fetch_add(&share->next, job->piece);
+            if (begin >= share->end) break;
+            run_piece(&job->loop, begin, MINIMUM(begin + job->piece, share->end), seat,
+                      !job->seats[seat].used);
+            job->seats[seat].used = true;
+            if (pool.vacated) announce_room();
+            if (seat && is_one_too_many(job)) return;
+        }
+    }
+    atomic_fetch_and(&job->attendance, ~OPEN);
+}
+
+static void help(Job *job, int worker) {
+    int count = job->seat_count - 1;
+    for (int i = 0; i < count; i++) {
+        int seat = 1 + (worker + i) % count;
+        if (atomic_exchange(&job->seats[seat].taken, true)) continue;
+        take_pieces(job, seat);
+        atomic_store_explicit(&job->seats[seat].taken, false, memory_order_release);
+        break;
+    }
+    atomic_fetch_sub(&job->attendance, 1);
 }
 
 static void *work(void *number) {
-    for (unsigned job = 0;;) {
-        job = await_job(job);
-        int attendance = atomic_load(&pool.attendance);
-        while ((attendance & OPEN) &&
-               !atomic_compare_exchange_weak(&pool.attendance, &attendance, attendance + 1)) {}
-        if (!(attendance & OPEN)) continue;
-        take_pieces((int)(intptr_t)number);
-        atomic_fetch_sub(&pool.attendance, 1);
+    in_task = true;
+    for (;;) {
+        unsigned news = pool.news;
+        Job *job = join_neediest();
+        if (job) help(job, (int)(intptr_t)number);
+        else await_news(news);
     }
     return NULL;
 }
@@ -130,72 +241,74 @@ static void start_workers(void) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    for (; pool.workers < thread_count - 1; pool.workers++) {
-        if (pthread_create(&thread, NULL, work, (void *)(intptr_t)(pool.workers + 1))) break;
+    pthread_mutex_lock(&pool.mutex);
+    for (pthread_t thread; pool.workers < thread_count - 1; pool.workers++) {
+        if (pthread_create(&thread, NULL, work, (void *)(intptr_t)pool.workers)) break;
         pthread_detach(thread);
     }
+    pthread_mutex_unlock(&pool.mutex);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void parallel_for(dim_t count, dim_t grain, PoolTask *task, void *context) {
-    if (count <= grain || thread_count == 1 || atomic_exchange(&pool.busy, true)) {
-        if (count > 0) task(context, 0, count);
+// Calling
+
+static void divide(Job *job, const Loop *loop, int seats) {
+    dim_t grains = DIVIDE_UP(loop->count, loop->grain), begin = 0;
+    job->loop = *loop;
+    job->share_count = loop->items ? 1 : seats;
+    job->piece = loop->grain *
+                 MAXIMUM(grains / seats / (loop->items ? PIECES_OF_ITEMS : PIECES_PER_SHARE), 1);
+    atomic_store_explicit(&job->seat_count, seats, memory_order_relaxed);
+    for (int i = 0; i < seats; i++) {
+        Seat *seat = &job->seats[i];
+        dim_t taken = DIVIDE_UP(grains, MAXIMUM(job->share_count - i, 1));
+        grains -= taken;
+        atomic_store_explicit(&seat->next, begin, memory_order_relaxed);
+        atomic_store_explicit(&seat->taken, false, memory_order_relaxed);
+        seat->end = begin = MINIMUM(begin + taken * loop->grain, loop->count);
+        seat->used = false;
+    }
+}
+
+// Gives false if every job is taken.
+static bool share(const Loop *loop, int seats) {
+    if (pool.workers < thread_count - 1) start_workers();
+    unsigned claimed = pool.claimed, bit;
+    do {
+        bit = ~claimed & (claimed + 1);
+        if (!bit) return false;
+    } while (!atomic_compare_exchange_weak(&pool.claimed, &claimed, claimed | bit));
+    Job *job = &jobs[__builtin_ctz(bit)];
+    divide(job, loop, seats);
+    job->attendance = OPEN;
+    announce_room();
+    take_pieces(job, 0);
+    // Only workers that joined in time are waited for, never one that is still waking.
+    while (job->attendance) sched_yield();
+    if (atomic_fetch_sub(&pool.claimed, bit) != bit) pool.vacated = true;
+    return true;
+}
+
+static void run(const Loop *loop) {
+    if (loop->count <= loop->grain || thread_count == 1 || in_task) {
+        if (loop->count > 0) run_piece(loop, 0, loop->count, 0, true);
         return;
     }
-    if (pool.workers < thread_count - 1) start_workers();
-    pool.task = task;
-    pool.context = context;
-    dim_t grains = DIVIDE_UP(count, grain), begin = 0;
-    pool.share_count = (int)MINIMUM(grains, thread_count);
-    pool.piece = grain * MAXIMUM(grains / pool.share_count / PIECES_PER_SHARE, 1);
-    for (int i = 0; i < pool.share_count; begin = shares[i++].end) {
-        dim_t taken = DIVIDE_UP(grains, pool.share_count - i);
-        grains -= taken;
-        atomic_store_explicit(&shares[i].next, begin, memory_order_relaxed);
-        shares[i].end = MINIMUM(begin + taken * grain, count);
-    }
-    atomic_store(&pool.attendance, OPEN);
-    atomic_fetch_add(&pool.jobs, 1);
-    if (atomic_load(&pool.sleepers)) {
-        pthread_mutex_lock(&pool.mutex);
-        pthread_cond_broadcast(&pool.wake);
-        pthread_mutex_unlock(&pool.mutex);
-    }
-    take_pieces(0);
-    // Only workers that joined in time are waited for, never one that is still waking.
-    atomic_fetch_sub(&pool.attendance, OPEN);
-    while (atomic_load(&pool.attendance)) sched_yield();
-    atomic_store(&pool.busy, false);
+    in_task = true;
+    if (!share(loop, (int)MINIMUM(DIVIDE_UP(loop->count, loop->grain), thread_count)))
+        run_piece(loop, 0, loop->count, 0, true);
+    in_task = false;
+}
+
+void parallel_for(dim_t count, dim_t grain, PoolTask *task, void *context) {
+    run(&(Loop){task, context, .count = count, .grain = grain});
 }
 
 dim_t pool_shares(dim_t count, dim_t cost) {
     return cost ? MINIMUM(DIVIDE_UP(count, grain_for(cost)), thread_count) : 1;
 }
 
-typedef struct {
-    Items items;
-    dim_t piece;
-    atomic_llong next;
-} Queue;
-
-// The pool hands out shares of the memory, and whoever has one takes items until none are left.
-static void take_items(void *context, dim_t share, dim_t end) {
-    Queue *queue = context;
-    Items items = queue->items;
-    char *scratch = items.scratch ? items.scratch + (size_t)share * items.each_bytes : NULL;
-    if (items.clears && scratch && atomic_load(&queue->next) < items.count)
-        memset(scratch, 0, items.each_bytes);
-    for (dim_t first; (first = atomic_fetch_add(&queue->next, queue->piece)) < items.count;) {
-        for (dim_t item = first; item < MINIMUM(first + queue->piece, items.count); item++)
-            items.task(items.context, item, scratch);
-    }
-}
-
 void parallel_items(Items items) {
-    dim_t shares = items.count > 1 ? pool_shares(items.count, items.cost) : 1;
-    Queue queue = {items, items.count};
-    if (shares > 1)
-        queue.piece = MAXIMUM(grain_for(items.cost), items.count / (shares * PIECES_OF_ITEMS));
-    parallel_for(shares, 1, take_items, &queue);
+    dim_t grain = items.cost && items.count > 1 ? grain_for(items.cost) : items.count;
+    run(&(Loop){.items = &items, .count = items.count, .grain = grain});
 }

@@ -11,14 +11,22 @@ enum { THREAD_WORK = 1 << 15 };
 bool pool_configure(Call *call);
 int pool_threads(void);
 
-// How many a loop would have now: 1 inside a task. It may be out of date at once.
+// How many a loop could have: 1 inside a task.
 int pool_free_threads(void);
+
+// The length of the pieces of a dimension, where the cut does not bear on the result. It is `usual`
+// unless threads would then be idle, given so many `others` across it; else a multiple of `unit`.
+static inline dim_t pool_piece(dim_t length, dim_t usual, dim_t unit, dim_t others) {
+    dim_t wanted = DIVIDE_UP(2 * (dim_t)pool_free_threads() - 2, others);
+    if (DIVIDE_UP(length, usual) >= wanted) return usual;
+    return MINIMUM(MAXIMUM(length / wanted / unit, 1) * unit, usual);
+}
 
 typedef void PoolTask(void *context, dim_t begin, dim_t end);
 
 // Calls `task` on ranges that together cover 0 to `count`, and waits for them. Ranges start at
-// multiples of `grain`. Inside a task, or while another thread has the pool, the caller does it
-// all.
+// multiples of `grain`. Inside a task the caller does it all. Callers share the threads evenly, and
+// a thread can move to another caller after each range.
 void parallel_for(dim_t count, dim_t grain, PoolTask *task, void *context);
 
 // The grain for items that each cost about `cost` simple operations.

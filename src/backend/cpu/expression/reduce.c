@@ -1,4 +1,6 @@
-// Reductions. The work is cut by shape alone, so results do not depend on the number of threads.
+// Reductions. Lines are cut by shape alone, so results do not depend on the number of threads.
+#include <string.h>
+
 #include "backend/cpu/expression/interpreter.h"
 #include "backend/cpu/walk.h"
 #include "backend/host/pool.h"
@@ -130,6 +132,13 @@ static void fold_computed(const Job *job, Machine *machine, const Totals *totals
     }
 }
 
+// Totals are made elsewhere, since those of two tasks may share a cache line here.
+static void keep_part(const Job *job, int r, dim_t index, Totals totals, dim_t count) {
+    Totals kept = totals_at(job->folds[r], job->partial[r], index);
+    memcpy(kept.values, totals.values, (size_t)(count * job->folds[r]->total_size));
+    if (kept.positions) memcpy(kept.positions, totals.positions, (size_t)count * sizeof(uint32_t));
+}
+
 static void run_tasks(void *context, dim_t begin, dim_t end) {
     Job *job = context;
     const Reduction *reduction = job->reduction;
@@ -147,32 +156,35 @@ static void run_tasks(void *context, dim_t begin, dim_t end) {
         t.group = MINIMUM(job->group, reduction->outer - t.z);
         Totals totals[MAX_SIBLINGS];
         for (int r = 0; r < job->count; r++) {
-            dim_t place = t.x + inner * (at.n[1] + parts * t.z);
-            totals[r] = parts > 1
-                            ? totals_at(job->folds[r], job->partial[r], place)
-                            : (Totals){values + (ptrdiff_t)r * (STRIP / job->count), positions};
+            totals[r] = (Totals){values + (ptrdiff_t)r * (STRIP / job->count), positions};
             job->folds[r]->start(totals[r], t.width * t.group);
         }
-        if (atomic_load_explicit(&job->decided, memory_order_relaxed)) continue;
-        if (job->stored) fold_stored(job, totals[0], t);
-        else fold_computed(job, &machine, totals, t);
+        if (!atomic_load_explicit(&job->decided, memory_order_relaxed)) {
+            if (job->stored) fold_stored(job, totals[0], t);
+            else fold_computed(job, &machine, totals, t);
+        }
         if (job->decisive >= 0 && *(uint8_t *)totals[0].values == job->decisive)
             atomic_store_explicit(&job->decided, true, memory_order_relaxed);
-        for (int r = 0; r < job->count && parts == 1; r++)
-            finish(job, r, t.x + inner * t.z, totals[r], t.width * t.group);
+        for (int r = 0; r < job->count; r++) {
+            if (parts == 1) finish(job, r, t.x + inner * t.z, totals[r], t.width * t.group);
+            else keep_part(job, r, t.x + inner * (at.n[1] + parts * t.z), totals[r], t.width);
+        }
     }
 }
 
+// The range counts results.
 static void merge_parts(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
     dim_t inner = job->reduction->inner, parts = job->tasks.n[1];
-    for (dim_t outer = begin; outer < end; outer++) {
+    for (dim_t width; begin < end; begin += width) {
+        dim_t x = begin % inner;
+        width = MINIMUM(MINIMUM(inner - x, end - begin), STRIP);
         for (int r = 0; r < job->count; r++) {
             const Fold *fold = job->folds[r];
-            Totals totals = totals_at(fold, job->partial[r], inner * parts * outer);
+            Totals totals = totals_at(fold, job->partial[r], (begin - x) * parts + x);
             for (dim_t part = 1; part < parts; part++)
-                fold->merge(totals, totals_at(fold, totals, inner * part), inner);
-            finish(job, r, inner * outer, totals, inner);
+                fold->merge(totals, totals_at(fold, totals, inner * part), width);
+            finish(job, r, begin, totals, width);
         }
     }
 }
@@ -205,7 +217,13 @@ static void cut_tasks(Job *job) {
     dim_t parts = DIVIDE_UP(length, MAXIMUM(TASK_ELEMENTS / job->strip, LEAST_PART));
     job->part = MINIMUM(length, ROUND_UP(DIVIDE_UP(length, parts), BLOCK));
     job->group = MAXIMUM(MINIMUM(TASK_ELEMENTS / (inner * length), most / inner), 1);
-    job->tasks = shape_of(DIVIDE_UP(inner, job->strip), DIVIDE_UP(length, job->part),
+    parts = DIVIDE_UP(length, job->part);
+    // A column's terms keep their order in a strip of any width.
+    if (job->strip * job->part > 2 * (dim_t)TASK_ELEMENTS) {
+        dim_t unit = ROUND_UP(MAXIMUM(TASK_ELEMENTS / job->part, LONG_ROW), BLOCK);
+        job->strip = pool_piece(inner, job->strip, unit, parts * job->reduction->outer);
+    }
+    job->tasks = shape_of(DIVIDE_UP(inner, job->strip), parts,
                           DIVIDE_UP(job->reduction->outer, job->group), 1);
 }
 
@@ -236,6 +254,9 @@ void backend_reduce(Call *call, const Program *program, const Reduction *reducti
     if (!job.stored) plan_make(&job.plan, program, mode, reduction->results);
     dim_t cost = job.strip * job.part * job.group * DIVIDE_UP(program->length, 3);
     parallel_for(shape_elements(job.tasks), grain_for(cost), run_tasks, &job);
-    if (parts > 1) parallel_for(reduction->outer, grain_for(inner * parts), merge_parts, &job);
+    if (parts > 1) {
+        parallel_for(inner * reduction->outer, ROUND_UP(grain_for(parts * job.count), BLOCK / 2),
+                     merge_parts, &job);
+    }
     if (!job.stored) plan_end(&job.plan);
 }

@@ -14,6 +14,7 @@
 #include "base/type.h"
 
 enum {
+    CACHE_LINE = 64,
     BLOCK_BYTES = 128,    // of neighbouring lines that are gathered together
     PREFETCH_STEPS = 8,   // few, since strides that are powers of two share a cache set
     LONG_LINE = 1 << 15,  // from here one line repays several threads,
@@ -21,7 +22,7 @@ enum {
     SPLIT_LINE = 1 << 18, // from here it is better done as a matrix
     BUNDLE = 32,          // short lines along dimension 0 that are transformed together
     TWIDDLE_RUN = 32,
-    OPERATIONS_PER_POINT = 8,
+    OPERATIONS_PER_POINT = 9,
 };
 
 const FftAbilities backend_fft_abilities = {.real = true, .scaling = true};
@@ -207,6 +208,8 @@ static void pass_across(Call *call, Pass pass, dim_t count) {
     dim_t size = type_size(pass.type);
     pass.block = MINIMUM(pass.stride, BLOCK_BYTES / size);
     pass.bundle = line_is_short(pass.length) ? pass.block : 1;
+    if (pass.bundle == 1)
+        pass.block = pool_piece(pass.stride, pass.block, CACHE_LINE / size, count);
     pass.plan = line_plan(call, pass.kind, pass.type, pass.length, pass.bundle, false);
     if (!pass.plan) return;
     pass.out_bytes = (size_t)(pass.length * size);

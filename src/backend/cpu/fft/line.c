@@ -12,8 +12,10 @@
 enum {
     SHORT_LINE = 64, // FFTW has straight-line code, with vectors across lines, up to here
     SLOW_PRIME = 37, // FFTW takes longer over such a factor than a convolution does,
-    LONGEST_CONVOLVED = 1 << 15,  // while that stays in the cache
-    PIECES_OF_A_THREADED_PLAN = 8 // fixed, since the plan decides how results are rounded
+    LONGEST_CONVOLVED = 1 << 15, // while that stays in the cache
+    FEWEST_PIECES = 8,
+    MOST_PIECES = 64,
+    PIECE_POINTS = 2048,
 };
 
 static dim_t input_count(const LinePlan *plan) { return fft_inputs(plan->kind, plan->length); }
@@ -71,11 +73,19 @@ void *backend_fft_plan(Call *call, const FftShape *shape) {
     return NULL;
 }
 
+// By the shape alone, since the plan decides how results are rounded. FFTW's plans for many pieces
+// take up to three times as long, except for powers of two.
+static dim_t pieces_of(FftKind kind, dim_t length) {
+    if (length & (length - 1)) return FEWEST_PIECES;
+    dim_t pieces = length / PIECE_POINTS / (fft_is_real(kind) ? 4 : 1);
+    return MINIMUM(MAXIMUM(pieces, FEWEST_PIECES), MOST_PIECES);
+}
+
 // A plan has one dimension, so the rest of the shape is free to tell the cache its lines and
 // pieces.
 const LinePlan *line_plan(Call *call, FftKind kind, af_dtype type, dim_t length, dim_t lines,
                           bool threaded) {
-    FftShape shape = {kind, type, 1, {length, lines, 1}, threaded ? PIECES_OF_A_THREADED_PLAN : 1};
+    FftShape shape = {kind, type, 1, {length, lines, 1}, threaded ? pieces_of(kind, length) : 1};
     return fft_plan_borrow(call, &shape);
 }
 

@@ -8,6 +8,7 @@
 #include "backend/cpu/kernels/summed_area.kernel.h"
 #include "backend/cpu/kernels/thin_edges.kernel.h"
 #include "backend/cpu/launch.h"
+#include "backend/host/pool.h"
 #include "backend/interface/scan.h"
 
 static bool launch_override(Call *call, const Launch *plain) {
@@ -43,11 +44,13 @@ static bool sort_bytes(Call *call, Array **out, Array *in, dim_t first, dim_t co
 
 static bool group_by_columns(Call *call, Sparse *matrix) {
     enum { LINES_PER_ENTRY = 8 }; // beyond which counting them costs more than sorting
+    enum { MANY_THREADS = 16, MANY_ENTRIES = 1 << 18 }; // which sort faster than one thread counts
     const Sparse from = *matrix;
     Shape entries = from.values->dims;
     SparseCountingSortParameters parameters = {shape_elements(entries), from.dims.n[1]};
     if (MAXIMUM(from.dims.n[0], from.dims.n[1]) > LINES_PER_ENTRY * parameters.entries)
         return false;
+    if (pool_free_threads() >= MANY_THREADS && parameters.entries >= MANY_ENTRIES) return false;
     *matrix = (Sparse){AF_STORAGE_CSC, from.dims, array_allocate(call, from.values->type, entries),
                        array_allocate(call, s32, entries),
                        array_allocate(call, s32, shape_column(parameters.columns + 1))};
@@ -60,13 +63,21 @@ static bool group_by_columns(Call *call, Sparse *matrix) {
 
 // The parts depend on the matrix alone, so that the result does not depend on the threads.
 static bool scatter_product(Call *call, Array **parts, Sparse matrix, Array *dense) {
-    enum { MOST_PARTS = 8, LEAST_PART = 1 << 15, TERMS_PER_SUM = 4 };
+    // More than a few parts must cost next to nothing to add up, for few threads' sake.
+    enum {
+        FEW_PARTS = 8,
+        MOST_PARTS = 64,
+        LEAST_PART = 1 << 15,
+        TERMS_PER_SUM = 4,
+        MANY_TERMS = 64
+    };
     if (call->error) return false;
     dim_t rows = matrix.dims.n[0], width = shape_below(dense->dims, 3);
     dim_t entries = array_elements(matrix.values);
     dim_t strips = DIVIDE_UP(width * type_size(dense->type), SHORT_STRIP);
     dim_t count = entries / MAXIMUM(TERMS_PER_SUM * rows, LEAST_PART);
-    count = MAXIMUM(MINIMUM(count, MOST_PARTS / strips), 1);
+    dim_t most = MAXIMUM(FEW_PARTS / strips, entries / (MANY_TERMS * rows));
+    count = MAXIMUM(MINIMUM(count, MINIMUM(most, MOST_PARTS / strips)), 1);
     bool compressed = matrix.storage == AF_STORAGE_CSC;
     dim_t lines = compressed ? matrix.dims.n[1] : entries;
     SparseScatterParameters parameters = {rows,      width, entries, lines, DIVIDE_UP(lines, count),
@@ -83,10 +94,11 @@ static bool scatter_product(Call *call, Array **parts, Sparse matrix, Array *den
 static bool summed_areas(Call *call, Array **out, Array *in) {
     enum { BAND = 64, FEWEST_ROWS = 16 }; // that repay the work for each column
     if (in->dims.n[0] < FEWEST_ROWS || !array_elements(in)) return false;
-    SummedAreaParameters parameters = {{in->dims, in->layout.strides}, BAND};
-    Shape bands = shape_with(in->dims, 1, DIVIDE_UP(in->dims.n[1], BAND));
+    dim_t band = pool_piece(in->dims.n[1], BAND, BAND / 4, shape_above(in->dims, 1));
+    SummedAreaParameters parameters = {{in->dims, in->layout.strides}, band};
+    Shape bands = shape_with(in->dims, 1, DIVIDE_UP(in->dims.n[1], band));
     Launch launch = {&kernel_summed_area, type_mover(in->type), shape_with(bands, 0, 1),
-                     .cost = bands.n[0] * MINIMUM(BAND, in->dims.n[1])};
+                     .cost = bands.n[0] * MINIMUM(band, in->dims.n[1])};
     Array *totals = array_allocate(call, u32, bands), *before = array_allocate(call, u32, bands);
     *out = array_allocate(call, type_summed(in->type), in->dims);
     run(call, launch, &parameters, (Arrays){NULL, totals, in});

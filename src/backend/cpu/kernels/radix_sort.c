@@ -13,6 +13,7 @@ enum {
     DIGIT_BITS = 11,
     ONLY_DIGIT_BITS = 16, // even past the cache, one pass costs less than two
     SURVEYS = 64,
+    FEW_PARTS = 4, // one thread turns the counts of so many into places
 };
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     Digit digit;
     dim_t parts, span; // of a line; of a part, or of a survey
     uint32_t *counts;  // for each digit, part and line; they become places
+    dim_t ranges;      // of a digit's values, whose places are found side by side
+    uint32_t *totals;  // of the counts, for each range and line
     Spread spreads[SURVEYS];
 } Job;
 
@@ -73,12 +76,32 @@ static void count_parts(void *context, dim_t begin, dim_t end) {
     }
 }
 
-static void place_lines(void *context, dim_t begin, dim_t end) {
+static dim_t range_start(const Job *job, dim_t range) {
+    return digit_values(job) * range / job->ranges;
+}
+
+static void total_ranges(void *context, dim_t begin, dim_t end) {
+    const Job *job = context;
+    for (dim_t i = begin; i < end; i++) {
+        dim_t first = range_start(job, i % job->ranges),
+              last = range_start(job, i % job->ranges + 1);
+        const uint32_t *counts = job->counts + i / job->ranges * job->parts * digit_values(job);
+        uint32_t total = 0;
+        for (dim_t part = 0; part < job->parts; part++, counts += digit_values(job)) {
+            for (dim_t value = first; value < last; value++) total += counts[value];
+        }
+        job->totals[i] = total;
+    }
+}
+
+static void place_ranges(void *context, dim_t begin, dim_t end) {
     const Job *job = context;
     dim_t values = digit_values(job), size = values * job->parts;
-    for (dim_t line = begin; line < end; line++) {
-        uint32_t *counts = job->counts + line * size, place = 0;
-        for (dim_t value = 0; value < values; value++) {
+    for (dim_t task = begin; task < end; task++) {
+        dim_t range = task % job->ranges, last = range_start(job, range + 1);
+        uint32_t *counts = job->counts + task / job->ranges * size, place = 0;
+        for (dim_t earlier = task - range; earlier < task; earlier++) place += job->totals[earlier];
+        for (dim_t value = range_start(job, range); value < last; value++) {
             for (dim_t i = value; i < size; i += values) {
                 uint32_t count = counts[i];
                 counts[i] = place;
@@ -119,7 +142,9 @@ static void fill_parts(void *context, dim_t begin, dim_t end) {
 static void run_pass(Job *job, Pairs to, bool fills) {
     dim_t lines = job->sort->lines, count = lines * job->parts, grain = grain_for(4 * job->span);
     parallel_for(count, grain, count_parts, job);
-    parallel_for(lines, grain_for(job->parts * digit_values(job)), place_lines, job);
+    dim_t ranges = lines * job->ranges, each = job->parts * digit_values(job) / job->ranges;
+    if (job->ranges > 1) parallel_for(ranges, grain_for(each), total_ranges, job);
+    parallel_for(ranges, grain_for(each), place_ranges, job);
     job->to = (Pairs){fills ? NULL : to.keys, to.values};
     parallel_for(count, grain, scatter_parts, job);
     job->from = job->to = to;
@@ -151,10 +176,13 @@ bool radix_sort(Call *call, const Sort *sort, Array *values) {
     int width = DIVIDE_UP(bits, passes);
     job.digit = (Digit){sort->order, spread.low, shift, (1U << width) - 1};
     dim_t most_parts = MAXIMUM(length / MAXIMUM(2 * digit_values(&job), THREAD_WORK / 4), 1);
-    job.span = DIVIDE_UP(length, MINIMUM(DIVIDE_UP(pool_threads(), sort->lines), most_parts));
+    job.span = DIVIDE_UP(length, MINIMUM(DIVIDE_UP(pool_free_threads(), sort->lines), most_parts));
     job.parts = DIVIDE_UP(length, job.span);
+    job.ranges = job.parts > FEW_PARTS ? job.parts : 1;
 
     int mark = call_mark(call);
+    if (job.ranges > 1)
+        job.totals = call_scratch(call, (size_t)(sort->lines * job.ranges) * sizeof *job.totals);
     Shape spare = shape_column(passes > 1 ? total : 0);
     Array *counts =
         array_allocate(call, u32, shape_of(digit_values(&job), job.parts, sort->lines, 1));

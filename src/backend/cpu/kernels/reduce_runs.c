@@ -6,7 +6,7 @@
 #include "backend/host/pool.h"
 #include "backend/interface/scan.h"
 
-enum { WORDS = RUN_CHUNK / 64 };
+enum { WORDS = RUN_CHUNK / 64, NARROWEST_STRIP = 16 };
 
 typedef struct {
     const Scan *scan;
@@ -14,6 +14,7 @@ typedef struct {
     const char *keys;
     char *run_keys;
     int key_size;
+    dim_t width;     // of a strip
     Shape tasks;     // strips, layers and chunks
     uint64_t *lasts; // a bit for each key: whether it is the last of its run
     dim_t *firsts;   // the runs that end before each chunk, and then all of them
@@ -63,13 +64,13 @@ static void write_keys(const Job *job, dim_t chunk, const uint16_t *ends) {
 
 static Runs runs_at(const Job *job, Shape at) {
     const Scan *scan = job->scan;
-    dim_t x = at.n[0] * RUN_STRIP, layer = at.n[1], chunk = at.n[2], chunks = job->tasks.n[2];
+    dim_t x = at.n[0] * job->width, layer = at.n[1], chunk = at.n[2], chunks = job->tasks.n[2];
     dim_t first = job->firsts[chunk];
     return (Runs){
         .out = element_of(scan->out, x + (first + layer * job->firsts[chunks]) * scan->inner),
         .in = element_of(scan->in, x + (chunk * RUN_CHUNK + layer * scan->length) * scan->inner),
         .count = job->firsts[chunk + 1] - first,
-        .width = MINIMUM(RUN_STRIP, scan->inner - x),
+        .width = MINIMUM(job->width, scan->inner - x),
         .length = MINIMUM(RUN_CHUNK, scan->length - chunk * RUN_CHUNK),
         .stride = scan->inner,
         .edges = job->edges ? job->edges + 2 * (x + (chunk + layer * chunks) * scan->inner) : NULL,
@@ -107,10 +108,15 @@ bool reduce_runs(Call *call, Array **out, Array **run_keys, Reducer reducer, Arr
     Scan scan = {
         reducer, true, shape_below(in->dims, dim), in->dims.n[dim], shape_above(in->dims, dim),
         .in = in};
-    dim_t chunks = DIVIDE_UP(scan.length, RUN_CHUNK);
-    Job job = {&scan, scanner_for(reducer, in->type), element_of(keys, 0),
+    dim_t chunks = DIVIDE_UP(scan.length, RUN_CHUNK), width = MINIMUM(RUN_STRIP, scan.inner);
+    if (array_elements(in) > 4 * (dim_t)THREAD_WORK)
+        width = pool_piece(scan.inner, width, NARROWEST_STRIP, scan.outer * chunks);
+    Job job = {&scan,
+               scanner_for(reducer, in->type),
+               element_of(keys, 0),
                .key_size = type_size(keys->type),
-               .tasks = shape_of(DIVIDE_UP(scan.inner, RUN_STRIP), scan.outer, chunks, 1)};
+               .width = width,
+               .tasks = shape_of(DIVIDE_UP(scan.inner, width), scan.outer, chunks, 1)};
     *out = *run_keys = array_failed();
     job.lasts = call_scratch(call, (size_t)chunks * WORDS * sizeof *job.lasts);
     job.firsts = call_scratch(call, (size_t)(chunks + 1) * sizeof *job.firsts);
@@ -124,7 +130,6 @@ bool reduce_runs(Call *call, Array **out, Array **run_keys, Reducer reducer, Arr
     *run_keys = array_allocate(call, keys->type, shape_column(job.firsts[chunks]));
     if (call->error) return true;
     job.run_keys = element_of(*run_keys, 0);
-    dim_t width = MINIMUM(RUN_STRIP, scan.inner);
     parallel_for(shape_elements(job.tasks), grain_for(2 * width * MINIMUM(RUN_CHUNK, scan.length)),
                  reduce_chunks, &job);
     if (job.edges)

@@ -5,7 +5,7 @@
 #include "backend/interface/backend.h"
 #include "base/type.h"
 
-enum { STRIP = 2048, NARROW = 8, RUN_STRIP = 256, RUN_CHUNK = 4096 };
+enum { STRIP = 2048, NARROW = 8, LEAST_STRIP = 32, RUN_STRIP = 256, RUN_CHUNK = 4096 };
 
 // Up to STRIP neighbouring lines, whose elements are `stride` apart; and that in each of `layers`,
 // which follow one another.
@@ -28,8 +28,8 @@ typedef struct {
 
 // Totals of single precision are held in double. Signed types leave sums and products to unsigned.
 typedef struct {
-    // Scans the run from the total `before`, unless that is null. With `after`, gives only the
-    // total of its one line instead, and ignores its heads.
+    // Scans the run from the totals `before`, unless that is null. With `after`, gives only the
+    // totals of its lines instead, and ignores its heads. Either needs LEAST_STRIP lines at most.
     void (*scan)(Reducer reducer, const Run *run, const Scalar *before, Scalar *after);
     void (*combine)(Reducer reducer, const Scalar *before, Scalar *total);
     // Writes each run's total, and the edges. `ends` has the place after each run.

@@ -60,12 +60,12 @@ INLINE void NAME(scan_line)(int reducer, const Run *run, dim_t first, W total) {
 }
 
 // Too few lines to fill a vector take turns, so that a total stays in a register for some rows.
-INLINE void NAME(scan_narrow)(int reducer, const Run *run, dim_t first) {
+INLINE void NAME(scan_narrow)(int reducer, const Run *run, dim_t first, const Scalar *before) {
     W totals[NARROW];
     dim_t end = first + run->length * run->stride, step = 16 * run->stride;
     for (dim_t start = first; start < end; start += step) {
         for (dim_t x = 0; x < run->width; x++) {
-            W total = start == first ? START : totals[x];
+            W total = start > first ? totals[x] : before ? before[x].WIDE : START;
             for (dim_t k = start + x; k < MINIMUM(start + step, end); k += run->stride) {
                 ((T *)run->out)[k] = NAME(advance)(reducer, run, k, &total);
             }
@@ -74,9 +74,10 @@ INLINE void NAME(scan_narrow)(int reducer, const Run *run, dim_t first) {
     }
 }
 
-INLINE void NAME(scan_strip)(int reducer, const Run *run, dim_t first) {
+INLINE void NAME(scan_strip)(int reducer, const Run *run, dim_t first, const Scalar *before) {
     W totals[STRIP];
     for (dim_t x = 0; x < run->width; x++) totals[x] = START;
+    for (dim_t x = 0; before && x < run->width; x++) totals[x] = before[x].WIDE;
     for (dim_t k = first; k < first + run->length * run->stride; k += run->stride) {
         T row[STRIP], *out = (T *)run->out + k, *to = run->streaming ? row : out;
         INDEPENDENT for (dim_t x = 0; x < run->width; x++) {
@@ -86,17 +87,36 @@ INLINE void NAME(scan_strip)(int reducer, const Run *run, dim_t first) {
     }
 }
 
+// The rows follow one another, so several of them count as one that is long enough for vectors.
+// Factors stay in order, since some of them may overflow where all do not.
+INLINE void NAME(total_rows)(int reducer, const Run *run, Scalar *after) {
+    W totals[2 * LEAST_STRIP];
+    dim_t rows = reducer == REDUCE_PRODUCT ? 1 : 2 * LEAST_STRIP / run->width;
+    dim_t width = rows * run->width, end = run->length * run->width;
+    for (dim_t x = 0; x < width; x++) totals[x] = START;
+    for (dim_t k = 0; k < end; k += width) {
+        const T *in = (const T *)run->in + k;
+        for (dim_t x = 0; x < MINIMUM(width, end - k); x++)
+            totals[x] = STEP(totals[x], NAME(widen)(in[x]));
+    }
+    for (dim_t x = 0; x < width; x++) {
+        W *total = &after[x % run->width].WIDE;
+        *total = x < run->width ? totals[x] : STEP(*total, totals[x]);
+    }
+}
+
 INLINE void NAME(scan_with)(int reducer, const Run *shared, const Scalar *before, Scalar *after) {
     const Run run = *shared; // a copy, so that the compiler knows that no store changes it
     W total = before ? before->WIDE : START;
     dim_t layer = run.length * run.stride, end = run.layers * layer;
-    if (after) after->WIDE = NAME(total)(reducer, run.in, run.length, total);
+    if (after && run.width > 1) NAME(total_rows)(reducer, &run, after);
+    else if (after) after->WIDE = NAME(total)(reducer, run.in, run.length, total);
     else if (run.stride == 1 && (before || run.length > 2 * NARROW)) {
         for (dim_t k = 0; k < end; k += layer) NAME(scan_line)(reducer, &run, k, total);
     } else if (run.width < NARROW) {
-        for (dim_t k = 0; k < end; k += layer) NAME(scan_narrow)(reducer, &run, k);
+        for (dim_t k = 0; k < end; k += layer) NAME(scan_narrow)(reducer, &run, k, before);
     } else {
-        for (dim_t k = 0; k < end; k += layer) NAME(scan_strip)(reducer, &run, k);
+        for (dim_t k = 0; k < end; k += layer) NAME(scan_strip)(reducer, &run, k, before);
     }
 }
 
