@@ -67,6 +67,7 @@ Test(scatter, goes_along_any_dimension_and_broadcasts) {
         check(f32, DIMS(600, 2), 1, u64, 9, DIMS(1), op);
         check(s32, DIMS(2, 3, 2, 4), 3, s32, 6, DIMS(2, 1, 2, 6), op);
         check(s32, DIMS(1), 0, s32, 1, DIMS(1), op);
+        check(f32, DIMS(3, 40), 0, s32, 1, DIMS(1), op);
     }
     check(c64, DIMS(3, 5, 2), 1, s32, 7, DIMS(1, 7), AF_BINARY_ADD);
 }
@@ -77,6 +78,10 @@ Test(scatter, a_long_list_goes_in_parts) {
     check(f64, DIMS(1000, 2), 0, s64, 70001, DIMS(70001, 2), AF_BINARY_MIN);
     check(s32, DIMS(5, 3000), 1, u32, 30011, DIMS(5, 30011), AF_BINARY_ADD);
     check(f64, DIMS(70001), 0, s32, 999, DIMS(999), AF_BINARY_MAX);
+    const dim_t odd = 140001;
+    EXPECT_VECTOR(CALL(afx_scatter, VECTOR(s32, 3, 5), CALL(af_constant, 1, 1, &odd, s32),
+                       VECTOR(s32, -1), 0, AF_BINARY_MUL),
+                  s32, 3, -5);
     const dim_t many = (1 << 24) + 10;
     EXPECT_VECTOR(CALL(afx_scatter, VECTOR(f32, 0), CALL(af_constant, 0, 1, &many, s32),
                        VECTOR(f32, 1), 0, AF_BINARY_ADD),
@@ -174,6 +179,7 @@ Test(scatter, checked_indices_must_lie_inside) {
     EXPECT_VECTOR(CALL(af_lookup, x, VECTOR(s32, 4, 0), 0), f32, 4, 0);
     if (at_full_size()) {
         FAILS(AF_ERR_SIZE, af_lookup(&out, x, VECTOR(f32, 4.5, NAN), 0), "nan is outside");
+        FAILS(AF_ERR_SIZE, af_lookup(&out, x, VECTOR(f32, -0.0, -0.5), 0), "index -0.5 is");
         FAILS(AF_ERR_SIZE, af_lookup(&out, x, VECTOR(u64, UINT64_MAX), 0),
               "index 18446744073709551615 is");
     }

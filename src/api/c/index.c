@@ -231,8 +231,10 @@ af_err afx_scatter(af_array *out, af_array in, af_array indices, af_array values
           shape_phrase(dims).text);
     if (call.error || !shape_elements(dims)) return call_return(&call, out, a);
     // A vector of values for a vector may lie either way, as in an assignment.
-    if (shape_is_line(dims) && shape_is_line(terms->dims) && array_elements(terms) == dims.n[dim])
+    if (shape_is_line(dims) && shape_is_line(terms->dims) &&
+        array_elements(terms) == shape_elements(dims)) {
         terms = reshape(&call, terms, dims);
+    }
     CHECK(&call, broadcasts_to(terms->dims, dims), AF_ERR_SIZE,
           "the indices pick %s, but values is %s, which does not broadcast to that",
           shape_phrase(dims).text, shape_phrase(terms->dims).text);

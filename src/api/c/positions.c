@@ -26,7 +26,8 @@ void check_positions(Call *call, Array *list, int dim, dim_t extent) {
     if (call->error || !array_elements(list) || !indices_are_checked()) return;
     int mark = call_mark(call);
     Array *at = cast(call, list, s64), *first;
-    Array *beyond = either(call, binary(call, OP_LESS, at, integer(call, 0)),
+    Array *exact = type_is(list->type, KIND_FLOAT) ? list : at; // -0.5 converts to 0
+    Array *beyond = either(call, binary(call, OP_LESS, exact, number(call, exact, 0)),
                            binary(call, OP_LESS_EQUAL, integer(call, extent), at));
     Array *any = maximum(call, either(call, beyond, is_nan(call, list)), EVERY_DIM, &first);
     if (first_element(call, any).u8)

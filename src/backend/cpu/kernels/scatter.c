@@ -19,7 +19,7 @@ static Array *converted(Call *call, Array *a, af_dtype type) {
 
 bool scatter_to_tables(Call *call, Array **out, Reducer reducer, Array *in, int dim, Array *list,
                        Array *values) {
-    if (call->error || reducer == REDUCE_PRODUCT || type_is(in->type, KIND_COMPLEX)) return false;
+    if (call->error || type_is(in->type, KIND_COMPLEX)) return false;
     ScatterTableParameters p = {
         .inner = shape_below(in->dims, dim),
         .extent = in->dims.n[dim],
@@ -39,14 +39,16 @@ bool scatter_to_tables(Call *call, Array **out, Reducer reducer, Array *in, int 
     dim_t parts = part_count(&p, strips * p.outer), size = array_elements(in);
     p.part = DIVIDE_UP(p.length, parts);
 
-    // Every table starts as `in`, except that a sum must count it once. Adding -0 changes nothing.
+    // Every table starts as `in`, except that a sum or product must count it once. Adding -0
+    // changes nothing.
     Array *tables = array_allocate(call, type, parts > 1 ? shape_column(parts * size) : in->dims);
     Array *start = converted(call, in, type);
-    Array *zero = expression_constant(call, type, in->dims, scalar_from_double(type, -0.0));
+    Array *identity = expression_constant(
+        call, type, in->dims, scalar_from_double(type, reducer == REDUCE_PRODUCT ? 1 : -0.0));
     Layout table = {tables->layout.buffer, 0, shape_strides(in->dims)};
     for (dim_t i = 0; i < parts; i++) {
         table.offset = i * size;
-        evaluate_into(call, table, in->dims, i && reducer == REDUCE_SUM ? zero : start);
+        evaluate_into(call, table, in->dims, i && reducer <= REDUCE_PRODUCT ? identity : start);
     }
     Launch launch = {&kernel_scatter_table, in->type, shape_of(strips, parts, p.outer, 1),
                      .cost = 2 * p.part * p.inner / strips, .parameters = &p};
@@ -55,9 +57,10 @@ bool scatter_to_tables(Call *call, Array **out, Reducer reducer, Array *in, int 
     launch_append(&launch, values);
     if (!call->error) backend_launch(call, &launch);
 
-    Operation merge = reducer == REDUCE_SUM   ? OP_ADD
-                      : reducer == REDUCE_MIN ? OP_LESSER
-                                              : OP_GREATER;
+    Operation merge = reducer == REDUCE_SUM       ? OP_ADD
+                      : reducer == REDUCE_PRODUCT ? OP_MULTIPLY
+                      : reducer == REDUCE_MIN     ? OP_LESSER
+                                                  : OP_GREATER;
     Array *total = parts > 1 ? array_over(call, type, in->dims, table) : tables;
     for (dim_t i = 0; i < parts - 1; i++) {
         table.offset = i * size;

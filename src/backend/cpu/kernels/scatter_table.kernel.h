@@ -11,7 +11,7 @@ typedef struct {
     dim_t part;      // the positions in each part
     dim_t step;      // 1, or 0 where one value stands for all
     int32_t list;    // a ListType
-    int32_t reducer; // REDUCE_SUM, REDUCE_MIN or REDUCE_MAX
+    int32_t reducer; // REDUCE_SUM, REDUCE_PRODUCT, REDUCE_MIN or REDUCE_MAX
     int32_t widens;  // the tables of an f32 sum are f64
 } ScatterTableParameters;
 
@@ -55,6 +55,7 @@ INLINE void NAME(reduce_into)(T *tables, dim_t at, T value, int reducer) {
 #endif
     if (reducer == WIDE_SUM) ((double *)tables)[at] += (double)value;
     else if (reducer == REDUCE_SUM) tables[at] = NAME(ADD)(tables[at], value);
+    else if (reducer == REDUCE_PRODUCT) tables[at] = NAME(MULTIPLY)(tables[at], value);
     else if (reducer == REDUCE_MIN) tables[at] = tables[at] < value ? tables[at] : value;
     else tables[at] = tables[at] > value ? tables[at] : value;
 }
@@ -93,6 +94,7 @@ ELEMENT {
 #define REDUCE_RUN(reducer) NAME(reduce_run)(tables, positions, run, p, count, width, reducer)
         if (IS_FLOAT && sizeof(T) == sizeof(float) && p->widens) REDUCE_RUN(WIDE_SUM);
         else if (p->reducer == REDUCE_SUM) REDUCE_RUN(REDUCE_SUM);
+        else if (p->reducer == REDUCE_PRODUCT) REDUCE_RUN(REDUCE_PRODUCT);
         else if (p->reducer == REDUCE_MIN) REDUCE_RUN(REDUCE_MIN);
         else REDUCE_RUN(REDUCE_MAX);
     }
