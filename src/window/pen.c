@@ -170,18 +170,41 @@ static inline void draw_column(Pen *pen) {
 }
 
 void pen_keep(Pen *pen, Point point) {
-    if (pen->is_down && (int)(2 * point.x) == pen->column) {
+    // A short step costs less to stamp than to aggregate.
+    bool is_short = pen->stamps && fabs(point.y - pen->last.y) * QUARTERS < LONGEST_STEP;
+    if (!pen->is_down) {
+        pen->drawn = point;
+    } else if (is_short && pen->top == pen->bottom) {
+        draw_to(pen, pen->last);
+        draw_to(pen, point);
+    } else if ((int)point.x == pen->column) {
         pen->last = point;
         pen->top = MINIMUM(pen->top, point.y);
         pen->bottom = MAXIMUM(pen->bottom, point.y);
         return;
+    } else {
+        draw_column(pen);
     }
-    if (pen->is_down) draw_column(pen);
-    else pen->drawn = point;
     pen->is_down = true;
-    pen->column = (int)(2 * point.x);
+    pen->column = (int)point.x;
     pen->first = pen->last = point;
     pen->top = pen->bottom = point.y;
+}
+
+// The points are chosen without a branch, which would be a guess for each.
+void pen_through(Pen *pen, const double xs[BLOCK], const double ys[BLOCK]) {
+    typedef double Pair __attribute__((vector_size(16)));
+    typedef int64_t Bits __attribute__((vector_size(16)));
+    Pair kept[BLOCK], last = {pen->last.x, pen->last.y};
+    int64_t count = 0;
+    for (int i = 0; i < BLOCK; i++) {
+        Pair point = kept[count] = (Pair){xs[i], ys[i]}, squares = (point - last) * (point - last);
+        Bits far = squares + (Pair){squares[1], squares[0]} > LEAST_SQUARED_STEP;
+        last = (Pair)((far & (Bits)point) | (~far & (Bits)last));
+        count -= far[0];
+    }
+    for (int i = 0; i < count; i++) pen_keep(pen, (Point){kept[i][0], kept[i][1]});
+    pen->latest = (Point){xs[BLOCK - 1], ys[BLOCK - 1]};
 }
 
 void pen_lift(Pen *pen) {

@@ -20,6 +20,8 @@ void mask_finish(Mask *mask, Canvas *canvas, uint32_t colour);
 // With round ends. The points may be outside the box, but not by millions of pixels.
 void mask_segment(Mask *mask, Point from, Point to, double width);
 
+enum { BLOCK = 64, LEAST_SQUARED_STEP = 2 };
+
 typedef struct Stamp Stamp;
 
 typedef struct {
@@ -29,7 +31,7 @@ typedef struct {
     bool is_down;
     Point latest; // of all points
     Point drawn;  // where the line has been drawn up to
-    // The points kept since then, which are all in one column half a pixel wide.
+    // The points kept since then, which are all in one column of pixels.
     int column;
     Point first, last;
     double top, bottom;
@@ -45,8 +47,11 @@ void pen_keep(Pen *pen, Point point);
 static inline void pen_to(Pen *pen, Point point) {
     double dx = point.x - pen->last.x, dy = point.y - pen->last.y;
     pen->latest = point;
-    if (!pen->is_down || dx * dx + dy * dy > 2) pen_keep(pen, point);
+    if (!pen->is_down || dx * dx + dy * dy > LEAST_SQUARED_STEP) pen_keep(pen, point);
 }
+
+// pen_to for each of a block of points, once the pen is down.
+void pen_through(Pen *pen, const double xs[BLOCK], const double ys[BLOCK]);
 
 // Ends the line. One of a single point is a dot.
 void pen_lift(Pen *pen);

@@ -42,25 +42,16 @@ static void cross_limits(Pen *pen, const View *view, Vector from, Vector to) {
 
 static double line_width(const Canvas *canvas) { return fmax(canvas->font_size / 7.0, 1.5); }
 
-// Inlined for each number of dimensions, with copies that no store to the mask can change.
-static inline __attribute__((always_inline)) void trace(Pen *pen, const View *shared,
-                                                        const Plot *plot, int dimensions,
-                                                        dim_t begin, dim_t end) {
-    View view = *shared;
-    view.dimensions = dimensions;
-    const Column points[3] = {plot->points[0], plot->points[1], plot->points[2]};
+static void trace(Pen *pen, const View *view, const Plot *plot, dim_t begin, dim_t end) {
     for (dim_t i = begin; i < end; i++) {
-        Vector units = view_units(&view, points, i);
+        Vector units = view_units(view, plot->points, i);
         bool within = is_within(units);
         if (UNLIKELY(!within || !pen->is_down) && i > 0)
-            cross_limits(pen, shared, view_units(shared, plot->points, i - 1),
-                         view_units(shared, plot->points, i));
-        if (within) pen_to(pen, view_point(&view, units));
+            cross_limits(pen, view, view_units(view, plot->points, i - 1), units);
+        if (within) pen_to(pen, view_point(view, units));
         else pen_lift(pen);
     }
 }
-
-enum { BLOCK = 64 };
 
 // Of a block of values, or else NaN if any is not finite.
 #define BLOCK_RANGE(T)                                                                             \
@@ -78,16 +69,28 @@ static Range block_range(Column column, dim_t begin) {
     BLOCK_RANGE(float);
 }
 
-// Draws a block of a line in the plane by its extremes alone, if it is that narrow.
-static bool trace_extremes(Pen *pen, const View *view, const Plot *plot, dim_t begin) {
-    const double narrow = 0.5 / view->edges[0].at[0];
-    Vector first = view_units(view, plot->points, begin),
-           last = view_units(view, plot->points, begin + BLOCK - 1);
-    if (!pen->is_down || !(fabs(last.at[0] - first.at[0]) < narrow)) return false;
+static void block_pixels(double *restrict to, const View *view, int d, Column column, dim_t begin) {
+    for (int i = 0; i < BLOCK; i++)
+        to[i] = view->origin.at[d] +
+                view_unit(view, d, column_at(column, begin + i)) * view->edges[d].at[d];
+}
+
+// Draws a block of a line in the plane, if it is all within the limits: by its extremes alone where
+// it is narrow, and otherwise with no test for each point.
+static bool trace_block(Pen *pen, const View *view, const Plot *plot, dim_t begin) {
     Range x = block_range(plot->points[0], begin), y = block_range(plot->points[1], begin);
     Vector low = {{view_unit(view, 0, x.low), view_unit(view, 1, y.low)}};
     Vector high = {{view_unit(view, 0, x.high), view_unit(view, 1, y.high)}};
-    if (!is_within(low) || !is_within(high) || fabs(high.at[0] - low.at[0]) >= narrow) return false;
+    if (!pen->is_down || !is_within(low) || !is_within(high)) return false;
+    if (fabs(high.at[0] - low.at[0]) * view->edges[0].at[0] >= 0.5) {
+        double xs[BLOCK], ys[BLOCK];
+        block_pixels(xs, view, 0, plot->points[0], begin);
+        block_pixels(ys, view, 1, plot->points[1], begin);
+        pen_through(pen, xs, ys);
+        return true;
+    }
+    Vector first = view_units(view, plot->points, begin);
+    Vector last = view_units(view, plot->points, begin + BLOCK - 1);
     bool rises = (last.at[1] > first.at[1]) == (high.at[1] > low.at[1]);
     pen_to(pen, view_point(view, first));
     pen_to(pen, view_point(view, (Vector){{first.at[0], (rises ? low : high).at[1]}}));
@@ -101,10 +104,9 @@ void draw_line(Canvas *canvas, const View *view, const Plot *plot, uint32_t colo
     Mask mask;
     if (!mask_start(&mask, canvas, view->area)) return;
     Pen pen = pen_make(&mask, line_width(canvas), count);
-    if (view->dimensions == 3) trace(&pen, view, plot, 3, 0, count);
-    for (dim_t i = 0; i < count && view->dimensions == 2; i += BLOCK) {
-        if (count - i < BLOCK || !trace_extremes(&pen, view, plot, i))
-            trace(&pen, view, plot, 2, i, MINIMUM(i + BLOCK, count));
+    for (dim_t i = 0; i < count; i += BLOCK) {
+        if (view->dimensions == 3 || count - i < BLOCK || !trace_block(&pen, view, plot, i))
+            trace(&pen, view, plot, i, MINIMUM(i + BLOCK, count));
     }
     pen_finish(&pen);
     mask_finish(&mask, canvas, colour);
