@@ -70,7 +70,14 @@ typedef struct {
 
 static Pool pool = EMPTY_POOL;
 static int thread_count = 1;
-static _Thread_local bool in_task;
+
+// Set while a thread runs tasks. A _Thread_local would be allocated at a worker's first use of it,
+// and glibc ends the process if that fails.
+static pthread_key_t task_key;
+
+static bool is_in_task(void) { return thread_count > 1 && pthread_getspecific(task_key); }
+
+static bool begin_tasks(void) { return !pthread_setspecific(task_key, &pool); }
 
 // A forked child has none of the workers, and starts its own.
 static void forget_workers(void) {
@@ -81,7 +88,7 @@ static void forget_workers(void) {
 
 int pool_threads(void) { return thread_count; }
 
-int pool_free_threads(void) { return in_task ? 1 : thread_count; }
+int pool_free_threads(void) { return is_in_task() ? 1 : thread_count; }
 
 static int usable_processors(void) {
     cpu_set_t set;
@@ -102,7 +109,8 @@ bool pool_configure(Call *call) {
     if (!call->error) call->error = environment_integer(call->name, "AF_NUM_THREADS", 1, &threads);
     if (call->error) return false;
     if (!threads) threads = usable_processors();
-    thread_count = MINIMUM(threads, MAX_THREADS);
+    if (thread_count == 1 && threads > 1 && !pthread_key_create(&task_key, NULL))
+        thread_count = MINIMUM(threads, MAX_THREADS);
     pthread_atfork(NULL, NULL, forget_workers);
     return true;
 }
@@ -226,10 +234,9 @@ static void help(Job *job, int worker) {
 }
 
 static void *work(void *number) {
-    in_task = true;
     for (;;) {
         unsigned news = pool.news;
-        Job *job = join_neediest();
+        Job *job = begin_tasks() ? join_neediest() : NULL;
         if (job) help(job, (int)(intptr_t)number);
         else await_news(news);
     }
@@ -290,14 +297,13 @@ static bool share(const Loop *loop, int seats) {
 }
 
 static void run(const Loop *loop) {
-    if (loop->count <= loop->grain || thread_count == 1 || in_task) {
+    if (loop->count <= loop->grain || thread_count == 1 || is_in_task() || !begin_tasks()) {
         if (loop->count > 0) run_piece(loop, 0, loop->count, 0, true);
         return;
     }
-    in_task = true;
     if (!share(loop, (int)MINIMUM(DIVIDE_UP(loop->count, loop->grain), thread_count)))
         run_piece(loop, 0, loop->count, 0, true);
-    in_task = false;
+    pthread_setspecific(task_key, NULL);
 }
 
 void parallel_for(dim_t count, dim_t grain, PoolTask *task, void *context) {
