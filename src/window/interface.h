@@ -44,6 +44,7 @@ typedef struct Plot {
 
 typedef enum {
     WINDOW_CREATE, // texts[0], x, y, folder, frames; gives `window`
+    WINDOW_FIND,   // only checks the handle
     WINDOW_DESTROY,
     WINDOW_MOVE,    // x, y
     WINDOW_RESIZE,  // x, y

@@ -56,6 +56,16 @@ static void leak_others(void) {
     for (dim_t n = 1; n <= 9; n++) OK(af_create_handle(&array, 1, &n, u8)); // shapes
 }
 
+static void leak_features_and_a_window(af_array image) {
+    af_features features;
+    af_array lent;
+    af_window windows[2];
+    OK(af_fast(&features, image, 0.2F, 9, true, 0.05F, 3) || af_get_features_xpos(&lent, features));
+    af_err error = af_create_window(&windows[0], 64, 64, "left");
+    if (error == AF_ERR_NO_GFX) exit(77);
+    OK(error || af_create_window(&windows[1], 64, 64, "ended") || af_destroy_window(windows[1]));
+}
+
 int main(int count, char **arguments) {
     af_array x;
     OK(af_randu(&x, 2, dims, f32));
@@ -68,6 +78,7 @@ int main(int count, char **arguments) {
         for (int i = 0; i < 4; i++) OK(pthread_create(&threads[i], NULL, leak_constants, NULL));
         for (int i = 0; i < 4; i++) OK(pthread_join(threads[i], NULL));
     }
+    if (count == 3) leak_features_and_a_window(x);
     char *json;
     OK(af_release_array(x) || afx_mem_snapshot(&json));
     puts(json);

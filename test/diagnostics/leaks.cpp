@@ -10,4 +10,9 @@ void remember(const af::array &state) {
 }
 } // namespace model
 
-int main() { model::remember(af::randu(37, 41)); }
+int main() try {
+    model::remember(af::randu(37, 41));
+    return 0;
+} catch (const std::exception &) {
+    return 1;
+}

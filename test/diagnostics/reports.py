@@ -71,6 +71,18 @@ class Leaks(unittest.TestCase):
         for _, where in found:
             self.assertRegex(where, r"planted_leaks_stripped\+0x[0-9a-f]{3,5}$")
 
+    def test_other_kinds_count_once_each(self):
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                result = run("leaks", "other", "kinds", AF_LEAK_REPORT="1", AF_WINDOW_OUTPUT=folder)
+            except subprocess.CalledProcessError as failure:
+                if failure.returncode != 77:
+                    raise
+                self.skipTest("this build has no windows")
+        found = [(each["kind"], each["count"]) for each in json.loads(result.stdout)["handles"]]
+        self.assertEqual(found, [("list of features", 1), ("window", 1)])
+        self.assertIn("5 buffers from af_fast", result.stderr)
+
     def test_nothing_is_printed_without_a_leak_or_unasked(self):
         self.assertEqual(run("leaks", "none", AF_LEAK_REPORT="1").stderr, "")
         self.assertEqual(run("leaks", AF_LEAK_REPORT="0", AF_PROFILE="off").stderr, "")

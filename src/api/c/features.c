@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 
-#include "backend/common/array/owners.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
 #include "ops/vision/features.h"
@@ -27,9 +26,9 @@ static bool is_live(af_array handle) {
     return array != NULL;
 }
 
-// A list's handles end with it, and not with a scope.
+// A list's handles end with it, so they are neither a scope's nor leaks of their own.
 static af_array unscoped(af_array handle) {
-    if (handle) owner_give_up(handle);
+    handle_leave_uncounted(&array_handles, handle);
     return handle;
 }
 

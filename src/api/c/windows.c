@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "api/c/results.h"
+#include "backend/common/diagnostics/origins.h"
 #include "base/environment.h"
 #include "base/library_file.h"
 
@@ -48,6 +49,16 @@ static af_err pass_on(const char *name, Request request, const af_cell *props) {
     return call_end(&call);
 }
 
+static bool is_live(void *window) {
+    Call call = call_begin_passive("a report");
+    Fault fault = {0};
+    WindowServer *server = load_server(&call);
+    if (server) server(&(Request){WINDOW_FIND, window}, &fault);
+    return !call_end(&call) && !fault.error;
+}
+
+static SharedKind windows = {{.noun = "a window"}, is_live};
+
 af_err af_create_window(af_window *out, int width, int height, const char *title) {
     Call call = call_begin(__func__);
     Request request = {WINDOW_CREATE, .x = width, .y = height, .texts = {title ? title : ""},
@@ -55,6 +66,7 @@ af_err af_create_window(af_window *out, int width, int height, const char *title
     if (arg_pointer(&call, out, "out"))
         call.error = environment_integer(__func__, "AF_WINDOW_FRAMES", 1, &request.frames);
     window_request(&call, &request);
+    if (!call.error && origins_are_recorded) origin_note(request.window, &windows.table);
     return CALL_RETURN_VALUE(&call, out, request.window);
 }
 

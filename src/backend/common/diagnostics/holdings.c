@@ -64,7 +64,8 @@ static bool visit_array(const Array *array, void *context) {
 static bool count_handle(Survey *survey, MadeHandle made, Rank most) {
     bool is_array = made.origin->table == &array_handles;
     Array *array = is_array ? handle_find(&array_handles, made.handle) : NULL;
-    if (is_array && !array) return true;
+    const SharedKind *shared = made.origin->table->retain ? NULL : (void *)made.origin->table;
+    if ((is_array && !array) || (shared && !shared->is_live(made.handle))) return true;
     Group key = {0};
     Rank rank = RANK_OWNER;
     if (array) {

@@ -13,6 +13,13 @@ typedef struct {
     size_t number;      // earlier origins have lower ones
 } Origin;
 
+// Stands in for the table of a kind of handle that another backend may end. The table has only a
+// noun.
+typedef struct {
+    HandleTable table;
+    bool (*is_live)(void *handle);
+} SharedKind;
+
 // `thing` is a handle of the table, or with a null table a Buffer. Its origin is known once the
 // thread's call has ended.
 void origin_note(const void *thing, HandleTable *table);
