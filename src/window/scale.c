@@ -136,7 +136,9 @@ void ticks_choose(Ticks *ticks, Canvas *canvas, Range limits, const char *format
     limits = (Range){fmin(limits.low, limits.high), fmax(limits.low, limits.high)};
     double half = half_span(limits), em = canvas->font_size;
     double most = fmin(fmax(hypot(extent.x / 3.6, extent.y / 2.4) / em, 2.5), 12);
-    double step = nice_step(half / most * 2);
+    double step = fmin(nice_step(half / most * 2), 1e308);
+    // One tick would give no scale.
+    while (floor(limits.high / step) - ceil(limits.low / step) < 1) step = nice_step(step / 2.6);
     for (;;) {
         step = fmin(step, 1e308);
         bool differ = place_ticks(ticks, canvas, limits, format, step);
