@@ -100,12 +100,13 @@ static void enclose(float least[2], float most[2], const Photograph *photo, floa
     }
 }
 
-// Weights that fall to 0 at the edges, so that no seam shows.
+// Weights that fall towards the edges, so that no seam shows.
 static af_array feather(const Photograph *photo) {
-    af_array weights = number(1);
+    af_array one = number(1), weights = one;
     for (int d = 0; d < 2; d++) {
         af_array before = MAKE(af_range, 2, photo->dims, d, f32), after = MAKE(af_flip, before, d);
         af_array nearer = MAKE(af_minof, before, after, false);
+        nearer = MAKE(af_add, nearer, one, true);
         weights = MAKE(af_mul, weights, nearer, true);
     }
     return weights;

@@ -121,11 +121,13 @@ static af_err scores_of(af_array *out, af_err error, const af_features *found) {
     return error ? error : af_get_features_score(out, *found);
 }
 
+static af_array blob(void) { return MADE(af_gaussian_kernel, 19, 17, 2.2, 2.5); }
+
 static void features(void) {
     af_features list;
     af_array other;
     SAME(scores_of(&out, af_orb(&list, &other, input(43, 41, 1), 9, 3, 2, 1, false), &list));
-    SAME(scores_of(&out, af_sift(&list, &other, input(23, 19, 1), 2, 1, 30, 0.9F, false, 1, 0.01F),
+    SAME(scores_of(&out, af_sift(&list, &other, blob(), 2, 0.04F, 10, 1.2F, false, 40, 1e-3F),
                    &list));
 }
 

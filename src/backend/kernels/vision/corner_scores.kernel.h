@@ -1,4 +1,5 @@
-// Scores each feature of a table by Harris's measure over 7x7 pixels, for ORB.
+// Scores each feature of a table by Harris's measure over 7x7 pixels, for ORB. Sobel's gradients
+// favour corners that survive blur and noise.
 // Types: u8 f32
 #include "backend/kernels/vision/features.h"
 
@@ -23,8 +24,10 @@ ELEMENT {
     float xx[LANE_COUNT] = {0}, xy[LANE_COUNT] = {0}, yy[LANE_COUNT] = {0};
     for (int column = 0; column < 7; column++, in += rows) {
         EACH_OF_LANES (k) {
-            float dx = (float)in[k + rows] - (float)in[k - rows];
-            float dy = (float)in[k + 1] - (float)in[k - 1];
+            float falling = (float)in[k + 1 + rows] - (float)in[k - 1 - rows];
+            float rising = (float)in[k - 1 + rows] - (float)in[k + 1 - rows];
+            float dx = ((float)in[k + rows] - (float)in[k - rows]) / 2 + (falling + rising) / 4;
+            float dy = ((float)in[k + 1] - (float)in[k - 1]) / 2 + (falling - rising) / 4;
             xx[k] += dx * dx, xy[k] += dx * dy, yy[k] += dy * dy;
         }
     }
