@@ -51,9 +51,16 @@ int shard_claim(void) {
 
 static bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
 
+static void rest(long milliseconds) {
+    struct timespec left = {0, milliseconds * 1000000};
+    TEMP_FAILURE_RETRY(nanosleep(&left, &left));
+}
+
 Lock *shard_acquire_unbiased(int mine, ShardPart part) {
     ShardLock *lock = &shard_locks[mine][part];
     lock_release(&lock->inside);
+    // A call that is starting leaves the processors to those whose locks a fork is waiting for.
+    if (forks && part == SHARD_HANDLES) rest(1);
     lock_acquire(&lock->plain);
     if (mine == COMMON_SHARD) return &lock->plain;
     if (lock->streak < STREAK_FOR_REGISTERING && ++lock->streak == STREAK_FOR_REGISTERING)
@@ -72,8 +79,8 @@ Lock *shard_visit(int shard, ShardPart part) {
         lock->is_biased = false;
         // A sandbox that the process has entered since may refuse. No store is delayed for so long.
         if (!membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) {
-            struct timespec rest = {0, 10000000};
-            TEMP_FAILURE_RETRY(nanosleep(&rest, &rest));
+            has_barrier = false;
+            rest(10);
         }
         lock_wait(&lock->inside);
         lock_release(&lock->inside);

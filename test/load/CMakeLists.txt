@@ -25,6 +25,7 @@ endif()
 
 af_test(load.fork COMMAND threads_arrays fork ENVIRONMENT AF_BACKEND=cpu)
 af_test(load.fork.callers COMMAND threads_callers fork ENVIRONMENT AF_BACKEND=cpu)
+af_test(load.sandbox COMMAND threads_callers sandbox ENVIRONMENT AF_BACKEND=cpu)
 af_test(load.exit COMMAND threads_arrays exit ENVIRONMENT AF_BACKEND=cpu)
 
 add_executable(load_unload unload.c)

@@ -1,7 +1,14 @@
-// Threads that make small calls, each from caches of its own: threads_callers [fork].
+// Threads that make small calls, each from caches of its own: threads_callers [fork|sandbox].
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "plain.h"
@@ -244,9 +251,76 @@ static void *fork_or_call(void *number) {
     return NULL;
 }
 
+// With many threads to a processor, some have always been stopped while they held their locks.
+static void *fork_in_crowd(void *number) {
+    af_array ones = filled(1);
+    OK(af_eval(ones));
+    meet();
+    while (number && !has_forked) {
+        af_array sum = CALL(af_add, ones, ones, false);
+        OK(af_eval(sum) || af_release_array(sum));
+    }
+    if (!number) {
+        usleep(100000);
+        pid_t child = fork();
+        if (!child) add_once(ones), _exit(0);
+        has_forked = true;
+        int status;
+        EXPECT(waitpid(child, &status, 0) == child && status == 0);
+    }
+    OK(af_release_array(ones));
+    return NULL;
+}
+
+static void keep_to_one_processor(void) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    EXPECT(!sched_setaffinity(0, sizeof one, &one));
+}
+
+// A process may enter a sandbox after it has loaded the library. Each refused barrier costs a nap.
+static atomic_int refusals;
+
+static void count_refusal(int signal) { refusals++; }
+
+static void refuse_barriers(void) {
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_membarrier, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    signal(SIGSYS, count_refusal);
+    EXPECT(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0));
+    EXPECT(!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, filter}));
+}
+
+static void *visit_in_sandbox(void *number) {
+    for (int round = 0; round < 3; round++, meet()) {
+        if (number) settle_in();
+        meet();
+        if (number) continue;
+        refusals = 0;
+        expect_nothing_held();
+        EXPECT(!round || !refusals);
+    }
+    return NULL;
+}
+
 int main(int argc, char **argv) {
+    if (argc > 1 && !strcmp(argv[1], "sandbox")) {
+        expect_nothing_held();
+        refuse_barriers();
+        run_threads(2, visit_in_sandbox);
+        return 0;
+    }
     if (argc > 1) {
+        alarm(120);
         run_threads(4, fork_or_call);
+        has_forked = false;
+        keep_to_one_processor();
+        run_threads(60, fork_in_crowd);
         expect_nothing_held();
         return 0;
     }
