@@ -55,6 +55,8 @@ af_check_private(OPENBLAS_IS_PRIVATE SOURCES ${replacements}
     INCLUDES ${OPENBLAS_INCLUDE_DIRS} LIBRARIES ${archives} OPTIONS ${wraps} NEEDS ${needs})
 if(AF_PRIVATE_LIBRARIES AND OPENBLAS_IS_PRIVATE)
     target_sources(af_blas PRIVATE ${replacements})
+    # Their 16 bytes would otherwise be allocated at a worker's first use, where glibc exits on failure.
+    target_compile_options(af_blas PRIVATE -ftls-model=initial-exec)
     target_link_libraries(afblas PRIVATE ${archives})
     target_link_options(afblas PRIVATE ${wraps})
 else()

@@ -33,8 +33,6 @@ static Lock lock = LOCK_INITIALIZER;
 
 #ifdef PRIVATE_FFTW
 
-static _Thread_local FftwPlan *running;
-
 typedef struct {
     FftwPlan *plan;
     void *(*work)(char *);
@@ -52,15 +50,14 @@ static void run_jobs(void *context, dim_t begin, dim_t end) {
     for (dim_t i = begin; i < end; i++) {
         Jobs rest = *(const Jobs *)context;
         rest.jobs += (size_t)i * rest.job_bytes;
-        running = rest.plan;
-        if (!fftw_attempt(run_job, &rest, true)) rest.plan->refused = true;
+        if (!fftw_attempt(run_job, &rest, rest.plan)) rest.plan->refused = true;
     }
 }
 
 // FFTW's own threads would compete with the pool, and be missing from a forked child.
 static void run_on_pool(void *(*work)(char *), char *jobs, size_t job_bytes, int count,
                         void *unused) {
-    parallel_for(count, 1, run_jobs, &(Jobs){running, work, jobs, job_bytes});
+    parallel_for(count, 1, run_jobs, &(Jobs){fftw_running(), work, jobs, job_bytes});
 }
 
 static void prepare_planner(const FftwPlan *plan) {
@@ -75,10 +72,6 @@ static void prepare_planner(const FftwPlan *plan) {
     (plan->single ? fftwf_plan_with_nthreads : fftw_plan_with_nthreads)(plan->pieces);
 }
 
-static void prepare_run(FftwPlan *plan) {
-    if (plan->pieces > 1) running = plan;
-}
-
 #else
 
 // A shared FFTW has one planner for the whole process, whose threads are not ours to set.
@@ -87,8 +80,6 @@ static void prepare_planner(const FftwPlan *plan) {
     (plan->single ? fftwf_make_planner_thread_safe : fftw_make_planner_thread_safe)();
 #endif
 }
-
-static void prepare_run(FftwPlan *plan) {}
 
 #endif
 
@@ -118,7 +109,7 @@ static bool plan_in_room(FftwPlan *plan, size_t bytes) {
     void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     bool finished =
-        room != MAP_FAILED && munmap(room, bytes) == 0 && fftw_attempt(estimate_plan, plan, false);
+        room != MAP_FAILED && munmap(room, bytes) == 0 && fftw_attempt(estimate_plan, plan, NULL);
     lock_release(&lock);
     return finished;
 }
@@ -166,8 +157,7 @@ static void execute(void *context) {
 }
 
 void run_fftw(FftwPlan *plan, void *in, void *out) {
-    prepare_run(plan);
-    if (!fftw_attempt(execute, &(Run){plan, in, out}, true)) plan->refused = true;
+    if (!fftw_attempt(execute, &(Run){plan, in, out}, plan)) plan->refused = true;
 }
 
 void check_fftw(Call *call, FftwPlan *plan) {

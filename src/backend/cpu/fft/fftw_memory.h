@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
-// Calls a function that enters FFTW, and gives whether it finished. If it did not, and its
-// allocations are `temporary`, they are freed.
-bool fftw_attempt(void (*function)(void *context), void *context, bool temporary);
+// Calls a function that enters FFTW, and gives whether it finished. `running` is the plan
+// that it runs, or null if it plans. A run's allocations are temporary, and are freed if it did
+// not.
+bool fftw_attempt(void (*function)(void *context), void *context, void *running);
+
+// That of this thread's innermost attempt.
+void *fftw_running(void);
