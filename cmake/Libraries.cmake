@@ -10,6 +10,8 @@ target_compile_options(af_settings INTERFACE
     -fvisibility=hidden -fno-semantic-interposition -fno-plt
     -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd
     -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+    # A loop that may be vectorised does not have to be.
+    $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>
     $<$<BOOL:${AF_WARNINGS_AS_ERRORS}>:-Werror>)
 
 # af_objects(target pattern...): an object library of the matching files.

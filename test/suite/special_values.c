@@ -47,10 +47,12 @@ static void only_on_cpu(void) {
 }
 
 static void only_with_own_maths(void) {
-    char name[64], platform[10], toolkit[64], compute[10];
     only_on_cpu();
+#ifndef __aarch64__
+    char name[64], platform[10], toolkit[64], compute[10];
     OK(af_device_info(name, platform, toolkit, compute));
     if (!strcmp(compute, "baseline")) cr_skip_test("without AVX2 the maths is the C library's");
+#endif
 }
 
 Test(special_values, functions_of_one_argument) {

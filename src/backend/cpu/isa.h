@@ -24,9 +24,9 @@ enum { ISA_BASELINE, ISA_COUNT };
 
 extern int cpu_isa;
 
-// Before a loop whose turns do not depend on each other through memory.
+// Before a loop whose turns do not depend on each other through memory, which unrolling would lose.
 #ifdef __clang__
-#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
@@ -36,4 +36,15 @@ extern int cpu_isa;
 #undef ISA_VARIANTS
 #define ONLY_VARIANT(name) &JOIN(name##_, ONLY_ISA)
 #define ISA_VARIANTS(name) ONLY_VARIANT(name), ONLY_VARIANT(name), ONLY_VARIANT(name)
+#endif
+
+// UNROLLED goes before a loop whose count is a constant of at most 32 once its function is inlined.
+// Given a number, Clang would unroll by that before it inlines. VECTOR_LOOP goes before one that
+// must be vectorised, however short it is. For OpenMP's pragma, Clang would unroll it first.
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#define VECTOR_LOOP INDEPENDENT
+#else
+#define UNROLLED _Pragma("GCC unroll 32")
+#define VECTOR_LOOP _Pragma("omp simd")
 #endif

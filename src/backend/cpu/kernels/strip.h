@@ -15,7 +15,7 @@
 #define LINED_UP _Alignas(64) // with the lines of the cache
 
 // A loop whose turns do not depend on each other.
-#define EACH_LANE(k, count) _Pragma("omp simd") for (int k = 0; k < (count); k++)
+#define EACH_LANE(k, count) VECTOR_LOOP for (int k = 0; k < (count); k++)
 
 // Gathers `count` items to `to`, the k-th from `from` + offsets[k] - origin. `Item` is as large as
 // one or two elements. A processor is faster with several loads before each store.

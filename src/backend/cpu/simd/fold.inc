@@ -30,13 +30,13 @@ INLINE A FOLD(row)(const T *in, dim_t width) {
         for (int i = 0; i < LANES; i++) lanes[i] = START;
         for (; x + LANES <= width; x += LANES) {
             __builtin_prefetch(in + x + PREFETCH_BYTES / sizeof(T));
-            KEEP_LOOP for (int i = 0; i < LANES; i++) {
+            VECTOR_LOOP for (int i = 0; i < LANES; i++) {
                 lanes[i] = COMBINE(TOTAL, lanes[i], WIDEN(in[x + i]));
             }
         }
 #pragma GCC unroll 8
         for (int half = LANES / 2; half > 0; half /= 2) {
-            KEEP_LOOP for (int i = 0; i < half; i++) {
+            VECTOR_LOOP for (int i = 0; i < half; i++) {
                 lanes[i] = COMBINE(TOTAL, lanes[i], lanes[i + half]);
             }
         }
@@ -116,7 +116,7 @@ static void FOLD(streams)(A *totals, dim_t total_step, const T *in, dim_t apart,
     for (dim_t x = 0; x < whole; x += LANES) {
 #pragma GCC unroll 4
         for (int s = 0; s < STREAMS; s++) {
-            KEEP_LOOP for (int i = 0; i < LANES; i++) {
+            VECTOR_LOOP for (int i = 0; i < LANES; i++) {
                 lanes[s][i] = COMBINE(TOTAL, lanes[s][i], WIDEN(in[s * apart + x + i]));
             }
         }
@@ -175,7 +175,7 @@ static void FOLD(merge_block)(void *total, const void *block) {
     memcpy(lanes, block, sizeof lanes);
 #pragma GCC unroll 8
     for (int half = BLOCK / 2; half > 0; half /= 2) {
-        KEEP_LOOP for (int i = 0; i < half; i++) lanes[i] =
+        VECTOR_LOOP for (int i = 0; i < half; i++) lanes[i] =
             COMBINE(TOTAL, lanes[i], lanes[i + half]);
     }
     *(A *)total = COMBINE(TOTAL, *(A *)total, lanes[0]);

@@ -11,9 +11,6 @@
 
 enum { PREFETCH_BYTES = 1024, STREAMS = 4, LONG_ROW_BYTES = 4096 };
 
-// GCC vectorises a short loop only if it has not unrolled it first.
-#define KEEP_LOOP _Pragma("omp simd")
-
 // The integer types with sums and products of their own. Signed ones give the same bits.
 #define WIDE_u32 1
 #define WIDE_u64 1

@@ -14,6 +14,12 @@
     X(ATAN2) X(POWER)
 // clang-format on
 
+#ifdef HAVE_VECTOR_MATHS
+#define PLAIN(name) NAME(library_##name)
+#else
+#define PLAIN(name) NAME(loop_##name)
+#endif
+
 #define SIZE MATH(fabs)
 #define LEAST_NORMAL ((T)(IS_SINGLE ? FLT_MIN : DBL_MIN))
 #define NEARLY_GREATEST ((T)(IS_SINGLE ? 0x1p120 : 0x1p990))
@@ -38,7 +44,7 @@
         }                                                                                          \
         EACH_LANE                                                                                  \
             any |= unusual[i];                                                                     \
-        if (!any) NAME(loop_##name)(result, first, second, third, blocks, ahead);                  \
+        if (!any) PLAIN(name)(result, first, second, third, blocks, ahead);                        \
         for (T *out = result; any && blocks > 0;                                                   \
              blocks--, out += BLOCK, as += a_step, bs += b_step)                                   \
             NAME(careful_##name)(out, as, bs);                                                     \
@@ -53,7 +59,7 @@
             T a = as[i];                                                                           \
             arguments[i] = (ordinary) ? a : (T)(argument);                                         \
         }                                                                                          \
-        NAME(run_block)(NAME(loop_##name), ys, arguments, arguments);                              \
+        NAME(run_block)(PLAIN(name), ys, arguments, arguments);                                    \
         EACH_LANE {                                                                                \
             T a = as[i], y = ys[i];                                                                \
             out[i] = (ordinary) ? y : (T)(value);                                                  \
@@ -92,7 +98,7 @@ static void NAME(careful_ATAN2)(T *out, const T *a, const T *b) {
         ys[i] = MATH(copysign)(finite ? y * scale : y == GREATEST ? 1 : 0, a[i]);
         xs[i] = MATH(copysign)(finite ? x * scale : x == GREATEST ? 1 : 0, b[i]);
     }
-    NAME(run_block)(NAME(loop_ATAN2), angles, ys, xs);
+    NAME(run_block)(PLAIN(ATAN2), angles, ys, xs);
     EACH_LANE
         out[i] = ((a[i] == a[i]) & (b[i] == b[i])) ? angles[i] : NAN;
 }
@@ -113,7 +119,7 @@ static void NAME(careful_POWER)(T *out, const T *a, const T *b) {
         bases[i] = in_range ? bases[i] : 1;
         exponents[i] = in_range ? b[i] : 1;
     }
-    NAME(run_block)(NAME(loop_POWER), powers, bases, exponents);
+    NAME(run_block)(PLAIN(POWER), powers, bases, exponents);
     EACH_LANE {
         T x = a[i], y = b[i], power = logs[i] >= most ? GREATEST : powers[i];
         power = logs[i] <= least ? 0 : power;

@@ -1,5 +1,5 @@
-// Template: the primitives of lanes.h as intrinsics, for TYPE, from AVX2 on. Each step of a maths
-// function waits for the one before, so Lanes is several vectors that take each step together.
+// Template: the primitives of lanes.h as intrinsics, for TYPE. Each step of a maths function waits
+// for the one before, so Lanes is several vectors that take each step together.
 #include "backend/cpu/simd/loops.h"
 #include "backend/cpu/simd/vector.h"
 
@@ -8,7 +8,7 @@
 
 #define WIDTH ((int)(VECTOR_BYTES / sizeof(T)))
 #define VECTORS (BLOCK / WIDTH < 4 ? BLOCK / WIDTH : 4)
-#define EACH_VECTOR _Pragma("GCC unroll 4") for (int v = 0; v < VECTORS; v++)
+#define EACH_VECTOR UNROLLED for (int v = 0; v < VECTORS; v++)
 
 #define Lanes NAME(Lanes)
 #define Mask NAME(Mask)
@@ -53,7 +53,7 @@
     PRIMITIVE(Lanes, name, INTRINSIC(intrinsic)(a.at[v], b.at[v], c.at[v]), Lanes a, Lanes b,      \
               Lanes c)
 
-#if VECTOR_BITS == 512
+#if VECTOR_BYTES == 64
 #define TRUTHS __mmask16
 #define COMPARE JOIN(INTRINSIC(cmp), _mask)
 #define BLEND(mask, a, b) INTRINSIC(mask_blend)(mask, b, a)

@@ -1,5 +1,5 @@
-// Loops for the logarithm of the gamma function, from AVX2 on, after maths.inc. f32 is computed as
-// f64, which absorbs what the reflection formula loses to cancellation.
+// Loops for the logarithm of the gamma function, after maths.inc. f32 is computed as f64, which
+// absorbs what the reflection formula loses to cancellation.
 #include <float.h>
 
 #define TYPE f64

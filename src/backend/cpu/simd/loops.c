@@ -5,7 +5,6 @@
 
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/simd/vector.h"
-#include "backend/cpu/simd/vector_maths.h"
 
 #define TEMPLATE "backend/kernels/support/operations.h"
 #include "backend/cpu/simd/each_type.inc"
@@ -30,7 +29,16 @@
     }
 #include "backend/cpu/simd/each_type.inc"
 
-#ifdef __FP_FAST_FMA
+#ifdef HAVE_VECTOR_MATHS
+#define TYPE f32
+#include "backend/cpu/simd/library_loops.inc"
+#undef TYPE
+#define TYPE f64
+#include "backend/cpu/simd/library_loops.inc"
+#undef TYPE
+#endif
+
+#if defined(HAS_INTRINSICS) || defined(__FP_FAST_FMA)
 #define TYPE f32
 #include "backend/cpu/simd/remainders.inc"
 #undef TYPE
@@ -39,7 +47,7 @@
 #undef TYPE
 #endif
 
-#ifdef __AVX2__
+#ifdef HAS_INTRINSICS
 #define TYPE f32
 #include "backend/cpu/simd/maths_loops.inc"
 #undef TYPE
@@ -54,16 +62,21 @@
 #define OPERATION(name, R, B, C, value) [TYPE][OP_##name] = NAME(loop_##name),
 #define QUICK(name, ...)                                                                           \
     [f32][OP_##name] = quick_##name##_f32, [f64][OP_##name] = quick_##name##_f64,
+#define LIBRARY(name, ...)                                                                         \
+    [f32][OP_##name] = library_##name##_f32, [f64][OP_##name] = library_##name##_f64,
 
-// A quick loop takes the place of the plain one.
+// A later loop takes the place of an earlier one.
 #pragma GCC diagnostic ignored "-Woverride-init"
 // clang-format off
 const Loops ISA_NAME(loops) = {{
 #include "backend/cpu/simd/each_type.inc"
-#ifdef __FP_FAST_FMA
+#ifdef HAVE_VECTOR_MATHS
+    LIBRARY_FUNCTIONS(LIBRARY)
+#endif
+#if defined(HAS_INTRINSICS) || defined(__FP_FAST_FMA)
     QUICK(MODULO) QUICK(REMAINDER)
 #endif
-#ifdef __AVX2__
+#ifdef HAS_INTRINSICS
     LANES_FUNCTIONS(QUICK) GUARDED_FUNCTIONS(QUICK) QUICK(HYPOT) QUICK(LGAMMA)
     [f16][OP_TO_F32] = widen_halves, [f32][OP_TO_F16] = narrow_to_halves,
 #endif

@@ -5,7 +5,7 @@
 // rounded to T one at a time, lowest power first, and the rest fitted again after each.
 #include <math.h>
 
-#include "backend/kernels/support/types.h"
+#include "backend/cpu/isa.h"
 
 #ifndef SIMD_MATHS_INC
 #define SIMD_MATHS_INC
@@ -33,8 +33,7 @@
 
 INLINE Lanes NAME(lanes_horner)(Lanes x, const T *coefficients, int count) {
     Lanes sum = NUMBER(coefficients[count - 1]);
-#pragma GCC unroll 32
-    for (int k = count - 2; k >= 0; k--) sum = lanes_fma(sum, x, NUMBER(coefficients[k]));
+    UNROLLED for (int k = count - 2; k >= 0; k--) sum = lanes_fma(sum, x, NUMBER(coefficients[k]));
     return sum;
 }
 

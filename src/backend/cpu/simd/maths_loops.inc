@@ -1,4 +1,4 @@
-// Template: the interpreter's loops over maths functions for TYPE, from AVX2 on.
+// Template: the interpreter's loops over maths functions for TYPE, in AVX2, AVX-512 or NEON.
 #include "backend/cpu/simd/guards.inc"
 #include "backend/cpu/simd/lanes.h"
 #include "backend/cpu/simd/lanes.inc"

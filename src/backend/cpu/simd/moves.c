@@ -10,18 +10,21 @@ typedef uint8_t Bytes __attribute__((vector_size(16)));
 
 // The byte that goes to place i when the first halves of two vectors are interleaved, element by
 // element; adding 8 takes the second halves.
-#define MERGED(i) ((i) / (2 * size) * size + (i) % size + (i) / size % 2 * 16)
-#define MERGED_4(i) MERGED(i), MERGED((i) + 1), MERGED((i) + 2), MERGED((i) + 3)
+#define MERGED(size, i) ((i) / (2 * (size)) * (size) + (i) % (size) + (i) / (size) % 2 * 16)
+#define MERGED_4(size, i, add)                                                                     \
+    MERGED(size, i) + (add), MERGED(size, (i) + 1) + (add), MERGED(size, (i) + 2) + (add),         \
+        MERGED(size, (i) + 3) + (add)
+#define PLACES(size, add)                                                                          \
+    MERGED_4(size, 0, add), MERGED_4(size, 4, add), MERGED_4(size, 8, add), MERGED_4(size, 12, add)
 
 INLINE Bytes interleave(Bytes a, Bytes b, int size, int half) {
-    Bytes places =
-        (Bytes){MERGED_4(0), MERGED_4(4), MERGED_4(8), MERGED_4(12)} + (uint8_t)(8 * half);
-#ifdef __clang__
-    Bytes merged;
-    for (int i = 0; i < 16; i++) merged[i] = places[i] < 16 ? a[places[i]] : b[places[i] - 16];
-    return merged;
+#ifdef __clang__ // whose places must be written as constants
+#define HALVES(size)                                                                               \
+    (half ? __builtin_shufflevector(a, b, PLACES(size, 8))                                         \
+          : __builtin_shufflevector(a, b, PLACES(size, 0)))
+    return size == 1 ? HALVES(1) : size == 2 ? HALVES(2) : size == 4 ? HALVES(4) : HALVES(8);
 #else
-    return __builtin_shuffle(a, b, places);
+    return __builtin_shuffle(a, b, (Bytes){PLACES(size, 8 * half)});
 #endif
 }
 
@@ -29,19 +32,14 @@ INLINE Bytes interleave(Bytes a, Bytes b, int size, int half) {
 INLINE void transpose_square(char *to, dim_t to_stride, const char *from, dim_t from_stride,
                              int side) {
     Bytes rows[16], next[16];
-#pragma GCC unroll 16
-    for (int i = 0; i < side; i++) memcpy(&rows[i], from + i * from_stride, sizeof(Bytes));
-#pragma GCC unroll 4
-    for (int round = 1; round < side; round *= 2) {
-#pragma GCC unroll 16
-        for (int i = 0; i < side; i++) {
+    UNROLLED for (int i = 0; i < side; i++) memcpy(&rows[i], from + i * from_stride, sizeof(Bytes));
+    UNROLLED for (int round = 1; round < side; round *= 2) {
+        UNROLLED for (int i = 0; i < side; i++) {
             next[i] = interleave(rows[i / 2], rows[i / 2 + side / 2], 16 / side, i % 2);
         }
-#pragma GCC unroll 16
-        for (int i = 0; i < side; i++) rows[i] = next[i];
+        UNROLLED for (int i = 0; i < side; i++) rows[i] = next[i];
     }
-#pragma GCC unroll 16
-    for (int i = 0; i < side; i++) memcpy(to + i * to_stride, &rows[i], sizeof(Bytes));
+    UNROLLED for (int i = 0; i < side; i++) memcpy(to + i * to_stride, &rows[i], sizeof(Bytes));
 }
 
 #define TYPE u8

@@ -52,8 +52,7 @@ static void NAME(copy)(void *to, const dim_t *to_strides, const void *from,
 INLINE void NAME(deinterleave)(T *restrict out, const T *restrict in, dim_t pitch, dim_t count,
                                int side, bool joining) {
     INDEPENDENT for (dim_t i = 0; i < count; i++) {
-#pragma GCC unroll 4
-        for (int k = 0; k < side; k++) {
+        UNROLLED for (int k = 0; k < side; k++) {
             if (joining) out[i * side + k] = in[i + k * pitch];
             else out[i + k * pitch] = in[i * side + k];
         }

@@ -6,15 +6,17 @@
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/simd/vector.h"
 
+#ifdef __clang__
+#pragma STDC FP_CONTRACT ON
+#else
 // The copies of a loop that GCC makes for unit strides run out of registers.
-#ifndef __clang__
 #pragma GCC optimize("fp-contract=fast", "no-version-loops-for-strides")
 #endif
 
 // The height of a panel, whose sums fill three quarters of the registers.
 enum { VECTORS = VECTOR_BYTES == 64 ? 4 : 2, PANEL_LINES = VECTORS * VECTOR_BYTES / CACHE_LINE };
 
-#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
+#define EACH(i, count) UNROLLED for (int i = 0; (i) < (count); (i)++)
 
 // The rows of the next panel. Only a matrix shorter than a vector has a panel that is.
 INLINE dim_t panel_rows(dim_t left, dim_t lanes) {

@@ -25,7 +25,7 @@ typedef struct {
 // Fused by hand: GCC would fuse it in some tiles only, and a row's tile depends on the thread
 // count.
 INLINE V NAME(scaled_onto)(T alpha, V sum, V c) {
-#ifdef __AVX2__
+#ifdef HAS_INTRINSICS
     return INTRINSIC(fmadd)(INTRINSIC(set1)(alpha), sum, c);
 #else
     return alpha * sum + c;

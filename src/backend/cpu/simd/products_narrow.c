@@ -6,7 +6,7 @@
 #include "backend/kernels/support/half.h"
 #include "base/macros.h"
 
-#define EACH(i, count) _Pragma("GCC unroll 8") for (int i = 0; (i) < (count); (i)++)
+#define EACH(i, count) UNROLLED for (int i = 0; (i) < (count); (i)++)
 
 enum {
     STREAMS = 8,      // the columns or rows of a that are read side by side
@@ -15,9 +15,6 @@ enum {
     DOT_GROUP = 3,    // the columns of b, where several of those meet them
     PREFETCH_BYTES = 512,
 };
-
-// What sums of halves are computed with.
-#define PACKED_f16 _ps
 
 #define TYPE f32
 #define SUM float

@@ -22,6 +22,8 @@ INLINE V NAME(load)(const T *from) {
     return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)from));
 #elif defined(__F16C__)
     return _mm256_cvtph_ps(_mm_loadu_si128((const void *)from));
+#elif defined(__aarch64__)
+    return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(from)));
 #else
     V vector;
     for (int lane = 0; lane < LANES; lane++) vector[lane] = half_to_float(from[lane]);
@@ -30,7 +32,7 @@ INLINE V NAME(load)(const T *from) {
 }
 
 // a * b + c
-#ifdef __AVX2__
+#ifdef HAS_INTRINSICS
 #define FUSED(a, b, c) INTRINSIC(fmadd)(a, b, c)
 #define FUSED_BY(a, number, c) FUSED(a, INTRINSIC(set1)(number), c)
 #define FUSED_ONE(a, b, c) _Generic(c, float : __builtin_fmaf, double : __builtin_fma)(a, b, c)

@@ -248,17 +248,21 @@ static dim_t NAME(sieve)(void *to, const void *from, dim_t count, const Order *s
 }
 
 #define WAYS (128 / SIZE)
+// Four vectors, which then stay in registers.
+#ifdef __clang__
+#define EACH_WAY UNROLLED
+#else
+#define EACH_WAY _Pragma("GCC unroll 4")
+#endif
 
 // Each lane holds a line. An element's rank is the number of those that go before it.
 INLINE void NAME(count_ranks)(T ranks[WAYS], T keys[][WAYS], int own, int length) {
     for (int way = 0; way < WAYS; way++) ranks[way] = own;
     for (int k = 0; k < own; k++) {
-#pragma GCC unroll 4
-        for (int way = 0; way < WAYS; way++) ranks[way] -= keys[k][way] > keys[own][way];
+        EACH_WAY for (int way = 0; way < WAYS; way++) ranks[way] -= keys[k][way] > keys[own][way];
     }
     for (int k = own + 1; k < length; k++) {
-#pragma GCC unroll 4
-        for (int way = 0; way < WAYS; way++) ranks[way] += keys[k][way] < keys[own][way];
+        EACH_WAY for (int way = 0; way < WAYS; way++) ranks[way] += keys[k][way] < keys[own][way];
     }
 }
 

@@ -10,8 +10,6 @@ typedef __m256i Vector;
 
 enum { MOST_ROWS = 16 };
 
-#define UNROLLED _Pragma("GCC unroll 16")
-
 INLINE Vector vector_load(const void *from) { return _mm256_loadu_si256(from); }
 INLINE void vector_store(void *to, Vector v) { _mm256_storeu_si256(to, v); }
 

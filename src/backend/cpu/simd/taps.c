@@ -4,7 +4,9 @@
 #include "backend/cpu/simd/vector.h"
 #include "base/macros.h"
 
-#ifndef __clang__
+#ifdef __clang__
+#pragma STDC FP_CONTRACT ON
+#else
 #pragma GCC optimize("fp-contract=fast")
 #endif
 

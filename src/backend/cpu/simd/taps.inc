@@ -21,8 +21,7 @@ INLINE void NAME(tile_block)(const Tile *tile, T *out, const T *in, const T *fil
             }
         }
     }
-#pragma GCC unroll 8
-    for (int v = 0; v < vectors; v++) {
+    UNROLLED for (int v = 0; v < vectors; v++) {
         NAME(Vector) turned = {0}, signs = {0};
         for (int k = 0; k < LANES; k++) {
             turned[k] = sums[1][v][k ^ 1];
@@ -82,11 +81,9 @@ INLINE void NAME(layer_block)(const Band *band, T *out, const T *in,
         }
         for (int v = 0; v < vectors && packing; v++) panel[k][v] = values[v];
     }
-#pragma GCC unroll 4
-    for (int f = 0; f < LAYER_FILTERS; f++) {
+    UNROLLED for (int f = 0; f < LAYER_FILTERS; f++) {
         NAME(Vector) *to = (NAME(Vector) *)(out + (filter + f) * length);
-#pragma GCC unroll 3
-        for (int v = 0; v < vectors; v++) {
+        UNROLLED for (int v = 0; v < vectors; v++) {
             if (first) sums[f][v] += to[v];
             to[v] = sums[f][v];
         }

@@ -21,10 +21,18 @@
 #define VECTOR_BYTES 16
 #endif
 
-// From AVX2 on, the intrinsic of that name for vectors of a template's TYPE, f32 or f64.
+// INTRINSIC(name) is x86's intrinsic of that name, for vectors of what a template's TYPE is
+// computed in: float or double. Where there is one, multiply-adds are fused.
+#ifdef __AVX2__
+#define HAS_INTRINSICS
 #define INTRINSIC(name) JOIN(JOIN(_mm, VECTOR_BITS), JOIN(_##name, NAME(PACKED)))
+#define PACKED_f16 _ps
 #define PACKED_f32 _ps
 #define PACKED_f64 _pd
+#elif defined(__aarch64__)
+#define HAS_INTRINSICS
+#include "backend/cpu/simd/neon.h"
+#endif
 
 // Declares a vector of elements of the type, which may lie wherever such an element may.
 #define VECTOR_OF(type)                                                                            \

@@ -1,5 +1,5 @@
-// Tells the compiler which maths functions glibc's libmvec has in vector form. glibc's own headers
-// say so only under -ffast-math.
+// Tells GCC which maths functions glibc's libmvec has in vector form, for the kernels' own calls.
+// glibc's own headers say so only under -ffast-math. Clang is told by an option.
 #pragma once
 
 #include <math.h>

@@ -157,7 +157,7 @@ BINARY(SHIFT_RIGHT, T, b < 8 * sizeof(T) ? a >> b : 0)
 #endif
 
 #if IS_SIGNED
-BINARY(DIVIDE, T, b == -1 ? (T)(0 - (WRAPPING)a) : b ? QUOTIENT : 0)
+BINARY(DIVIDE, T, b && b != -1 ? QUOTIENT : (T)((WRAPPING)a * (WRAPPING)b))
 BINARY(MODULO, T, b && b != -1 ? a - QUOTIENT * b : 0)
 BINARY(SHIFT_RIGHT, T, a >> ((WRAPPING)b < 8 * sizeof(T) ? (int)b : 8 * (int)sizeof(T) - 1))
 #endif
