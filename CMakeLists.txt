@@ -57,6 +57,7 @@ if(BUILD_TESTING)
     add_subdirectory(test)
 endif()
 
+include(cmake/Notices.cmake)
 if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
     include(cmake/Wheel.cmake)
 else()

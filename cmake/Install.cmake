@@ -12,6 +12,7 @@ foreach(part opencl cuda window)
     endif()
 endforeach()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/libaf COMPONENT runtime)
+af_install_notices(${CMAKE_INSTALL_DATAROOTDIR}/doc/libaf runtime)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

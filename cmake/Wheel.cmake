@@ -29,5 +29,21 @@ if(TARGET afblas)
     endforeach()
 endif()
 
+# CUDA's libraries come from NVIDIA's wheels, which had a folder each before version 13, or else from
+# a toolkit: the one that built this, or one in its usual place.
+if(TARGET afcuda)
+    find_package(CUDAToolkit QUIET)
+    set(folders cu${CUDAToolkit_VERSION_MAJOR})
+    if(CUDAToolkit_VERSION_MAJOR LESS 13)
+        set(folders cuda_nvrtc cublas cufft cusolver)
+    endif()
+    list(TRANSFORM folders REPLACE "(.+)" "$ORIGIN/../nvidia/\\1/lib;$ORIGIN/../../nvidia/\\1/lib")
+    get_target_property(toolkit afcuda INSTALL_RPATH)
+    set_property(TARGET afcuda PROPERTY INSTALL_RPATH ${folders} ${toolkit}
+        /usr/local/cuda-${CUDAToolkit_VERSION_MAJOR}/lib64 /usr/local/cuda/lib64)
+endif()
+
+af_install_notices(${SKBUILD_METADATA_DIR} Unspecified)
+
 set_target_properties(afinfo PROPERTIES INSTALL_RPATH $ORIGIN/../arrayfire)
 install(TARGETS afinfo DESTINATION libaf)

@@ -35,8 +35,8 @@ static const struct {
      "build libaf with libopenblas-serial-dev, liblapacke-dev and libfftw3-dev"},
     {"no CUDA driver", "with an NVIDIA GPU, install its driver (Debian: nvidia-driver); in a "
                        "container, also pass the GPU through"},
-    {"libnvrtc", "install the CUDA toolkit that libaf was built with, or add its lib64 folder to "
-                 "LD_LIBRARY_PATH"},
+    {"libnvrtc", "pip install 'libaf[cuda]', or install the CUDA toolkit that libaf was built with "
+                 "and add its lib64 folder to LD_LIBRARY_PATH"},
     {"CUDA d", "check that nvidia-smi lists a GPU, and that CUDA_VISIBLE_DEVICES does not hide it"},
     {"libOpenCL", "install an OpenCL loader (Debian: ocl-icd-libopencl1)"},
     {"libclblast", "install CLBlast (Debian: libclblast1)"},

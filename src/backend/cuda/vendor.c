@@ -18,8 +18,8 @@ bool vendor_load(Call *call, const char *name, int version, const VendorFunction
     char file[64];
     snprintf(file, sizeof file, "lib%s.so.%d", name, version);
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    CHECK(call, library, AF_ERR_LOAD_LIB, "this needs %s from the CUDA toolkit: %s", file,
-          dlerror());
+    CHECK(call, library, AF_ERR_LOAD_LIB,
+          "this needs %s from the CUDA toolkit or from libaf[cuda]: %s", file, dlerror());
     for (int i = 0; i < count && !call->error; i++) {
         void *symbol = dlsym(library, functions[i].name);
         CHECK(call, symbol, AF_ERR_LOAD_SYM, "%s lacks %s", file, functions[i].name);

@@ -1,0 +1,28 @@
+# af_install_notices(destination component): installs the licences of other projects' code that is
+# linked into the libraries, from archives or from headers.
+function(af_install_notices destination component)
+    get_target_property(files af_common INTERFACE_LINK_LIBRARIES)
+    foreach(library afblas afcpu afopencl afcuda)
+        if(TARGET ${library})
+            get_target_property(links ${library} LINK_LIBRARIES)
+            list(APPEND files ${links})
+        endif()
+    endforeach()
+    list(FILTER files INCLUDE REGEX "\\.a$")
+    if(DLPACK_INCLUDE_DIR)
+        list(APPEND files ${DLPACK_INCLUDE_DIR}/dlpack/dlpack.h)
+    endif()
+    if(TARGET afopencl AND VKFFT_INCLUDE_DIR)
+        list(APPEND files ${VKFFT_INCLUDE_DIR}/vkFFT.h)
+    endif()
+    if(NOT files)
+        return()
+    endif()
+
+    set(folder ${PROJECT_BINARY_DIR}/generated/licenses)
+    set(script ${PROJECT_SOURCE_DIR}/tools/notices)
+    add_custom_command(OUTPUT ${folder}/README.txt DEPENDS ${script} ${files} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder} COMMAND ${script} ${folder} ${files})
+    add_custom_target(af_notices ALL DEPENDS ${folder}/README.txt)
+    install(DIRECTORY ${folder} DESTINATION ${destination} COMPONENT ${component})
+endfunction()
