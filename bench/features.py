@@ -5,7 +5,8 @@ from ctypes import byref, c_float
 
 import binding as af
 
-RANSAC, LMEDS = 0, 1
+RANSAC = 0
+F64 = 2
 
 
 def detect(name: str, picture: af.Array, *settings: float) -> list[af.Array]:
@@ -31,5 +32,5 @@ def scale_invariant(name: str, picture: af.Array) -> list[af.Array]:
 def homography(coordinates: list[af.Array], method: int) -> af.Array:
     result = af.Array()
     outputs = byref(result._as_parameter_), byref(ctypes.c_int())
-    af.run("homography", *outputs, *coordinates, method, c_float(3), 2000, af.TYPES.index("f8"))
+    af.run("homography", *outputs, *coordinates, method, c_float(3), 2000, F64)
     return result

@@ -2,7 +2,7 @@
 
 The libraries choose features by rules that differ a little, so what must agree is how many there
 are. matches.py judges how good they are. OpenCV has neither
-SUSAN nor GLOH.
+SUSAN nor GLOH. Its times include making a Python object of each keypoint, which weighs on FAST.
 """
 
 from collections.abc import Callable
@@ -35,7 +35,7 @@ def dead_leaves(shape: Shape) -> NDArray[np.uint8]:
         canvas[top : top + int(sides[0]), left : left + int(sides[1])] = generator.uniform(20, 235)
     for axis in (0, 1):
         canvas = (np.roll(canvas, 1, axis) + 2 * canvas + np.roll(canvas, -1, axis)) / 4
-    return (canvas + generator.normal(0, 2, shape)).astype(np.uint8)
+    return np.asarray(canvas + generator.normal(0, 2, shape), np.uint8)
 
 
 def how_many(_: str, __: Inputs, results: Inputs) -> Inputs:
