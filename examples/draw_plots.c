@@ -17,6 +17,14 @@ static void check(af_err error) {
     exit(1);
 }
 
+// It owns the arrays that are made until it ends.
+static afx_scope begin_scope(const char *name) {
+    afx_scope scope;
+    check(afx_scope_begin(&scope, name, NULL));
+    check(afx_scope_own_arrays(scope));
+    return scope;
+}
+
 // The function over a grid from -1 to 1.
 static af_array sampled(double (*function)(double x, double y), int rows, int columns) {
     static float values[SIDE * SIDE];
@@ -43,12 +51,12 @@ static double fringes(double x, double y) {
 static af_array flat(af_array array) {
     af_array result;
     check(af_flat(&result, array));
-    check(af_release_array(array));
     return result;
 }
 
 // The window takes copies, and keeps them until a cell is drawn in again.
 static void draw_still_cells(af_window window) {
+    afx_scope scope = begin_scope("still cells");
     af_array times = sampled(first, SAMPLES, 1), side = sampled(first, SIDE, 1);
     af_array wave = sampled(packet, SAMPLES, 1), bound = sampled(envelope, SAMPLES, 1);
     af_array heights = sampled(ripple, SIDE, SIDE), image = sampled(fringes, SIDE, SIDE);
@@ -59,8 +67,7 @@ static void draw_still_cells(af_window window) {
     check(af_draw_surface(window, side, side, heights, &(af_cell){0, 2, "Surface"}));
     check(af_draw_vector_field_2d(window, x, y, dx, x, &(af_cell){1, 0, "Vector field"}));
     check(af_draw_image(window, image, &(af_cell){1, 2, "Image", AF_COLORMAP_MAGMA}));
-    const af_array all[] = {times, side, wave, bound, heights, image, x, y, dx};
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++) check(af_release_array(all[i]));
+    check(afx_scope_end(scope));
 }
 
 int main(void) {
@@ -71,6 +78,7 @@ int main(void) {
 
     // These two change with each frame.
     for (bool closed = false; !closed; check(af_is_window_closed(&closed, window))) {
+        afx_scope frame = begin_scope("frame");
         af_array values, counts, points;
         check(af_randn(&values, 1, (dim_t[]){100000}, f32));
         check(af_histogram(&counts, values, 32, -4, 4));
@@ -78,9 +86,7 @@ int main(void) {
         check(af_randn(&points, 2, (dim_t[]){200, 3}, f32));
         check(af_draw_scatter_nd(window, points, AF_MARKER_POINT, &(af_cell){1, 1, "Scatter"}));
         check(af_show(window));
-        check(af_release_array(points));
-        check(af_release_array(counts));
-        check(af_release_array(values));
+        check(afx_scope_end(frame));
     }
     check(af_destroy_window(window));
     return 0;

@@ -13,19 +13,15 @@ static void check(af_err error) {
     exit(1);
 }
 
-// Every array that MAKE gives is released at the end.
-static af_array made[128];
-static int made_count;
-
-static af_array *next_array(void) { return &made[made_count++]; }
+static af_array made;
 
 static af_array checked(af_err error) {
     check(error);
-    return made[made_count - 1];
+    return made;
 }
 
-// The arguments must not use MAKE themselves.
-#define MAKE(function, ...) checked(function(next_array(), __VA_ARGS__))
+// Gives the array that the function makes. The arguments must not use MAKE themselves.
+#define MAKE(function, ...) checked(function(&made, __VA_ARGS__))
 
 static af_array number(double value) { return MAKE(af_constant, value, 1, &(dim_t){1}, f32); }
 
@@ -41,8 +37,8 @@ static Photograph load(const char *path) {
     check(af_get_dims(photo.dims, photo.dims + 1, photo.dims + 2, photo.dims + 3, photo.pixels));
     af_array grey = MAKE(af_rgb2gray, photo.pixels, 0.299F, 0.587F, 0.114F), lent;
     af_features features;
-    photo.descriptors = checked(
-        af_sift(&features, next_array(), grey, 3, 0.04F, 10, 1.6F, true, 1.0F / 256, 0.05F));
+    check(
+        af_sift(&features, &photo.descriptors, grey, 3, 0.04F, 10, 1.6F, true, 1.0F / 256, 0.05F));
     check(af_get_features_ypos(&lent, features));
     photo.rows = MAKE(af_retain_array, lent);
     check(af_get_features_xpos(&lent, features));
@@ -59,13 +55,13 @@ static af_array row_of(af_array matrix, double row) {
 
 // The matrix that takes (row, column, 1) of one photograph to the other.
 static void find_homography(float matrix[3][3], const Photograph *from, const Photograph *to) {
-    af_array *positions = next_array();
-    af_array distances = checked(af_nearest_neighbour(positions, next_array(), from->descriptors,
-                                                      to->descriptors, 0, 2, AF_SSD));
+    af_array positions, distances;
+    check(af_nearest_neighbour(&positions, &distances, from->descriptors, to->descriptors, 0, 2,
+                               AF_SSD));
     // Lowe's test: a match counts if it is clearly nearer than the next. The distances are squared.
     af_array best = row_of(distances, 0), rival = row_of(distances, 1), ratio = number(0.75 * 0.75);
     af_array bound = MAKE(af_mul, rival, ratio, true), is_clear = MAKE(af_lt, best, bound, false);
-    af_array sources = MAKE(af_where, is_clear), nearest = row_of(*positions, 0);
+    af_array sources = MAKE(af_where, is_clear), nearest = row_of(positions, 0);
     af_array targets = MAKE(af_lookup, nearest, sources, 0);
     af_array points[] = {from->rows, from->columns, to->rows, to->columns};
     for (int i = 0; i < 4; i++)
@@ -117,6 +113,9 @@ int main(int count, char **arguments) {
         fprintf(stderr, "usage: stitch FIRST SECOND OUT\n");
         return 2;
     }
+    afx_scope scope;
+    check(afx_scope_begin(&scope, "stitch", NULL));
+    check(afx_scope_own_arrays(scope));
     const Photograph photos[] = {load(arguments[1]), load(arguments[2])};
     float matrices[2][3][3] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     find_homography(matrices[1], &photos[1], &photos[0]);
@@ -141,6 +140,6 @@ int main(int count, char **arguments) {
     blend = MAKE(af_round, blend);
     check(af_save_image(arguments[3], MAKE(af_cast, blend, u8)));
     printf("wrote %s, of %lldx%lld pixels\n", arguments[3], columns, rows);
-    while (made_count) check(af_release_array(made[--made_count]));
+    check(afx_scope_end(scope));
     return 0;
 }

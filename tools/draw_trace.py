@@ -40,13 +40,14 @@ def draw(events: list[dict[str, Any]], start: float, end: float) -> str:
         width, top = across(span["ts"] + span["dur"]) - left, TOP + row * ROW
         if width < 1:
             continue
-        name, room = span["name"], int(width / 6.2) - 1
+        name, room = span["name"], int((width - 4) / 6.6)
         parts.append(
             f'<rect x="{left:.1f}" y="{top}" width="{width - 1:.1f}" height="{ROW - 3}" '
             f'fill="{COLOURS[row]}"/>'
         )
-        if room > 3:
-            parts.append(text(left + 3, top + 17, name[:room] + "…" * (len(name) > room)))
+        if room > 4:
+            label = name if len(name) <= room else name[: room - 1] + "…"
+            parts.append(text(left + 3, top + 17, label))
     live = {
         across(e["ts"]): e["args"]["live_bytes"] for e in events if e["ph"] == "C" and e["ts"] < end
     }

@@ -1,4 +1,5 @@
-// For reports.py: slow idioms. With an argument, only one kernel and a transfer.
+// For reports.py: slow idioms. With an argument, only one kernel and a transfer; with two, a loop
+// whose shape never repeats.
 #include <arrayfire.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -52,7 +53,15 @@ static void *multiply(void *unused) {
     return NULL;
 }
 
+static void grow(void) {
+    for (dim_t n = 1; n <= 1500; n++) OK(af_constant(&x, 0, 1, &n, u8) || af_release_array(x));
+}
+
 int main(int count, char **arguments) {
+    if (count == 3) {
+        grow();
+        return 0;
+    }
     static const float zeros[300 * 200];
     afx_scope scope;
     OK(afx_scope_begin(&scope, "all", NULL) || afx_scope_own_arrays(scope));

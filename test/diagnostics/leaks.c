@@ -78,6 +78,10 @@ int main(int count, char **arguments) {
         for (int i = 0; i < 4; i++) OK(pthread_create(&threads[i], NULL, leak_constants, NULL));
         for (int i = 0; i < 4; i++) OK(pthread_join(threads[i], NULL));
     }
+    if (count == 4) {
+        leak_sums(x);
+        OK(setenv("AF_LEAK_REPORT", "1", true));
+    }
     if (count == 3) leak_features_and_a_window(x);
     char *json;
     OK(af_release_array(x) || afx_mem_snapshot(&json));

@@ -87,6 +87,10 @@ class Leaks(unittest.TestCase):
         self.assertEqual(run("leaks", "none", AF_LEAK_REPORT="1").stderr, "")
         self.assertEqual(run("leaks", AF_LEAK_REPORT="0", AF_PROFILE="off").stderr, "")
 
+    def test_a_program_may_ask_after_its_first_call(self):
+        report = run("leaks", "ask", "too", "late").stderr
+        self.assertRegex(report, "600.0 KiB in 100 handles from calls before .*: 37x41 f32\n")
+
     def test_the_snapshot_carries_the_same(self):
         found = json.loads(run("leaks", AF_LEAK_REPORT="1").stdout)
         [group] = [each for each in found["handles"] if each["call"] == "af_add"]
@@ -149,6 +153,13 @@ class Profile(unittest.TestCase):
         self.assertEqual(len({each["tid"] for each in spans if each["name"] == "af_matmul"}), 2)
         live = [each["args"]["live_bytes"] for each in events if each["ph"] == "C"]
         self.assertEqual(live[:2], [240640, 481280])
+
+    def test_only_the_trace_keeps_every_shape(self):
+        table = run("costs", "new", "shapes", AF_PROFILE="1").stderr
+        self.assertRegex(table, " 1498 +-  af_constant many other shapes")
+        calls = [each for each in trace("new", "shapes") if each["name"] == "af_constant"]
+        shapes = [each["args"]["shape"] for each in calls]
+        self.assertEqual(shapes, [f"{n}x1 u8" for n in range(1, 1501)])
 
     def test_a_file_that_cannot_be_written_is_an_error(self):
         with self.assertRaises(subprocess.CalledProcessError) as failure:

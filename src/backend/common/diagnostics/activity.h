@@ -64,12 +64,14 @@ typedef struct {
     const Formula *formula;
     const Frame *frames[2]; // but for calls
     Cause cause;
+    size_t row_count;
     Constant constants[];
 } Family;
 
 typedef struct Row {
     Family *family;
     Shapes shapes;
+    bool is_mixed; // it has all the shapes for which the family had no more rows
     Figures figures;
     int64_t slowest;  // of calls: the longest one that has a site,
     const Site *site; // and that site

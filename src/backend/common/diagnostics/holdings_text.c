@@ -41,10 +41,12 @@ static bool describe_place(Text *text, Group *const *groups, size_t count) {
     enum { MOST_SHAPES = 3 };
     const Origin *origin = groups[0]->place->origin;
     Total total = groups[0]->place->total;
+    const char *unknown =
+        origins_are_recorded ? "an unfinished call" : "calls before AF_LEAK_REPORT was set";
     text_append(text, "  ");
     describe_memory(text, total);
     text_append(text, " in %zu %s%s from %s: ", total.count, origin->table ? "handle" : "buffer",
-                plural(total.count), origin->function ? origin->function : "an unfinished call");
+                plural(total.count), origin->function ? origin->function : unknown);
     for (size_t i = 0; i < MINIMUM(count, MOST_SHAPES); i++) {
         if (count > 1) text_append(text, "%s%zu of ", i ? "; " : "", groups[i]->total.count);
         describe_group(text, groups[i]);

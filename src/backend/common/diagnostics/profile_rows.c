@@ -16,6 +16,7 @@
 typedef struct Awaited {
     struct Awaited *next;
     Interval interval;
+    Shapes shapes;
     Row *rows[4];
 } Awaited;
 
@@ -39,9 +40,9 @@ static void add_member(Text *events, const char *name, Text *value) {
     free(value->data);
 }
 
-static void add_event(Text *events, const Row *row, const Frame *const *frames, size_t bytes,
-                      int64_t start, int64_t length, int thread) {
-    const Family *family = row->family;
+static void add_event(Text *events, const Family *family, const Shapes *dims,
+                      const Frame *const *frames, size_t bytes, int64_t start, int64_t length,
+                      int thread) {
     Text name = {0}, shapes = {0}, where = {0};
     family_describe(&name, family);
     timeline_start_event(events, name.data, 'X', start, thread);
@@ -50,7 +51,7 @@ static void add_event(Text *events, const Row *row, const Frame *const *frames, 
                 (double)length / 1000, cause_category(family->cause),
                 family->cause == CAUSE_KERNEL ? "forced_by" : "function", family->function);
     if (bytes) text_append(events, ",\"bytes\":%zu", bytes);
-    shapes_describe(&shapes, &row->shapes);
+    shapes_describe(&shapes, dims);
     add_member(events, "shape", &shapes);
     if (frames[0]) frame_describe(&where, frames[0], false);
     add_member(events, "caller", &where);
@@ -77,9 +78,9 @@ static void collect_times(bool waits, Text *events) {
         if (state == STAMP_PASSED && timeline_is_open(TIMELINE_PROFILE) && epoch->stamp &&
             backend_stamps_apart(interval.device, epoch->stamp, interval.start, false, &offset) ==
                 STAMP_PASSED) {
-            const Row *row = awaited->rows[0];
-            add_event(events, row, row->family->frames, 0, epoch->time + offset, length,
-                      track_of(interval.device));
+            const Family *family = awaited->rows[0]->family;
+            add_event(events, family, &awaited->shapes, family->frames, 0, epoch->time + offset,
+                      length, track_of(interval.device));
         }
         backend_marker_free(interval.device, interval.start);
         backend_marker_free(interval.device, interval.end);
@@ -121,6 +122,7 @@ static void await(Activity *activity, Interval interval) {
         return;
     }
     entry->interval = interval;
+    entry->shapes = span_at(activity, interval.span)->shapes;
     int count = 0;
     for (size_t at = interval.span; at; at = span_at(activity, at)->outer) {
         Row *row = span_at(activity, at)->row;
@@ -133,6 +135,15 @@ static void await(Activity *activity, Interval interval) {
 
 // Rows
 
+// A long run may never repeat a shape, so a family's rows are limited. Null when memory ran out.
+static Row *row_in(Family *family, Shapes shapes) {
+    enum { MOST_ROWS = 1000, KEY_BYTES = offsetof(Row, is_mixed) + sizeof(bool) };
+    Row key = {family, shapes}, *row = records_find(&rows, &key, KEY_BYTES);
+    if (row) return row;
+    if (family->row_count++ >= MOST_ROWS) key = (Row){family, .is_mixed = true};
+    return intern(&rows, &key, KEY_BYTES, sizeof key);
+}
+
 // Null when memory ran out.
 static Row *row_of(const Span *span, const char *function, const Frame *const *frames) {
     Family key = {function, span->formula, .cause = span->cause};
@@ -144,7 +155,7 @@ static Row *row_of(const Span *span, const char *function, const Frame *const *f
     if (!family) return NULL;
     if (bytes && families.count > known) memcpy(family->constants, span->constants, bytes);
     else if (bytes) formula_compare(span->formula, family->constants, span->constants);
-    return intern(&rows, &(Row){family, span->shapes}, offsetof(Row, figures), sizeof(Row));
+    return row_in(family, span->shapes);
 }
 
 void profile_add(Activity *activity, const Site *site) {
@@ -167,7 +178,7 @@ void profile_add(Activity *activity, const Site *site) {
             row->site = site;
         }
         if (thread) {
-            add_event(&events, row, frames, span->figures.bytes, span->start,
+            add_event(&events, row->family, &span->shapes, frames, span->figures.bytes, span->start,
                       span->end - span->start, thread);
         }
     }

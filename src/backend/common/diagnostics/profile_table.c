@@ -64,9 +64,9 @@ static int heavier_first(const void *a, const void *b) {
 }
 
 static int by_family(const void *a, const void *b) {
-    uintptr_t x = (uintptr_t)((const Line *)a)->row.family;
-    uintptr_t y = (uintptr_t)((const Line *)b)->row.family;
-    return x == y ? heavier_first(a, b) : x < y ? -1 : 1;
+    const Row *x = &((const Line *)a)->row, *y = &((const Line *)b)->row;
+    if (x->family != y->family) return (uintptr_t)x->family < (uintptr_t)y->family ? -1 : 1;
+    return x->is_mixed == y->is_mixed ? heavier_first(a, b) : x->is_mixed - y->is_mixed;
 }
 
 static void add_figures(Figures *sum, Figures more) {
@@ -77,6 +77,15 @@ static void add_figures(Figures *sum, Figures more) {
     sum->device += more.device;
 }
 
+static void merge_into(Line *line, const Row *row) {
+    add_figures(&line->row.figures, row->figures);
+    line->merged++;
+    line->row.is_mixed |= row->is_mixed;
+    if (row->slowest <= line->row.slowest) return;
+    line->row.slowest = row->slowest;
+    line->row.site = row->site;
+}
+
 // A loop over many shapes must not hide in as many lines. Gives the number that are left.
 static size_t merge_shapes(Line *lines, size_t count) {
     enum { LINES_OF_FAMILY = 3 };
@@ -85,8 +94,7 @@ static size_t merge_shapes(Line *lines, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (kept >= LINES_OF_FAMILY &&
             lines[kept - LINES_OF_FAMILY].row.family == lines[i].row.family) {
-            add_figures(&lines[kept - 1].row.figures, lines[i].row.figures);
-            lines[kept - 1].merged++;
+            merge_into(&lines[kept - 1], &lines[i].row);
         } else {
             lines[kept++] = lines[i];
         }
@@ -117,12 +125,14 @@ static void append_line(Text *text, const Line *line) {
     Cause cause = row->family->cause;
     append_figures(text, row->figures);
     family_describe(text, row->family);
-    if (cause == CAUSE_CALL) text_append(text, row->shapes.types[0] ? " " : "");
+    bool has_shapes = row->is_mixed || line->merged || row->shapes.types[0];
+    if (cause == CAUSE_CALL) text_append(text, has_shapes ? " " : "");
     else text_append(text, "\n%*s", INDENT + 2, "");
-    if (line->merged) text_append(text, "%zu other shapes", line->merged + 1);
+    if (row->is_mixed) text_append(text, "many other shapes");
+    else if (line->merged) text_append(text, "%zu other shapes", line->merged + 1);
     else shapes_describe(text, &row->shapes);
     if (cause != CAUSE_CALL) {
-        text_append(text, "%s%s %s", row->shapes.types[0] ? ", " : "",
+        text_append(text, "%s%s %s", has_shapes ? ", " : "",
                     cause == CAUSE_KERNEL ? "forced by" : "by", row->family->function);
     }
     for (int i = 0; row->site && i < (cause == CAUSE_CALL ? 1 : 2) && row->site->frames[i]; i++) {

@@ -32,9 +32,14 @@ static int compare_keys(const void *first, const void *second) {
     return memcmp(a->key, b->key, a->key_bytes);
 }
 
-void *intern(Records *records, const void *key, size_t key_bytes, size_t record_bytes) {
+void *records_find(const Records *records, const void *key, size_t key_bytes) {
     Node **found = tfind(&(Node){key, key_bytes}, &records->tree, compare_keys);
-    if (found) return (*found)->record;
+    return found ? (*found)->record : NULL;
+}
+
+void *intern(Records *records, const void *key, size_t key_bytes, size_t record_bytes) {
+    void *found = records_find(records, key, key_bytes);
+    if (found) return found;
     Node *node = calloc(1, sizeof *node + record_bytes);
     void **place = node ? APPENDED(records->all, records->count) : NULL;
     if (place) {

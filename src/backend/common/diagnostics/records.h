@@ -16,8 +16,10 @@ typedef struct {
     size_t count;
 } Records;
 
-// The record that starts with the key, whose padding must be zero. The rest of a new one is zero.
-// Null when memory ran out.
+// The record that starts with the key, whose padding must be zero; or null.
+void *records_find(const Records *records, const void *key, size_t key_bytes);
+
+// The same, or else a new one whose rest is zero. Null when memory ran out.
 void *intern(Records *records, const void *key, size_t key_bytes, size_t record_bytes);
 
 void records_free(Records *records);

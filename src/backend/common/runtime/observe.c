@@ -12,10 +12,12 @@
 
 atomic_bool handles_are_observed, calls_are_observed;
 
+static atomic_bool has_started;
 static _Thread_local const char *users_call; // its name
 
 bool observe_start(Call *call) {
     bool profiles = profile_start(call);
+    has_started = !call->error;
     origins_are_recorded = !call->error && environment_flag("AF_LEAK_REPORT");
     if (!profiles && !origins_are_recorded) return false;
     handles_are_observed = true;
@@ -73,10 +75,11 @@ void observe_lent(const void *handle) {
     owner_give_up(handle);
 }
 
-// This runs after the program's own exit handlers and static destructors.
+// This runs after the program's own exit handlers and static destructors. A program may ask for the
+// leak report after its first call, and then gets one without callers.
 __attribute__((destructor)) static void report(void) {
     profile_finish();
-    if (!origins_are_recorded) return;
+    if (!origins_are_recorded && !(has_started && environment_flag("AF_LEAK_REPORT"))) return;
     users_call = "the leak report";
     Call call = call_begin_passive(users_call);
     Text text = {0};
