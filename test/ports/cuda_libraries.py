@@ -9,6 +9,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
+# Too old a card to compile for: NVRTC's cache would call private functions of the driver.
+os.environ["STANDIN_ARCHITECTURE"] = "35"
 site = Path(sysconfig.get_path("platlib"))
 
 
@@ -20,7 +22,7 @@ def load_all(folder):
     assert library.af_create_array(ctypes.byref(a), data, 2, dims, c32) == 0
     library.af_matmul(out, a, a, 0, 0)
     library.af_fft(out, a, ctypes.c_double(1), side)
-    library.af_lu_inplace(out, a, True)
+    library.af_cholesky_inplace(out, a, True)
     library.af_sin(out, a)
     library.af_eval(out._obj)
     mapped = {line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()}
