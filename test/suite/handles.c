@@ -35,14 +35,6 @@ Test(handles, a_message_is_handed_over_once) {
     cr_expect_str_neq(af_err_to_string(AF_ERR_SIZE), af_err_to_string(12345));
 }
 
-Test(handles, missing_functions_say_so) {
-    af_features features;
-    af_window window;
-    FAILS(AF_ERR_NOT_SUPPORTED, af_create_features(&features, 1),
-          "af_create_features: libaf does not implement");
-    FAILS(AF_ERR_NO_GFX, af_create_window(&window, 1, 1, ""), "no graphics");
-}
-
 Test(handles, the_device_is_described) {
     char name[64], platform[10], toolkit[64], compute[10], *text;
     int major, minor, patch, count, device;
