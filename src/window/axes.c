@@ -47,6 +47,12 @@ View draw_plane_axes(Canvas *canvas, const Axis *axes, Camera camera, Box box) {
     view.edges[1].at[1] = top - bottom;
     if (!labelled) return view;
     ticks_choose(&ticks[0], canvas, view.limits[0], axes[0].format, (Point){right - left, 0});
+    // A long label at the end would be pushed into its neighbour.
+    double overhang = ceil(right + ticks[0].size.x / 2 + 1 - (box.x + box.width));
+    if (overhang > em / 2 && overhang < (right - left) / 2) {
+        view.edges[0].at[0] = (right -= overhang) - left;
+        ticks_choose(&ticks[0], canvas, view.limits[0], axes[0].format, (Point){right - left, 0});
+    }
 
     for (int d = 0; d < 2; d++) {
         for (int i = 0; i < ticks[d].count; i++) {

@@ -22,11 +22,11 @@ static void look_up(uint32_t *to, const uint8_t *levels, dim_t count, const uint
 // The mean of each block of `across` by `down` pixels. Those at the far edges may be smaller.
 static bool box_filter(uint32_t *to, Image image, dim_t across, dim_t down, const uint32_t *table) {
     // The sums of each channel down a row of blocks, and then a row of colours.
-    float *sums = malloc((size_t)image.width * 5 * sizeof *sums);
+    int32_t *sums = malloc((size_t)image.width * 5 * sizeof *sums);
     if (!sums) return false;
     uint32_t *colours = (uint32_t *)(sums + 4 * image.width);
     for (dim_t top = 0; top < image.height; top += down) {
-        dim_t rows = MINIMUM(down, image.height - top);
+        dim_t rows = MINIMUM(MINIMUM(down, INT32_MAX / UINT8_MAX), image.height - top);
         memset(sums, 0, (size_t)image.width * 4 * sizeof *sums);
         for (dim_t y = top; y < top + rows; y++) {
             const uint8_t *row = (const uint8_t *)image.data + y * image.width * (table ? 1 : 4);
@@ -34,14 +34,17 @@ static bool box_filter(uint32_t *to, Image image, dim_t across, dim_t down, cons
 #pragma omp simd
             for (dim_t i = 0; i < 4 * image.width; i++) sums[i] += row[i];
         }
+        const double whole = 1 / (double)(rows * across);
         for (dim_t left = 0; left < image.width; left += across) {
-            typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
-            typedef int32_t Integers __attribute__((vector_size(16)));
+            typedef double Doubles __attribute__((vector_size(32)));
+            typedef int32_t Integers __attribute__((vector_size(16), aligned(4), may_alias));
             typedef uint8_t Bytes __attribute__((vector_size(4)));
             dim_t columns = MINIMUM(across, image.width - left);
-            Floats sum = {0};
-            for (dim_t x = left; x < left + columns; x++) sum += ((const Floats *)sums)[x];
-            Integers mean = __builtin_convertvector(sum / (float)(rows * columns) + 0.5F, Integers);
+            Doubles sum = {0};
+            for (dim_t x = left; x < left + columns; x++)
+                sum += __builtin_convertvector(((const Integers *)sums)[x], Doubles);
+            double share = columns == across ? whole : 1 / (double)(rows * columns);
+            Integers mean = __builtin_convertvector(sum * share + 0.5, Integers);
             *to++ = (uint32_t) __builtin_convertvector(mean, Bytes);
         }
     }

@@ -5,6 +5,8 @@
 
 #include <SDL.h>
 #include <dlfcn.h>
+#include <glib.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -68,11 +70,19 @@ static bool connect_display(Fault *why) {
 
 static bool is_usable(const Screen *screen) { return screen && owner == getpid(); }
 
+// A display may end the connection over a title that is long, or is not UTF-8.
+static const char *fit_title(char fitted[TITLE_BYTES], const char *title) {
+    snprintf(fitted, TITLE_BYTES, "%s", title);
+    for (const char *bad; !g_utf8_validate(fitted, -1, &bad);) fitted[bad - fitted] = '?';
+    return fitted;
+}
+
 Screen *screen_open(const char *title, int width, int height, Fault *why) {
     Screen *screen = connect_display(why) ? allocated(why, calloc(1, sizeof *screen)) : NULL;
     if (!screen) return NULL;
-    screen->window = sdl.CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                                      width, height, SDL_WINDOW_RESIZABLE);
+    screen->window =
+        sdl.CreateWindow(fit_title((char[TITLE_BYTES]){0}, title), SDL_WINDOWPOS_UNDEFINED,
+                         SDL_WINDOWPOS_UNDEFINED, width, height, SDL_WINDOW_RESIZABLE);
     if (!screen->window) {
         fail(why, AF_ERR_NO_GFX, "the display refuses the window (%s)", sdl.GetError());
         free(screen);
@@ -97,7 +107,8 @@ void screen_resize(Screen *screen, int width, int height) {
 }
 
 void screen_retitle(Screen *screen, const char *title) {
-    if (is_usable(screen)) sdl.SetWindowTitle(screen->window, title);
+    if (is_usable(screen))
+        sdl.SetWindowTitle(screen->window, fit_title((char[TITLE_BYTES]){0}, title));
 }
 
 void screen_reveal(Screen *screen, bool visible) {

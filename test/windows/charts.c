@@ -418,6 +418,23 @@ Test(window_charts, labels_take_a_format) {
     cr_expect(frames_equal(formatted(window, NULL), usual));
 }
 
+static bool has_ink(Frame frame, int x, double top) {
+    bool has = false;
+    for (int y = (int)top; y < frame.height; y++) has |= pixel(frame, x, y) != 0xFFFFFF;
+    return has;
+}
+
+Test(window_charts, a_long_last_label_is_centred_on_its_tick) {
+    Frame frame = formatted(plane_window(), "%010.0f");
+    Spot end = plane_axes(frame).ends[0];
+    int last = WIDTH - 1, first;
+    while (!has_ink(frame, last, end.y + 7)) last--;
+    first = last;
+    for (int x = last; first - x < 8; x--) first = has_ink(frame, x, end.y + 7) ? x : first;
+    cr_expect_gt(last - first, 40);
+    cr_expect_float_eq((first + last) / 2.0, end.x, 2);
+}
+
 // Views, expressions and empty arrays
 
 static af_window shared;

@@ -118,6 +118,20 @@ Test(window_display, the_program_places_names_and_hides_its_window) {
     cr_expect_eq(signal(SIGINT, SIG_DFL), SIG_DFL);
 }
 
+Test(window_display, a_title_is_cut_and_made_valid) {
+    af_window window = open_window(60, 40);
+    Window native = native_window();
+    OK(af_set_title(window, "20 \xB0"
+                            "C"));
+    EVENTUALLY(window, has_title(native, "20 ?C"));
+    const size_t bytes = 17 << 20; // more than a request to the server holds
+    char *title = memset(scratch(bytes + 1), 'a', bytes);
+    title[bytes] = '\0';
+    OK(af_set_title(window, title));
+    title[511] = '\0';
+    EVENTUALLY(window, has_title(native, title));
+}
+
 Test(window_display, the_user_resizes_and_closes_it) {
     af_window window = open_window(60, 40);
     Window native = native_window();

@@ -91,6 +91,10 @@ Test(window_images, a_reduced_image_is_averaged) {
     // Wider than Cairo's surfaces can be.
     Frame strip = frame_of(filled(u8, DIMS(1, 100000), 9), 20, 3, AF_COLORMAP_DEFAULT);
     cr_expect(pixel(strip, 10, 1) == 0x090909 && pixel(strip, 10, 0) == 0xFFFFFF);
+    // Floats would round these sums up, past white.
+    af_array row = filled(u8, DIMS(1, 200000), 255), column = filled(u8, DIMS(200000, 1), 255);
+    cr_expect_eq(pixel(frame_of(row, 1, 1, AF_COLORMAP_DEFAULT), 0, 0), 0xFFFFFF);
+    cr_expect_eq(pixel(frame_of(column, 1, 1, AF_COLORMAP_DEFAULT), 0, 0), 0xFFFFFF);
 }
 
 Test(window_images, cells_wait_for_show_and_keep_their_contents) {
