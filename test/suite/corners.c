@@ -169,6 +169,22 @@ Test(corners, harris_finds_the_maxima_of_its_response) {
                     listed(naive_harris(image, 3, 0, 0.04), 3, 1.5e6, true), 1e-4);
 }
 
+// Each of its corners lies amid pixels with equal responses.
+Test(corners, harris_finds_each_corner_of_a_chessboard_once) {
+    af_array squares = make(f32, DIMS(2, 2), NUMBERS(0, 255, 255, 0));
+    af_array board = CALL(af_resize, CALL(af_tile, squares, 2, 2, 1, 1), 40, 40, AF_INTERP_LOWER);
+    for (unsigned block = 0; block <= 4; block += 4) {
+        Features found = DETECT(af_harris, board, 0, 1e5F, 1, block, 0.04F);
+        cr_assert(found.count == 9, "%d corners", found.count);
+        for (int column = 0, i = 0; column < 3; column++) {
+            for (int row = 0; row < 3; row++, i++) {
+                cr_expect(fabs(found.at[i][X] - (9.5 + 10 * column)) < 2 &&
+                          fabs(found.at[i][Y] - (9.5 + 10 * row)) < 2);
+            }
+        }
+    }
+}
+
 static Features naive_susan(Image image, int radius, double t, double g, dim_t edge) {
     Image responses = response_image(image.dims);
     for (dim_t i = 0; i < count_of(image.dims); i++) {

@@ -66,6 +66,15 @@ Test(homography, the_least_median_ignores_nearly_half) {
     expect_truth(matches_of(f64, 9, 2, 0), AF_HOMOGRAPHY_LMEDS, f64, 7, 1e-6);
 }
 
+Test(homography, any_number_of_matches_that_are_not_finite_are_left_out) {
+    Matches m = matches_of(f64, 12, 2, 0);
+    af_array lost = filled(f64, DIMS(2000), NAN), known = filled(f64, DIMS(2000), 1);
+    m = (Matches){CALL(af_join, 0, known, m.x), CALL(af_join, 0, known, CALL(af_flat, m.y)),
+                  CALL(af_join, 0, known, m.u), CALL(af_join, 0, lost, m.v)};
+    expect_truth(m, AF_HOMOGRAPHY_RANSAC, f64, 10, 1e-6);
+    expect_truth(m, AF_HOMOGRAPHY_LMEDS, f64, 10, 1e-6);
+}
+
 Test(homography, a_mirror_image_in_whole_numbers) {
     af_array x = VECTOR(s32, 0, 10, 0, 10, 3), y = VECTOR(u8, 0, 0, 10, 10, 6);
     int inliers;

@@ -13,18 +13,21 @@ static Array *inner(Call *call, Array *a, dim_t margin, dim_t down, dim_t across
     return slice(call, a, 1, margin + across, a->dims.n[1] - 2 * margin, 1);
 }
 
-// The responses that reach `least` and exceed their eight neighbours. They are contiguous, and
-// start `margin` rows and columns into the picture.
+// The responses that reach `least` and exceed their eight neighbours. Of equal neighbours the first
+// counts, so that a corner between pixels is found. The responses are contiguous, and start
+// `margin` rows and columns into the picture.
 static Array *local_maxima(Call *call, Array *responses, dim_t margin, float least, bool x_is_row) {
     Array *centre = inner(call, responses, 1, 0, 0);
-    Array *rival = number(call, centre, nextafterf(least, -INFINITY));
-    for (int k = 0; k < 9; k++) {
-        if (k != 4)
-            rival =
-                binary(call, OP_GREATER, rival, inner(call, responses, 1, k % 3 - 1, k / 3 - 1));
+    Array *before = number(call, centre, nextafterf(least, -INFINITY)), *after = before;
+    for (int k = 0; k < 4; k++) {
+        dim_t down = k % 3 - 1, across = k / 3 - 1;
+        before = binary(call, OP_GREATER, before, inner(call, responses, 1, down, across));
+        after = binary(call, OP_GREATER, after, inner(call, responses, 1, -down, -across));
     }
-    return features_at(call, where(call, binary(call, OP_LESS, rival, centre)), centre->dims.n[0],
-                       margin + 1, centre, responses->dims.n[0], x_is_row);
+    Array *peaks = binary(call, OP_AND, binary(call, OP_LESS, before, centre),
+                          binary(call, OP_LESS_EQUAL, after, centre));
+    return features_at(call, where(call, peaks), centre->dims.n[0], margin + 1, centre,
+                       responses->dims.n[0], x_is_row);
 }
 
 static Array *central_difference(Call *call, Array *a, dim_t down, dim_t across) {

@@ -112,7 +112,7 @@ static dim_t count_within(const Matches *m, Homography h, double limit, dim_t ne
             double du = (h.rows[0][0] * x[i] + h.rows[0][1] * y[i] + h.rows[0][2]) * factor - u[i];
             double dv = (h.rows[1][0] * x[i] + h.rows[1][1] * y[i] + h.rows[1][2]) * factor - v[i];
             double error = du * du + dv * dv;
-            errors[i] = error < DBL_MAX ? error : DBL_MAX;
+            errors[i] = error = error < DBL_MAX ? error : DBL_MAX;
             within += error <= limit ? 1.0 : 0.0;
         }
     }
@@ -258,29 +258,39 @@ static Homography refined(const Matches *m, Homography h, double limit) {
     return h;
 }
 
-static const double *doubles_of(Call *call, Array *a) {
-    const void *given = download_scratch(call, a);
-    if (a->type == f64) return given;
-    dim_t count = array_elements(a);
-    double *values = call_scratch(call, (size_t)count * sizeof *values);
-    for (dim_t i = 0; i < count && !call->error; i++)
-        values[i] = a->type == f32 ? ((const float *)given)[i] : scalar_at(a->type, given, i).real;
-    return values;
+// Those that are finite.
+static Matches download_matches(Call *call, Array *const coordinates[4]) {
+    dim_t count = array_elements(coordinates[0]), kept = 0;
+    const void *given[4];
+    for (int k = 0; k < 4; k++) given[k] = download_scratch(call, coordinates[k]);
+    double *to = call_scratch(call, 5 * (size_t)count * sizeof *to);
+    if (call->error) return (Matches){0};
+    for (dim_t i = 0; i < count; i++) {
+        bool finite = true;
+        for (int k = 0; k < 4; k++) {
+            af_dtype type = coordinates[k]->type;
+            double value =
+                type == f32 ? ((const float *)given[k])[i] : scalar_at(type, given[k], i).real;
+            to[k * count + kept] = value;
+            finite &= isfinite(value) != 0;
+        }
+        kept += finite;
+    }
+    return (Matches){kept, to, to + count, to + 2 * count, to + 3 * count, to + 4 * count};
 }
 
 Homography estimate_homography(Call *call, Array *const coordinates[4], af_homography_type method,
                                double threshold, dim_t iterations, dim_t *inliers) {
-    Matches m = {array_elements(coordinates[0]), doubles_of(call, coordinates[0]),
-                 doubles_of(call, coordinates[1]), doubles_of(call, coordinates[2]),
-                 doubles_of(call, coordinates[3])};
-    m.errors = call_scratch(call, (size_t)m.count * sizeof *m.errors);
+    Matches m = download_matches(call, coordinates);
     Homography h = {{{0}}};
     double limit = threshold * threshold;
-    if (!REQUIRE(call, search(&h, &m, method == AF_HOMOGRAPHY_LMEDS, &limit, iterations),
+    if (!REQUIRE(call,
+                 m.count >= SAMPLE &&
+                     search(&h, &m, method == AF_HOMOGRAPHY_LMEDS, &limit, iterations),
                  AF_ERR_ARG,
                  "the %lld points are collinear, coincident or not finite; a homography needs four "
                  "of which no three are on a line, in both pictures",
-                 m.count))
+                 array_elements(coordinates[0])))
         return h;
     h = normalised(refined(&m, h, limit));
     *inliers = count_within(&m, h, limit, 0);
