@@ -6,6 +6,7 @@
 
 #include "backend/common/expression/expression.h"
 #include "backend/common/memory/pointers.h"
+#include "backend/common/runtime/stack.h"
 #include "backend/interface/overrides.h"
 #include "base/environment.h"
 #include "base/host_memory.h"
@@ -70,7 +71,10 @@ af_err session_start(const char *function) {
     Call call = call_begin_passive(function);
     if (!thread_session.admitted) check_selected(&call);
     if (!call.error && start_backend(&call)) memory_configure(&call);
-    if (!call.error && !thread_session.has_device) read_settings(&call);
+    if (!call.error && !thread_session.has_device) {
+        stack_reserve();
+        read_settings(&call);
+    }
     thread_session.ready = !call.error;
     return call_end(&call);
 }
