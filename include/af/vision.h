@@ -107,8 +107,8 @@ AFAPI af_err af_gloh(af_features *feat, af_array *desc, af_array in, unsigned in
  *
  * It tries up to `iterations` samples of four, the same in every run, and fits the best one's
  * inliers by least squares. For AF_HOMOGRAPHY_RANSAC those land within `inlier_thr` pixels.
- * AF_HOMOGRAPHY_LMEDS needs no threshold, but more than half the matches must be right. Fewer than
- * four points, or collinear ones, give AF_ERR_ARG.
+ * AF_HOMOGRAPHY_LMEDS needs no threshold, but (n + 4) / 2 of the n matches must be right. Fewer
+ * than four points, or collinear ones, give AF_ERR_ARG.
  */
 AFAPI af_err af_homography(af_array *H, int *inliers, af_array x_src, af_array y_src,
                            af_array x_dst, af_array y_dst, af_homography_type htype,
