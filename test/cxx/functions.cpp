@@ -119,7 +119,7 @@ static void additions() {
     EXPECT(holds(afx::searchSorted(sort(x), x), {2, 0, 1}) &&
            holds(afx::searchSorted(sort(x), x, AFX_SIDE_RIGHT), {3, 1, 2}));
     EXPECT(holds(afx::quantile(x.T(), 0.75), {3}) && holds(afx::quantile(x, {1, 0.25}), {4, 1.5}) &&
-           holds(afx::quantile(x, {0.75}, 0, AFX_QUANTILE_LOWER), {2}));
+           holds(afx::quantile(x, 0.75, 0, AFX_QUANTILE_LOWER), {2}));
     const array a(dim4(2, 2), {2.F, 0.F, 1.F, 3.F});
     array w, v;
     afx::eig(w, v, a);

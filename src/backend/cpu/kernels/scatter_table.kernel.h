@@ -92,7 +92,7 @@ ELEMENT {
         for (int k = 0; is_far && k < count; k++) __builtin_prefetch(tables + positions[k] * size);
         const T *run = p->step ? values + (z * p->length + first) * p->inner + x * STRIP : same;
 #define REDUCE_RUN(reducer) NAME(reduce_run)(tables, positions, run, p, count, width, reducer)
-        if (IS_FLOAT && sizeof(T) == sizeof(float) && p->widens) REDUCE_RUN(WIDE_SUM);
+        if (IS_FLOAT && sizeof(T) == 4 && p->widens) REDUCE_RUN(WIDE_SUM);
         else if (p->reducer == REDUCE_SUM) REDUCE_RUN(REDUCE_SUM);
         else if (p->reducer == REDUCE_PRODUCT) REDUCE_RUN(REDUCE_PRODUCT);
         else if (p->reducer == REDUCE_MIN) REDUCE_RUN(REDUCE_MIN);
