@@ -101,7 +101,7 @@ static bool is_chosen(af_dtype type, Operation op, int repeats) {
 
 Test(cache, leaves_to_the_interpreter_what_that_does_faster) {
     start_native(ISA_COUNT, NATIVE_AUTO);
-    cr_assert(is_chosen(s32, OP_ADD, 2) && !is_chosen(u8, OP_ADD, 2));
+    cr_assert(is_chosen(s32, OP_ADD, 2) && is_chosen(u8, OP_ADD, 2));
     cr_assert(is_chosen(f64, OP_EXP, 5) && !is_chosen(f64, OP_EXP, 50));
     cr_assert(!is_chosen(f64, OP_EXP, 500));
 }

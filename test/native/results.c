@@ -64,9 +64,11 @@ static void each_sink(int isa) {
 
 static unsigned random_types(void) {
     enum { SINGLE = 1U << f32 | 1U << u8, DOUBLE = 1U << f64 | 1U << u8 };
+    enum { BYTES = 1U << u8 | 1U << s8, SHORTS = 1U << u16 | 1U << s16 };
     enum { LONG = 1U << f64 | 1U << c64 | 1U << s64 | 1U << u64 };
     static const unsigned families[] = {
-        SINGLE, DOUBLE, 1U << c32, 1U << c64, SINGLE | 1U << c32, ~(unsigned)LONG, ~0U};
+        SINGLE,          DOUBLE, 1U << c32, 1U << c64,      SINGLE | 1U << c32,
+        ~(unsigned)LONG, ~0U,    BYTES,     SHORTS | BYTES, SINGLE | 1U << f16};
     int family = random_below(COUNT_OF(families) + 2);
     return family < COUNT_OF(families) ? families[family]
                                        : SINGLE | (unsigned)random_below(1 << TYPE_COUNT);
@@ -107,9 +109,30 @@ static void longest_routine(int isa) {
     cr_assert_null(wrong, "%s", wrong);
 }
 
+// One chain gets twice the strands, whose turn may cover two blocks.
+static void serial_chains(int isa) {
+    start_native(isa, NATIVE_ALWAYS);
+    static const af_dtype types[] = {f32, f64, c32, c64, u32, s16, u8};
+    for (int t = 0; t < COUNT_OF(types); t++) {
+        Routine routine = {0};
+        int x = add_load(&routine, types[t], false), value = x;
+        int term = add_load(&routine, types[t], true);
+        for (int i = 0; i < (type_is(types[t], KIND_COMPLEX) ? 4 : 30); i++) {
+            value = add_operation(&routine, OP_ADD, value, term, 0);
+            value = add_operation(&routine, OP_MULTIPLY, value, x, 0);
+        }
+        add_sink(&routine, SINK_STREAM, value, false);
+        for (int run = 0; run < 40; run++) {
+            const char *wrong = compile_and_run(&routine, 1 + run % 5);
+            cr_assert_null(wrong, "%s", wrong);
+        }
+    }
+}
+
 Test(avx2, each_operation) { each_operation(ISA_AVX2); }
 Test(avx2, each_sink) { each_sink(ISA_AVX2); }
 Test(avx2, random_routines) { random_routines(ISA_AVX2); }
+Test(avx2, serial_chains) { serial_chains(ISA_AVX2); }
 Test(avx2, longest_routine) { longest_routine(ISA_AVX2); }
 
 Test(avx512, is_encoded_on_any_processor) {
@@ -126,4 +149,5 @@ Test(avx512, is_encoded_on_any_processor) {
 Test(avx512, each_operation) { each_operation(ISA_AVX512); }
 Test(avx512, each_sink) { each_sink(ISA_AVX512); }
 Test(avx512, random_routines) { random_routines(ISA_AVX512); }
+Test(avx512, serial_chains) { serial_chains(ISA_AVX512); }
 Test(avx512, longest_routine) { longest_routine(ISA_AVX512); }

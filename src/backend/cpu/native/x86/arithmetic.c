@@ -59,8 +59,13 @@ static Lowered on_floats(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
     }
 }
 
+// Whether signed instructions would mistake the type's top bit.
+static bool needs_unsigned(const Ir *ir, af_dtype type) {
+    return !type_is(type, KIND_SIGNED) && type_size(type) >= ir_least_lane(ir);
+}
+
 static Ref integer_less(Ir *ir, af_dtype type, Ref a, Ref b) {
-    if (type == u32 || type == u64) a = negated(ir, a), b = negated(ir, b);
+    if (needs_unsigned(ir, type)) a = negated(ir, a), b = negated(ir, b);
     return BINARY(GREATER_SIGNED, b, a);
 }
 
@@ -71,6 +76,22 @@ static Ref long_product(Ir *ir, Ref a, Ref b) {
     return BINARY(ADD_BITS, ir_combine(ir, X86(VPMULUDQ), a, b), ir_shift_left(ir, cross, 32));
 }
 
+// Nothing multiplies bytes, so the even and the odd ones take turns in lanes of 2.
+static Ref byte_product(Ir *ir, Ref a, Ref b) {
+    Ref evens = ir_shift_right(ir, ir_bits(ir, a, UINT8_MAX), 8);
+    Ref odd = ir_combine(ir, X86(VPMULLW), ir_shift_right(ir, a, 8), BINARY(AND_NOT, evens, b));
+    return BINARY(OR, BINARY(AND, ir_combine(ir, X86(VPMULLW), a, b), evens), odd);
+}
+
+static Ref integer_product(Ir *ir, Ref a, Ref b) {
+    switch (ir_lane_bytes(ir, a)) {
+    case 1: return byte_product(ir, a, b);
+    case 2: return ir_combine(ir, X86(VPMULLW), a, b);
+    case 4: return ir_combine(ir, X86(VPMULLD), a, b);
+    default: return long_product(ir, a, b);
+    }
+}
+
 static Ref shifted_right(Ir *ir, af_dtype type, Ref a, Ref b) {
     if (!type_is(type, KIND_SIGNED)) return BINARY(SHIFT_RIGHT, a, b);
     if (type != s64) return ir_combine(ir, X86(VPSRAVD), a, b);
@@ -79,19 +100,17 @@ static Ref shifted_right(Ir *ir, af_dtype type, Ref a, Ref b) {
 }
 
 static Lowered on_integers(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
-    bool is_long = type_size(type) == 8;
+    bool is_long = type_size(type) == 8, is_unsigned = needs_unsigned(ir, type);
     switch (op) {
     case OP_ADD: return plain(lower_wrap(ir, BINARY(ADD_BITS, a, b), type));
     case OP_SUBTRACT: return plain(lower_wrap(ir, BINARY(SUBTRACT_BITS, a, b), type));
-    case OP_MULTIPLY:
-        if (is_long) return plain(long_product(ir, a, b));
-        return plain(lower_wrap(ir, ir_combine(ir, X86(VPMULLD), a, b), type));
+    case OP_MULTIPLY: return plain(lower_wrap(ir, integer_product(ir, a, b), type));
     case OP_LESSER:
         if (is_long) return plain(ir_select(ir, integer_less(ir, type, b, a), b, a));
-        return plain(ir_combine(ir, type == u32 ? X86(VPMINUD) : X86(VPMINSD), a, b));
+        return plain(ir_binary(ir, is_unsigned ? LANE_MIN_UNSIGNED : LANE_MIN_SIGNED, a, b));
     case OP_GREATER:
         if (is_long) return plain(ir_select(ir, integer_less(ir, type, a, b), b, a));
-        return plain(ir_combine(ir, type == u32 ? X86(VPMAXUD) : X86(VPMAXSD), a, b));
+        return plain(ir_binary(ir, is_unsigned ? LANE_MAX_UNSIGNED : LANE_MAX_SIGNED, a, b));
     case OP_EQUAL: return truth(BINARY(EQUAL_BITS, a, b));
     case OP_UNEQUAL: return truth(ir_not(ir, BINARY(EQUAL_BITS, a, b)));
     case OP_LESS: return truth(integer_less(ir, type, a, b));
@@ -155,11 +174,11 @@ static Lowered logical(Ir *ir, LaneOperation op, Lowered a, Lowered b) {
 }
 
 static Ref unpacked_half(Ir *ir, Ref a) {
-    return ir_convert(ir, extension_of(u16), a, ir->lanes * 4, NO_IMMEDIATE);
+    return ir_convert(ir, extension_of(ir, u16), a, ir->lanes * 4, NO_IMMEDIATE);
 }
 
 static Lowered selection(Ir *ir, af_dtype type, Lowered a, Lowered b, Lowered condition) {
-    Ref mask = lower_mask(ir, lower_truth(ir, condition), lane_bytes_of(type));
+    Ref mask = lower_mask(ir, lower_truth(ir, condition), lane_bytes_of(ir, type));
     if (type == f16) {
         Ref chosen = ir_select(ir, mask, unpacked_half(ir, a.real), unpacked_half(ir, b.real));
         return plain(ir_first(ir, lower_pack(ir, chosen, u16), ir->lanes * 2));
@@ -177,7 +196,7 @@ Lowered lower_operation(Ir *ir, Operation op, af_dtype type, const Lowered *oper
     if (op == OP_AND || (masks && op == OP_BIT_AND)) return logical(ir, LANE_AND, a, b);
     if (op == OP_OR || (masks && op == OP_BIT_OR)) return logical(ir, LANE_OR, a, b);
     if (op == OP_ADD && b.is_mask && !a.is_mask) { // counting: a true lane is -1
-        Ref mask = lower_mask(ir, b.real, lane_bytes_of(type));
+        Ref mask = lower_mask(ir, b.real, lane_bytes_of(ir, type));
         return on_integers(ir, OP_SUBTRACT, type, a.real, mask);
     }
     return on_integers(ir, op, type, lower_plain(ir, a, type), lower_plain(ir, b, type));

@@ -50,8 +50,9 @@ void assembler_encode(Assembler *assembler, ZydisMnemonic mnemonic, const Argume
             add_operand(&request, named(REGISTER(K0)));
         add_operand(&request, arguments[k]);
     }
-    request.operands[3].reg.is4 =
-        mnemonic == ZYDIS_MNEMONIC_VBLENDVPS || mnemonic == ZYDIS_MNEMONIC_VBLENDVPD;
+    request.operands[3].reg.is4 = mnemonic == ZYDIS_MNEMONIC_VPBLENDVB ||
+                                  mnemonic == ZYDIS_MNEMONIC_VBLENDVPS ||
+                                  mnemonic == ZYDIS_MNEMONIC_VBLENDVPD;
     ZyanUSize length = (ZyanUSize)(assembler->capacity - assembler->size);
     ZyanStatus status =
         ZydisEncoderEncodeInstruction(&request, assembler->code + assembler->size, &length);

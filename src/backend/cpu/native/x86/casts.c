@@ -15,7 +15,7 @@ static Ref narrowed(Ir *ir, Ref a) {
 }
 
 Ref lower_mask(Ir *ir, Ref mask, int lane_bytes) {
-    if (lane_bytes == 4) return narrowed(ir, mask);
+    if (lane_bytes < 8) return narrowed(ir, mask);
     return ir_lane_bytes(ir, mask) == 8 ? mask : resized(ir, X86(VPMOVSXDQ), mask, 8);
 }
 
@@ -25,27 +25,29 @@ Ref lower_truth(Ir *ir, Lowered a) {
 
 Ref lower_plain(Ir *ir, Lowered a, af_dtype type) {
     if (!a.is_mask) return a.real;
-    Ref mask = lower_mask(ir, a.real, lane_bytes_of(type));
+    Ref mask = lower_mask(ir, a.real, lane_bytes_of(ir, type));
     return BINARY(AND, mask,
                   type_is(type, KIND_FLOAT) ? ir_number(ir, mask, 1) : ir_bits(ir, mask, 1));
 }
 
 Ref lower_wrap(Ir *ir, Ref a, af_dtype type) {
-    int spare = 32 - 8 * type_size(type);
+    int bits = 8 * type_size(type), spare = 8 * ir_least_lane(ir) - bits;
     if (spare <= 0) return a;
-    if (!type_is(type, KIND_SIGNED)) return BINARY(AND, a, ir_bits(ir, a, UINT32_MAX >> spare));
-    return ir_convert(ir, X86(VPSRAD), ir_shift_left(ir, a, spare), ir_bytes(ir, a), spare);
+    if (!type_is(type, KIND_SIGNED)) return BINARY(AND, a, ir_bits(ir, a, (1U << bits) - 1));
+    ZydisMnemonic shift = ir_least_lane(ir) == 2 ? X86(VPSRAW) : X86(VPSRAD);
+    return ir_convert(ir, shift, ir_shift_left(ir, a, spare), ir_bytes(ir, a), spare);
 }
 
 Ref lower_pack(Ir *ir, Ref a, af_dtype type) {
     int size = type_size(type);
-    if (size >= 4 || type == f16) return a;
+    if (size >= ir_least_lane(ir) || type == f16) return a;
     if (ir->avx512) return resized(ir, size == 1 ? X86(VPMOVDB) : X86(VPMOVDW), a, size);
     // These saturate, but every value is in range.
     bool is_signed = type_is(type, KIND_SIGNED), is_whole = ir_bytes(ir, a) == 32;
     Ref low = is_whole ? ir_half(ir, a, 0) : a, high = is_whole ? ir_half(ir, a, 1) : a;
-    a = ir_combine(ir, is_signed ? X86(VPACKSSDW) : X86(VPACKUSDW), low, high);
-    return size == 2 ? a : ir_combine(ir, is_signed ? X86(VPACKSSWB) : X86(VPACKUSWB), a, a);
+    if (ir_least_lane(ir) == 4)
+        low = high = ir_combine(ir, is_signed ? X86(VPACKSSDW) : X86(VPACKUSDW), low, high);
+    return size == 2 ? low : ir_combine(ir, is_signed ? X86(VPACKSSWB) : X86(VPACKUSWB), low, high);
 }
 
 static Ref integer_from_integer(Ir *ir, Ref a, af_dtype from, af_dtype to) {
@@ -116,10 +118,16 @@ static Ref half_from_single(Ir *ir, Ref a) {
     return ir_combine(ir, X86(VPMINUW), a, ir_bits(ir, a, 0xFE00FE00));
 }
 
+// A half that has just been rounded can keep its NaN's payload, which is unspecified in a single.
+static Ref single_from_half(Ir *ir, Ref a) {
+    if (ir->nodes[a].mnemonic == X86(VPMINUW)) a = ir->nodes[ir->nodes[a].sources[0]].sources[0];
+    return resized(ir, X86(VCVTPH2PS), a, 4);
+}
+
 static Ref float_from_float(Ir *ir, Ref a, af_dtype from, af_dtype to) {
     if (to == f16) return half_from_single(ir, a);
     if (to == f64) return resized(ir, X86(VCVTPS2PD), a, 8);
-    return resized(ir, from == f16 ? X86(VCVTPH2PS) : X86(VCVTPD2PS), a, 4);
+    return from == f16 ? single_from_half(ir, a) : resized(ir, X86(VCVTPD2PS), a, 4);
 }
 
 Lowered lower_cast(Ir *ir, Lowered a, af_dtype from, af_dtype to) {

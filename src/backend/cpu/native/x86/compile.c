@@ -77,6 +77,7 @@ static int assign_generals(Compiler *compiler) {
     memset(compiler->pointers, 0, sizeof compiler->pointers);
     memset(compiler->indexes, 0, sizeof compiler->indexes);
     compiler->indexes[false][false] = POSITION;
+    compiler->second_index = compiler->strands * ir->lanes > BLOCK ? general[taken++] : 0;
     for (int pointers = 0; pointers <= 1; pointers++) {
         for (Ref i = 1; i < ir->count && taken < COUNT_OF(general); i++) {
             const Node *node = &ir->nodes[i];
@@ -103,6 +104,11 @@ static void assemble_indexes(Compiler *compiler) {
             if (doubled) ASSEMBLE(assembler, X86(ADD), index, index);
         }
     }
+    Argument second = named(compiler->second_index);
+    if (!second.base) return;
+    ASSEMBLE(assembler, X86(LEA), second, memory(POSITION, BLOCK, 8));
+    ASSEMBLE(assembler, X86(CMP), second, named(END));
+    ASSEMBLE(assembler, X86(CMOVNB), second, named(POSITION));
 }
 
 static void assemble_loop(Compiler *compiler) {
@@ -228,6 +234,7 @@ static void add_streaming_copy(Compiler *compiler, int branch, int start) {
 static bool rehearse(Compiler *compiler, int strands) {
     compiler->assembler = (Assembler){.avx512 = compiler->ir.avx512};
     compiler->strands = strands;
+    assign_generals(compiler);
     assemble_loop(compiler);
     assemble_detours(compiler);
     return !compiler->assembler.failed &&
@@ -236,11 +243,29 @@ static bool rehearse(Compiler *compiler, int strands) {
 
 static const Image no_memory = {.failure = "memory ran out"};
 
-static int most_strands(const Compiler *compiler) {
-    return MINIMUM(MAX_STRANDS, BLOCK / compiler->ir.lanes);
+static int usual_strands(const Compiler *compiler) {
+    return MINIMUM(MAX_STRANDS / 2, BLOCK / compiler->ir.lanes);
 }
 
-// Even where they spill, more strands are no slower than fewer.
+// Whether a block may be computed twice in one turn, and one index can address a second block.
+static bool can_pair_blocks(const Ir *ir) {
+    for (int s = 0; s < ir->routine->sink_count; s++) {
+        if (ir->routine->sinks[s].kind >= SINK_SUM) return false;
+    }
+    return !memchr(ir->element_bytes, 16, (size_t)ir->routine->slot_count);
+}
+
+// Even where they spill, the usual strands are no slower than fewer. Twice as many pay where a turn
+// would mostly wait on one chain of nodes.
+static int most_strands(const Compiler *compiler) {
+    enum { HIDDEN_CYCLES = 30 }; // by which a processor overlaps one turn with the next
+    const double margin = 1.2;
+    int usual = usual_strands(compiler);
+    double work = usual * compiler->loop_length * CYCLES_A_NODE;
+    bool may_double = 2 * usual * compiler->ir.lanes <= BLOCK || can_pair_blocks(&compiler->ir);
+    return may_double && compiler->latency - HIDDEN_CYCLES > margin * work ? 2 * usual : usual;
+}
+
 static bool choose_strands(Compiler *compiler) {
     for (int strands = most_strands(compiler); strands > 0; strands /= 2) {
         if (strands * compiler->loop_length <= MAX_ASSEMBLED && rehearse(compiler, strands))
@@ -255,7 +280,7 @@ static bool is_slower(const Compiler *compiler) {
     enum { LATENCY = 3, OVERLAP = 3 }; // in cycles; the most that a processor finds in one strand
     const double tolerance = 1.25;
     double cycles = compiler->loop_length * CYCLES_A_NODE;
-    if (compiler->strands < most_strands(compiler)) {
+    if (compiler->strands < usual_strands(compiler)) {
         double waits = MAXIMUM(compiler->depth, compiler->loop_length / OVERLAP);
         cycles = MAXIMUM(cycles, waits * LATENCY / compiler->strands);
     }
@@ -267,7 +292,6 @@ static Image assemble_image(Compiler *compiler, bool only_if_faster) {
     Assembler *assembler = &compiler->assembler;
     if (compiler->ir.overflowed) return too_long;
     registers_analyse(compiler);
-    int generals = assign_generals(compiler);
     if (calls_offset(compiler) > MAX_CODE_BYTES / 2 || !choose_strands(compiler)) return too_long;
     if (only_if_faster && is_slower(compiler)) return (Image){.failure = "it is faster for them"};
 
@@ -287,7 +311,8 @@ static Image assemble_image(Compiler *compiler, bool only_if_faster) {
         assemble_branch(assembler, X86(JNZ), branch);
     }
     int start = assembler->size;
-    assemble_function(compiler, generals, compiler->spill_count * ir_register_bytes(&compiler->ir));
+    assemble_function(compiler, assign_generals(compiler),
+                      compiler->spill_count * ir_register_bytes(&compiler->ir));
     assemble_detours(compiler);
     if (branch) add_streaming_copy(compiler, branch, start);
 

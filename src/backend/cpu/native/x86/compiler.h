@@ -1,12 +1,13 @@
 // What the stages of the compiler share. A routine is lowered to nodes (lower.h). The invariant
-// ones come before the loop. The others are repeated for up to four strands, each a vector of
-// elements, whose instructions take turns so that none waits for the one before.
+// ones come before the loop. The others are repeated for up to eight strands, each a vector of
+// elements, whose instructions take turns so that none waits for the one before. The strands of a
+// turn may cover two blocks, and a last block that has no partner then stands for both.
 #pragma once
 
 #include "backend/cpu/native/x86/assembler.h"
 #include "backend/cpu/native/x86/ir.h"
 
-enum { MAX_STRANDS = 4, MAX_REGISTERS = 32, MAX_SPILLS = 256, MAX_DETOURS = 128 };
+enum { MAX_STRANDS = 8, MAX_REGISTERS = 32, MAX_SPILLS = 256, MAX_DETOURS = 128 };
 enum { MAX_STREAMS = 2 * MAX_STRANDS * MAX_SINKS, MAX_CODE_BYTES = 64 << 10 };
 enum { NOWHERE = -1, NEVER = MAX_NODES };
 
@@ -21,6 +22,7 @@ typedef struct {
     Ref following[3]; // the next use of each source after this one
     uint16_t count;   // its uses in the loop
     uint16_t height;  // the longest chain of nodes in the loop that wait for it
+    uint16_t wait;    // the slowest such chain, in cycles
     int16_t constant; // its place among the constants
 } Uses;
 
@@ -55,12 +57,14 @@ typedef struct {
     int strands;
     int loop_length;    // in nodes
     int depth;          // the most of those that each need the one before
+    int latency;        // the slowest such chain, in cycles
     int peak;           // the most values of one strand that live at once
     int constant_count; // each takes a whole register's bytes
 
     // The general registers that address a slot, where it has a pointer of its own, and the index
     // by whether the slot is fixed and whether its elements take 16 bytes.
     uint16_t pointers[MAX_SLOTS], indexes[2][2];
+    uint16_t second_index; // of a turn's second block, if it has one
     int slot_in_scratch;
 
     // Vector registers, by bit. An invariant that has one pinned never leaves it.

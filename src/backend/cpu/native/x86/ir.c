@@ -10,15 +10,15 @@ enum { EQUAL = 0, LESS = 1, LESS_EQUAL = 2, UNORDERED = 3, UNEQUAL = 4 };
 enum { DOWN = 9, UP = 10, TO_ZERO = 11 };
 
 typedef struct {
-    uint16_t mnemonics[2]; // for lanes of 4 and of 8 bytes
+    uint16_t mnemonics[4]; // for lanes of 1, 2, 4 and 8 bytes
     Form form;
     int immediate;
 } Recipe;
 
 #define FLOATS(name)                                                                               \
-    { X86(name##PS), X86(name##PD) }
+    { X86(name##PS), X86(name##PS), X86(name##PS), X86(name##PD) }
 #define INTEGERS(name)                                                                             \
-    { X86(name##D), X86(name##Q) }
+    { X86(name##B), X86(name##W), X86(name##D), X86(name##Q) }
 
 static const Recipe recipes[] = {
     [LANE_ADD] = {FLOATS(VADD), FORM_COMMUTATIVE, NO_IMMEDIATE},
@@ -43,13 +43,19 @@ static const Recipe recipes[] = {
     [LANE_AND_NOT] = {FLOATS(VANDN), FORM_PLAIN, NO_IMMEDIATE},
     [LANE_OR] = {FLOATS(VOR), FORM_COMMUTATIVE, NO_IMMEDIATE},
     [LANE_XOR] = {FLOATS(VXOR), FORM_COMMUTATIVE, NO_IMMEDIATE},
-    [LANE_SELECT] = {FLOATS(VBLENDV), FORM_SELECT, NO_IMMEDIATE},
+    [LANE_SELECT] = {{X86(VPBLENDVB), X86(VPBLENDVB), X86(VBLENDVPS), X86(VBLENDVPD)},
+                     FORM_SELECT,
+                     NO_IMMEDIATE},
     [LANE_ADD_BITS] = {INTEGERS(VPADD), FORM_COMMUTATIVE, NO_IMMEDIATE},
     [LANE_SUBTRACT_BITS] = {INTEGERS(VPSUB), FORM_PLAIN, NO_IMMEDIATE},
     [LANE_EQUAL_BITS] = {INTEGERS(VPCMPEQ), FORM_COMPARE, NO_IMMEDIATE},
     [LANE_GREATER_SIGNED] = {INTEGERS(VPCMPGT), FORM_COMPARE, NO_IMMEDIATE},
-    [LANE_SHIFT_LEFT] = {INTEGERS(VPSLLV), FORM_PLAIN, NO_IMMEDIATE},
-    [LANE_SHIFT_RIGHT] = {INTEGERS(VPSRLV), FORM_PLAIN, NO_IMMEDIATE},
+    [LANE_MIN_SIGNED] = {INTEGERS(VPMINS), FORM_COMMUTATIVE, NO_IMMEDIATE},
+    [LANE_MAX_SIGNED] = {INTEGERS(VPMAXS), FORM_COMMUTATIVE, NO_IMMEDIATE},
+    [LANE_MIN_UNSIGNED] = {INTEGERS(VPMINU), FORM_COMMUTATIVE, NO_IMMEDIATE},
+    [LANE_MAX_UNSIGNED] = {INTEGERS(VPMAXU), FORM_COMMUTATIVE, NO_IMMEDIATE},
+    [LANE_SHIFT_LEFT] = {{0, 0, X86(VPSLLVD), X86(VPSLLVQ)}, FORM_PLAIN, NO_IMMEDIATE},
+    [LANE_SHIFT_RIGHT] = {{0, 0, X86(VPSRLVD), X86(VPSRLVQ)}, FORM_PLAIN, NO_IMMEDIATE},
     [LANE_ZIP_LOW] = {FLOATS(VUNPCKL), FORM_PLAIN, NO_IMMEDIATE},
     [LANE_ZIP_HIGH] = {FLOATS(VUNPCKH), FORM_PLAIN, NO_IMMEDIATE},
     // VSHUFPD has a bit for each lane, and VSHUFPS two for each of four.
@@ -90,7 +96,9 @@ Ref ir_add(Ir *ir, Node node) {
 }
 
 Ref ir_bits(Ir *ir, Ref like, uint64_t bits) {
-    uint64_t pattern = ir_lane_bytes(ir, like) == 8 ? bits : (uint32_t)bits | bits << 32;
+    // Halves, which stay packed, take patterns of 4 bytes.
+    int width = 8 * MAXIMUM(ir_lane_bytes(ir, like), ir_least_lane(ir));
+    uint64_t lane = UINT64_MAX >> (64 - width), pattern = (bits & lane) * (UINT64_MAX / lane);
     return ir_add(ir, (Node){.form = FORM_CONSTANT,
                              .pattern = pattern,
                              .bytes = ir_bytes(ir, like),
@@ -104,7 +112,9 @@ Ref ir_number(Ir *ir, Ref like, double value) {
     return ir_bits(ir, like, bits);
 }
 
-Ref ir_sign_bit(Ir *ir, Ref like) { return ir_number(ir, like, -0.0); }
+Ref ir_sign_bit(Ir *ir, Ref like) {
+    return ir_bits(ir, like, (uint64_t)1 << (8 * MAXIMUM(ir_lane_bytes(ir, like), 1) - 1));
+}
 
 static Node node_of(const Ir *ir, Form form, ZydisMnemonic mnemonic, Ref a, Ref b, Ref c) {
     return (Node){.form = form,
@@ -118,7 +128,8 @@ static Node node_of(const Ir *ir, Form form, ZydisMnemonic mnemonic, Ref a, Ref 
 
 Ref ir_ternary(Ir *ir, LaneOperation op, Ref a, Ref b, Ref c) {
     const Recipe *recipe = &recipes[op];
-    Node node = node_of(ir, recipe->form, recipe->mnemonics[ir_lane_bytes(ir, a) == 8], a, b, c);
+    int size = __builtin_ctz((unsigned)MAXIMUM(ir_lane_bytes(ir, a), ir_least_lane(ir)));
+    Node node = node_of(ir, recipe->form, recipe->mnemonics[size], a, b, c);
     node.immediate = (int16_t)recipe->immediate;
     if (node.mnemonic == X86(VSHUFPD)) node.immediate = op == LANE_ODDS ? 0xFF : 0;
     if (ir->avx512 && node.mnemonic == X86(VROUNDPS)) node.mnemonic = X86(VRNDSCALEPS);
@@ -156,13 +167,16 @@ Ref ir_convert(Ir *ir, ZydisMnemonic mnemonic, Ref a, int bytes, int immediate) 
     return ir_add(ir, node);
 }
 
+// Lanes of 1 byte are shifted in pairs.
 Ref ir_shift_left(Ir *ir, Ref a, int count) {
-    ZydisMnemonic mnemonic = ir_lane_bytes(ir, a) == 8 ? X86(VPSLLQ) : X86(VPSLLD);
+    int bytes = ir_lane_bytes(ir, a);
+    ZydisMnemonic mnemonic = bytes == 8 ? X86(VPSLLQ) : bytes == 4 ? X86(VPSLLD) : X86(VPSLLW);
     return ir_convert(ir, mnemonic, a, ir_bytes(ir, a), count);
 }
 
 Ref ir_shift_right(Ir *ir, Ref a, int count) {
-    ZydisMnemonic mnemonic = ir_lane_bytes(ir, a) == 8 ? X86(VPSRLQ) : X86(VPSRLD);
+    int bytes = ir_lane_bytes(ir, a);
+    ZydisMnemonic mnemonic = bytes == 8 ? X86(VPSRLQ) : bytes == 4 ? X86(VPSRLD) : X86(VPSRLW);
     return ir_convert(ir, mnemonic, a, ir_bytes(ir, a), count);
 }
 

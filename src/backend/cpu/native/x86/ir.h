@@ -2,12 +2,14 @@
 // assignment form. A node is one machine instruction, and its value one register.
 //
 // Lanes are of 4 or 8 bytes. Every value has the same number of them, so beside 8-byte lanes the
-// 4-byte ones fill half a register. A mask is a vector too, whose lanes are all ones or all zeros.
+// 4-byte ones fill half a register. A routine of nothing but narrower integers has lanes of 1 or 2
+// bytes instead. A mask is a vector too, whose lanes are all ones or all zeros.
 #pragma once
 
 #include <Zydis/Mnemonic.h>
 
 #include "backend/cpu/native/native.h"
+#include "base/macros.h"
 
 #define X86(name) ZYDIS_MNEMONIC_##name
 
@@ -68,7 +70,7 @@ typedef struct {
     Node nodes[MAX_NODES];
 } Ir;
 
-// What can be done to lanes of either size.
+// What can be done to lanes. Those of 1 or 2 bytes are not floats, and are not shifted or moved.
 typedef enum {
     // On floats
     LANE_ADD,
@@ -100,6 +102,10 @@ typedef enum {
     LANE_SUBTRACT_BITS,
     LANE_EQUAL_BITS,
     LANE_GREATER_SIGNED,
+    LANE_MIN_SIGNED, // these four not on 8 bytes
+    LANE_MAX_SIGNED,
+    LANE_MIN_UNSIGNED,
+    LANE_MAX_UNSIGNED,
     LANE_SHIFT_LEFT, // 0 for a count beyond the lane
     LANE_SHIFT_RIGHT,
     // In each 16 bytes, the first or second half of the lanes of a and b in turns
@@ -118,6 +124,9 @@ Ref ir_add(Ir *ir, Node node);
 static inline int ir_register_bytes(const Ir *ir) { return ir->avx512 ? 64 : 32; }
 static inline int ir_bytes(const Ir *ir, Ref a) { return ir->nodes[a].bytes; }
 static inline int ir_lane_bytes(const Ir *ir, Ref a) { return ir_bytes(ir, a) / ir->lanes; }
+static inline int ir_least_lane(const Ir *ir) {
+    return MINIMUM(ir_register_bytes(ir) / ir->lanes, 4);
+}
 
 // Constants, in lanes like those of another value.
 Ref ir_bits(Ir *ir, Ref like, uint64_t bits);

@@ -35,12 +35,12 @@ static Ref dealt(const Lowering *lowering, Ref a, bool undo) {
 // A complex vector takes two registers' worth of memory, and so do the totals of a sum of f32.
 static Ref read_part(Ir *ir, int slot, af_dtype type, int part, bool is_invariant) {
     int bytes = MINIMUM(ir->lanes * type_size(type), ir_register_bytes(ir));
-    bool extends = type_size(type) < 4 && type != f16;
+    bool extends = type_size(type) < ir_least_lane(ir) && type != f16;
     return ir_add(ir, (Node){.form = FORM_LOAD,
-                             .mnemonic = extends ? extension_of(type) : move_of(bytes),
+                             .mnemonic = extends ? extension_of(ir, type) : move_of(bytes),
                              .number = slot,
                              .immediate = part * bytes,
-                             .bytes = extends ? ir->lanes * 4 : bytes,
+                             .bytes = extends ? ir->lanes * ir_least_lane(ir) : bytes,
                              .source_bytes = bytes,
                              .is_invariant = is_invariant});
 }
@@ -184,19 +184,27 @@ static void feed_ready(Lowering *lowering) {
     }
 }
 
+// The narrowest lane in which the instruction can be done.
+static int lane_needed(const Instruction *instruction) {
+    bool shifts = instruction->op == OP_SHIFT_LEFT || instruction->op == OP_SHIFT_RIGHT;
+    int size = type_size(type_real(instruction->type));
+    return shifts || instruction->type == f16 ? MAXIMUM(size, 4) : size;
+}
+
 // Finds what is used, and starts the representation with lanes as wide as that needs.
 static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
-    int widest_lane = 4;
+    int widest_lane = 1;
     unsigned types_in_memory = 0;
     for (int s = 0; s < routine->sink_count; s++) {
         int value = routine->sinks[s].value;
         lowering->is_used[value] = lowering->is_sunk[value] = true;
         types_in_memory |= 1U << routine->code[value].type;
+        if (routine->sinks[s].kind >= SINK_SUM) widest_lane = 4;
     }
     for (int i = routine->length - 1; i >= 0; i--) {
         const Instruction *instruction = &routine->code[i];
         if (!lowering->is_used[i]) continue;
-        widest_lane = MAXIMUM(widest_lane, lane_bytes_of(instruction->type));
+        widest_lane = MAXIMUM(widest_lane, lane_needed(instruction));
         if (instruction->op != OP_LOAD) {
             for (int k = 0; k < instruction->arity; k++)
                 lowering->is_used[instruction->operands[k]] = true;
@@ -206,7 +214,8 @@ static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
         }
     }
     lowering->keeps_order = types_in_memory != 1U << c32 && types_in_memory != 1U << c64;
-    ir_start(lowering->ir, routine, avx512, widest_lane);
+    // A block of bytes is one vector of AVX2, whose instructions narrow lanes therefore keep to.
+    ir_start(lowering->ir, routine, avx512 && widest_lane >= 4, widest_lane);
 }
 
 void lower_routine(Ir *ir, const Routine *routine, bool avx512) {

@@ -3,7 +3,7 @@
 
 #include "backend/cpu/native/x86/ir.h"
 
-// An instruction's value. An integer of 1 or 2 bytes is extended to 4, as its type says, while an
+// An instruction's value. An integer is extended to fill its lane, as its type says, while an
 // f16 stays packed.
 typedef struct {
     Ref real, imag;
@@ -28,10 +28,13 @@ Ref lower_function(Ir *ir, Operation op, Ref a);
 
 static inline bool is_cast(Operation op) { return op >= OP_TO_F16 && op <= OP_TO_U64; }
 
-static inline int lane_bytes_of(af_dtype type) { return type_size(type_real(type)) == 8 ? 8 : 4; }
+static inline int lane_bytes_of(const Ir *ir, af_dtype type) {
+    return MAXIMUM(type_size(type_real(type)), ir_least_lane(ir));
+}
 
-// The instruction that extends an integer of 1 or 2 bytes to 4.
-static inline ZydisMnemonic extension_of(af_dtype type) {
+// The instruction that extends an integer to its wider lane.
+static inline ZydisMnemonic extension_of(const Ir *ir, af_dtype type) {
+    if (ir_least_lane(ir) == 2) return type == s8 ? X86(VPMOVSXBW) : X86(VPMOVZXBW);
     if (type_size(type) == 1) return type == s8 ? X86(VPMOVSXBD) : X86(VPMOVZXBD);
     return type == s16 ? X86(VPMOVSXWD) : X86(VPMOVZXWD);
 }

@@ -34,10 +34,11 @@ static Argument element_address(const Step *step) {
         ASSEMBLE(step->assembler, X86(MOV), named(SCRATCH), memory(SLOTS, 8 * slot, 8));
         compiler->slot_in_scratch = slot;
     }
-    int offset = step->strand * compiler->ir.lanes * size + node->immediate;
-    Argument address = memory(base, offset, node->source_bytes);
+    int element = step->strand * compiler->ir.lanes;
+    Argument address = memory(base, element % BLOCK * size + node->immediate, node->source_bytes);
     if (node->is_invariant) return address;
     address.index = compiler->indexes[compiler->ir.routine->fixed[slot]][size == 16];
+    if (element >= BLOCK) address.index = compiler->second_index;
     address.scale = MINIMUM(size, 8);
     return address;
 }
@@ -47,7 +48,8 @@ static Argument element_address(const Step *step) {
 static void prefetch(const Step *step, Argument address) {
     enum { AHEAD = 3072, LINE = 64 };
     const Ir *ir = &step->compiler->ir;
-    if (ir->routine->fixed[step->node->number] || address.number % LINE) return;
+    int offset = step->strand * ir->lanes * ir->element_bytes[step->node->number];
+    if (ir->routine->fixed[step->node->number] || (offset + step->node->immediate) % LINE) return;
     address.number += AHEAD;
     address.bytes = 1;
     ASSEMBLE(step->assembler, X86(PREFETCHT1), address);

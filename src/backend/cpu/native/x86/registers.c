@@ -1,15 +1,40 @@
 // Allocates vector registers in one scan, spilling the value whose next use is furthest away.
 #include "backend/cpu/native/x86/compiler.h"
 
+// In cycles, roughly.
+static int latency_of(const Node *node) {
+    switch (node->mnemonic) {
+    case X86(VDIVPS):
+    case X86(VDIVPD):
+    case X86(VSQRTPS):
+    case X86(VSQRTPD): return 13;
+    case X86(VCVTPS2PH):
+    case X86(VCVTPH2PS):
+    case X86(VCVTPS2PD):
+    case X86(VCVTPD2PS): return 6;
+    case X86(VADDPS):
+    case X86(VADDPD):
+    case X86(VSUBPS):
+    case X86(VSUBPD):
+    case X86(VMULPS):
+    case X86(VMULPD):
+    case X86(VPMULLD): return 3;
+    default: return node->form == FORM_FUSED ? 4 : 1;
+    }
+}
+
 void registers_analyse(Compiler *compiler) {
     const Ir *ir = &compiler->ir;
     for (int i = 0; i < ir->count; i++) compiler->uses[i] = (Uses){.first = {NEVER, NEVER}};
-    compiler->loop_length = compiler->depth = compiler->peak = compiler->constant_count = 0;
+    compiler->loop_length = compiler->depth = compiler->latency = compiler->peak =
+        compiler->constant_count = 0;
     int living = 0;
     for (Ref i = (Ref)(ir->count - 1); i > 0; i--) {
         const Node *node = &ir->nodes[i];
         if (!node_is_live(compiler, i)) continue;
         Uses *uses = &compiler->uses[i];
+        int wait = node->is_invariant ? 0 : uses->wait + latency_of(node);
+        compiler->latency = MAXIMUM(compiler->latency, wait);
         if (node_is_constant(node)) uses->constant = (int16_t)compiler->constant_count++;
         compiler->loop_length += !node->is_invariant;
         if (!node->is_invariant && !node_is_store(node)) living--;
@@ -21,6 +46,7 @@ void registers_analyse(Compiler *compiler) {
             source->first[node->is_invariant] = i;
             source->count += !node->is_invariant;
             source->height = MAXIMUM(source->height, uses->height + !node->is_invariant);
+            source->wait = MAXIMUM(source->wait, wait);
         }
         compiler->depth = MAXIMUM(compiler->depth, uses->height);
         compiler->peak = MAXIMUM(compiler->peak, living);
