@@ -33,3 +33,17 @@ def adopt(handle: ctypes.c_void_p) -> Any:
     # Not by assigning to `value`, an attribute that the wrapper overwrites in its handles' class.
     ctypes.memmove(ctypes.byref(array.arr), ctypes.byref(handle), ctypes.sizeof(handle))
     return array
+
+
+def make(function: str, *arguments: Any, error: type[Exception] = RuntimeError) -> Any:
+    """The array that a C function gives in its first argument."""
+    handle = ctypes.c_void_p()
+    call(function, ctypes.byref(handle), *arguments, error=error)
+    return adopt(handle)
+
+
+def handle_of(name: str, array: Any) -> Any:
+    """The handle of the argument `name`."""
+    if not hasattr(array, "arr"):
+        raise TypeError(f"{name} is of type {type(array).__name__}; it must be an arrayfire.Array")
+    return array.arr

@@ -7,7 +7,7 @@ import ctypes
 import sys
 from typing import Any
 
-from ._binding import adopt, call
+from ._binding import adopt, call, handle_of, make
 
 _VERSION = (1, 0)
 _SHARED, _COPY, _HOST_COPY = range(3)  # afx_export
@@ -112,12 +112,6 @@ def _integer(function: str, *arguments: Any) -> int:
     return value.value
 
 
-def _copy_of(array: Any) -> Any:
-    handle = ctypes.c_void_p()
-    call("af_copy_array", ctypes.byref(handle), array.arr, error=BufferError)
-    return adopt(handle)
-
-
 class _Export:
     """An array, as the producer of DLPack's protocol for Python."""
 
@@ -151,7 +145,9 @@ class _Export:
         if is_versioned:
             call("afx_to_dlpack_versioned", out, self._array.arr, how, error=BufferError)
         else:
-            array = _copy_of(self._array) if copy else self._array
+            array = self._array
+            if copy:
+                array = make("af_copy_array", array.arr, error=BufferError)
             call("afx_to_dlpack", out, array.arr, error=BufferError)
         offer = _Offer(_Versioned if is_versioned else _Legacy, address.value or 0)
         capsule = offer.capsule  # held before another thread can settle the offer
@@ -168,6 +164,7 @@ def to_dlpack(array: Any) -> Any:
 
     The consumer may write to it, or ask for a copy on the same device or on the host.
     """
+    handle_of("array", array)
     return _Export(array)
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 from typing import Any
 
-from ._binding import adopt, call
+from ._binding import call, handle_of, make
 
 
 def _encoded(path: str | os.PathLike[str]) -> bytes:
@@ -16,22 +15,16 @@ def _encoded(path: str | os.PathLike[str]) -> bytes:
     return name
 
 
-def _load(function: str, path: str | os.PathLike[str]) -> Any:
-    handle = ctypes.c_void_p()
-    call(function, ctypes.byref(handle), _encoded(path))
-    return adopt(handle)
-
-
 def load_npy(path: str | os.PathLike[str]) -> Any:
     """The array in a file from `numpy.save`, with the same indices."""
-    return _load("afx_load_npy", path)
+    return make("afx_load_npy", _encoded(path))
 
 
 def save_npy(path: str | os.PathLike[str], array: Any) -> None:
     """Saves an array for `numpy.load`, under exactly this name. A failure keeps the old file."""
-    call("afx_save_npy", _encoded(path), array.arr)
+    call("afx_save_npy", _encoded(path), handle_of("array", array))
 
 
 def load_image_stack(path: str | os.PathLike[str]) -> Any:
     """Every page of a TIFF, or frame of a GIF or WebP, as rows x columns x channels x pages."""
-    return _load("afx_load_image_stack", path)
+    return make("afx_load_image_stack", _encoded(path))

@@ -1,11 +1,13 @@
 """The functions of arrays that libaf adds. Each takes and gives the binding's arrays."""
 
+from __future__ import annotations
+
 import ctypes
 import numbers
 from collections.abc import Iterable, Sequence
 from typing import Any, SupportsFloat
 
-from ._binding import adopt, call
+from ._binding import adopt, call, handle_of, make
 
 # Each in the order of its enumeration in C.
 _OPERATORS = ("add", "mul", "min", "max")
@@ -37,18 +39,6 @@ def _choice(name: str, value: str, choices: Sequence[str]) -> int:
     return choices.index(value)
 
 
-def _handle(name: str, array: Any) -> Any:
-    if not hasattr(array, "arr"):
-        raise TypeError(f"{name} is of type {type(array).__name__}; it must be an arrayfire.Array")
-    return array.arr
-
-
-def _make(function: str, *arguments: Any) -> Any:
-    handle = ctypes.c_void_p()
-    call(function, ctypes.byref(handle), *arguments)
-    return adopt(handle)
-
-
 def _make_two(function: str, *arguments: Any) -> tuple[Any, Any]:
     first, second = ctypes.c_void_p(), ctypes.c_void_p()
     call(function, ctypes.byref(first), ctypes.byref(second), *arguments)
@@ -59,9 +49,9 @@ def _as_array(value: Any) -> Any:
     """A number as an array of one element, of a type that holds it; anything else as it is."""
     shape = (1, ctypes.byref(ctypes.c_longlong(1)))
     if isinstance(value, numbers.Integral) and -(2**63) <= int(value) < 2**63:
-        return _make("af_constant_long", ctypes.c_longlong(int(value)), *shape)
+        return make("af_constant_long", ctypes.c_longlong(int(value)), *shape)
     if isinstance(value, numbers.Integral) and 0 <= int(value) < 2**64:
-        return _make("af_constant_ulong", ctypes.c_ulonglong(int(value)), *shape)
+        return make("af_constant_ulong", ctypes.c_ulonglong(int(value)), *shape)
     if not isinstance(value, numbers.Complex):
         return value
     device, has_double = ctypes.c_int(), ctypes.c_bool()
@@ -69,8 +59,8 @@ def _as_array(value: Any) -> Any:
     call("af_get_dbl_support", ctypes.byref(has_double), device)
     real, imag = ctypes.c_double(complex(value).real), ctypes.c_double(complex(value).imag)
     if isinstance(value, numbers.Real):
-        return _make("af_constant", real, *shape, _F64 if has_double else _F32)
-    return _make("af_constant_complex", real, imag, *shape, _C64 if has_double else _C32)
+        return make("af_constant", real, *shape, _F64 if has_double else _F32)
+    return make("af_constant_complex", real, imag, *shape, _C64 if has_double else _C32)
 
 
 def scatter(array: Any, indices: Any, values: Any, dim: int = 0, op: str = "add") -> Any:
@@ -80,15 +70,15 @@ def scatter(array: Any, indices: Any, values: Any, dim: int = 0, op: str = "add"
     the last two skip NaN. `values` broadcasts, and may be a number.
     """
     values = _as_array(values)
-    handles = _handle("array", array), _handle("indices", indices), _handle("values", values)
-    return _make("afx_scatter", *handles, ctypes.c_int(dim), _choice("op", op, _OPERATORS))
+    handles = handle_of("array", array), handle_of("indices", indices), handle_of("values", values)
+    return make("afx_scatter", *handles, ctypes.c_int(dim), _choice("op", op, _OPERATORS))
 
 
 def search_sorted(array: Any, values: Any, side: str = "left") -> Any:
     """`numpy.searchsorted`: where each of `values`, an array or a number, belongs in a vector."""
     values = _as_array(values)
-    handles = _handle("array", array), _handle("values", values)
-    return _make("afx_search_sorted", *handles, _choice("side", side, _SIDES))
+    handles = handle_of("array", array), handle_of("values", values)
+    return make("afx_search_sorted", *handles, _choice("side", side, _SIDES))
 
 
 def quantile(
@@ -104,12 +94,12 @@ def quantile(
     Without one, they are those of all elements, as a column.
     """
     if dim is None:
-        array = _make("af_flat", _handle("array", array))
+        array = make("af_flat", handle_of("array", array))
     each: Any = [q] if isinstance(q, numbers.Real) or getattr(q, "ndim", None) == 0 else q
     fractions = [float(fraction) for fraction in each]
-    return _make(
+    return make(
         "afx_quantile",
-        _handle("array", array),
+        handle_of("array", array),
         len(fractions),
         (ctypes.c_double * len(fractions))(*fractions),
         ctypes.c_int(dim or 0),
@@ -120,14 +110,14 @@ def quantile(
 
 def eig(array: Any) -> tuple[Any, Any]:
     """The eigenvalues of square matrices, and their unit eigenvectors as columns; both complex."""
-    return _make_two("afx_eig", _handle("array", array), _MAT_NONE)
+    return _make_two("afx_eig", handle_of("array", array), _MAT_NONE)
 
 
 def eigvals(array: Any) -> Any:
     """The first result of `eig`, in less time."""
-    return _make("afx_eig", None, _handle("array", array), _MAT_NONE)
+    return make("afx_eig", None, handle_of("array", array), _MAT_NONE)
 
 
 def eigh(array: Any, upper: bool = False) -> tuple[Any, Any]:
     """The ascending eigenvalues and the eigenvectors of Hermitian matrices, from one triangle."""
-    return _make_two("afx_eigh", _handle("array", array), _MAT_UPPER if upper else _MAT_LOWER)
+    return _make_two("afx_eigh", handle_of("array", array), _MAT_UPPER if upper else _MAT_LOWER)

@@ -1,5 +1,7 @@
 """Seeing and limiting the active backend's memory. A `device` of -1 is the active one."""
 
+from __future__ import annotations
+
 import ctypes
 import gc
 import json
