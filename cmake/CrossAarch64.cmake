@@ -1,5 +1,5 @@
 # A toolchain file for Debian's cross compiler. CMAKE_SYSROOT is a tree of Debian's arm64 packages,
-# such as test/ports/aarch64 unpacks.
+# such as test/ports/sysroot unpacks.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
