@@ -3,7 +3,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "support.h"
 
 enum { LONGEST = 10000, BYTES = 40000, ROUNDS = 200, REPEATS = 1000 };
 enum { LARGEST_TEAM = 2, TEAM_ROUNDS = 40 };
@@ -42,12 +43,6 @@ static int allocate_with_malloc(void) {
     void *volatile pointer = malloc(BYTES);
     free(pointer);
     return 0;
-}
-
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static int report(const char *name, int (*work)(void)) {

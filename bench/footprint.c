@@ -8,23 +8,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "../test/memory/traces.h"
+#include "support.h"
 
 enum { MIB = 1 << 20, PAGE = 4096, SLOTS = 100000, LAYERS = 6, LAPS = 24 };
 
 static void *slots[SLOTS];
 static bool touching;
 static size_t halfway_calls;
-
-static void check(af_err error) {
-    if (!error) return;
-    char *message;
-    af_get_last_error(&message, NULL);
-    fprintf(stderr, "%s\n", message);
-    exit(1);
-}
 
 static size_t statistic(afx_statistic which) {
     size_t value;
@@ -82,12 +74,6 @@ static void train(bool varying) {
         }
         release(LAYERS);
     }
-}
-
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static double time_among(int live) {

@@ -3,17 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "support.h"
 
 enum { POINTS = 1000000, MOST_FRAMES = 1000 };
-
-static void check(af_err error) {
-    if (error == AF_SUCCESS) return;
-    char *message;
-    af_get_last_error(&message, NULL);
-    fprintf(stderr, "%s\n", message);
-    exit(1);
-}
 
 // The arrays last as long as the process.
 #define MADE(function, ...)                                                                        \
@@ -23,12 +16,6 @@ static void check(af_err error) {
         check(af_eval(made));                                                                      \
         made;                                                                                      \
     })
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static int compare(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -41,18 +28,18 @@ typedef struct {
     af_colormap map;
 } Scene;
 
-static void measure(Scene scene, double seconds) {
+static void measure(Scene scene, double duration) {
     af_window window;
     check(af_create_window(&window, scene.width, scene.height, scene.name));
     const af_cell whole = {-1, -1, NULL, scene.map};
-    double times[MOST_FRAMES], end = now() + seconds;
+    double times[MOST_FRAMES], end = seconds() + duration;
     int count = 0;
-    for (; count < 3 || (count < MOST_FRAMES && now() < end); count++) {
-        double start = now();
+    for (; count < 3 || (count < MOST_FRAMES && seconds() < end); count++) {
+        double start = seconds();
         check(scene.y ? af_draw_plot_2d(window, scene.x, scene.y, &whole)
                       : af_draw_image(window, scene.x, &whole));
         check(af_is_window_closed(&(bool){0}, window));
-        times[count] = now() - start;
+        times[count] = seconds() - start;
     }
     check(af_destroy_window(window));
     qsort(times, (size_t)count, sizeof *times, compare);

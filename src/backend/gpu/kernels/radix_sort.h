@@ -21,9 +21,7 @@ RUN(RadixParameters) {
     BARRIER;
     from += line * p.length;
     for (dim_t first = begin + thread; first < end; first += RADIX_TILE) {
-        const int rest = at_most(end - first, RADIX_TILE);
-        T keys[RADIX_SHARE];
-        EACH (k, RADIX_SHARE) keys[k] = from[first + (k * GROUP_SIZE < rest ? k * GROUP_SIZE : 0)];
+        LOAD_KEYS;
         EACH (k, RADIX_SHARE) {
             if (k * GROUP_SIZE < rest) ATOMIC_ADD(counts + DIGIT(keys[k]), 1U);
         }
