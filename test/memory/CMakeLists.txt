@@ -26,8 +26,8 @@ if(HAS_THREAD_SANITIZER)
     foreach(name environment freeing host_memory lock message output pointer_map shard text)
         list(APPEND sources ${src}/base/${name}.c)
     endforeach()
-    foreach(name runtime/call memory/custom_manager memory/memory memory/report memory/trace
-            memory/placement memory/pointers memory/recurrence memory/thread_cache
+    foreach(name runtime/call runtime/counted memory/custom_manager memory/memory memory/report
+            memory/trace memory/placement memory/pointers memory/recurrence memory/thread_cache
             diagnostics/json diagnostics/timeline)
         list(APPEND sources ${common}/${name}.c)
     endforeach()

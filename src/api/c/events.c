@@ -1,41 +1,27 @@
 // Events. A handle stands for a mark, which never changes; marking gives the handle a new one.
-#include <stdlib.h>
-
 #include "api/c/interoperation.h"
+#include "backend/common/runtime/counted.h"
 #include "backend/interface/services.h"
 
 typedef struct {
-    atomic_int references;
+    Counted counted;
     int device;
     void *marker; // null where there is nothing to wait for
 } Mark;
 
-static void retain_mark(void *mark) { atomic_fetch_add(&((Mark *)mark)->references, 1); }
-
-static void release_mark(void *object) {
-    Mark *mark = object;
-    if (atomic_fetch_sub(&mark->references, 1) != 1) return;
+static void finish_mark(void *object) {
+    const Mark *mark = object;
     if (mark->marker) backend_marker_free(mark->device, mark->marker);
-    free(mark);
 }
 
 // One binding cuts these handles to an int.
-static HandleTable events = {
-    .kind = HANDLE_EVENT,
-    .noun = "an event",
-    .invalid = AF_ERR_ARG,
-    .slot_bits = 18,
-    .generation_bits = 7,
-    .retain = retain_mark,
-    .release = release_mark,
-    .lock = LOCK_INITIALIZER,
-};
+static HandleTable events =
+    COUNTED_HANDLES(HANDLE_EVENT, "an event", .slot_bits = 18, .generation_bits = 7);
 
 static Mark *new_mark(Call *call) {
-    Mark *mark = call->error ? NULL : call_allocated(call, malloc(sizeof *mark));
-    if (!mark) return NULL;
-    *mark = (Mark){1, call->device, NULL};
-    return call_own(call, mark, release_mark) ? mark : NULL;
+    Mark *mark = counted_make(call, sizeof *mark, finish_mark);
+    if (mark) mark->device = call->device;
+    return mark;
 }
 
 void check_event(Call *call, af_event handle, const char *name) {

@@ -5,8 +5,7 @@
 // borrower has not.
 #include "api/c/features.h"
 
-#include <stdlib.h>
-
+#include "backend/common/runtime/counted.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
 #include "ops/vision/features.h"
@@ -14,17 +13,11 @@
 enum { LOANS = 8 }; // of one array, after which the last is lent again
 
 typedef struct {
-    atomic_int references;
+    Counted counted;
     dim_t count;
     af_array own[FEATURE_FIELDS];
     _Atomic(af_array) lent[FEATURE_FIELDS][LOANS];
 } List;
-
-static bool is_live(af_array handle) {
-    void *array = handle ? handle_find(&array_handles, handle) : NULL;
-    if (array) array_release(array);
-    return array != NULL;
-}
 
 // A list's handles end with it, so they are neither a scope's nor leaks of their own.
 static af_array unscoped(af_array handle) {
@@ -32,40 +25,28 @@ static af_array unscoped(af_array handle) {
     return handle;
 }
 
-static void retain_list(void *list) { atomic_fetch_add(&((List *)list)->references, 1); }
-
-static void release_list(void *object) {
+static void finish_list(void *object) {
     List *list = object;
-    if (atomic_fetch_sub(&list->references, 1) != 1) return;
     Call call = call_begin_passive("af_release_features");
     for (int field = 0; field < FEATURE_FIELDS; field++) {
         for (int loan = 0; loan < LOANS; loan++) {
             af_array lent = atomic_load(&list->lent[field][loan]);
-            if (is_live(lent)) handle_destroy(&call, &array_handles, lent, "a lent array");
+            if (array_handle_is_live(lent))
+                handle_destroy(&call, &array_handles, lent, "a lent array");
         }
         handle_destroy(&call, &array_handles, list->own[field], "an array");
     }
     call_end(&call);
-    free(list);
 }
 
-static HandleTable lists = {
-    .kind = HANDLE_FEATURES,
-    .noun = "a list of features",
-    .invalid = AF_ERR_ARG,
-    .slot_bits = 28,
-    .generation_bits = 28,
-    .retain = retain_list,
-    .release = release_list,
-    .lock = LOCK_INITIALIZER,
-};
+static HandleTable lists =
+    COUNTED_HANDLES(HANDLE_FEATURES, "a list of features", .slot_bits = 28, .generation_bits = 28);
 
 // Without its arrays. Held until the call ends; null on failure.
 static List *new_list(Call *call, dim_t count) {
-    List *list = call->error ? NULL : call_allocated(call, malloc(sizeof *list));
-    if (!list) return NULL;
-    *list = (List){.references = 1, .count = count};
-    return call_own(call, list, release_list) ? list : NULL;
+    List *list = counted_make(call, sizeof *list, finish_list);
+    if (list) list->count = count;
+    return list;
 }
 
 af_err call_return_features(Call *call, af_features *out, Array *table, af_array *described,
@@ -122,7 +103,7 @@ static af_array loan_of(Call *call, List *list, int field) {
     af_array lent = NULL;
     for (int loan = 0; loan < LOANS; loan++) {
         lent = atomic_load(&list->lent[field][loan]);
-        if (is_live(lent)) continue;
+        if (array_handle_is_live(lent)) continue;
         af_array twin =
             unscoped(handle_twin(call, &array_handles, list->own[field], "the list's array"));
         if (!twin || atomic_compare_exchange_strong(&list->lent[field][loan], &lent, twin))

@@ -3,43 +3,23 @@
 #include <string.h>
 
 #include "api/c/image_arguments.h"
+#include "backend/common/runtime/counted.h"
 #include "ops/core/elementwise.h"
 #include "ops/core/layout.h"
 #include "ops/picture/arrays.h"
 
 // The bytes of a picture file.
 typedef struct {
-    atomic_int references;
+    Counted counted;
     char *bytes;
     size_t size;
 } Encoded;
 
-static void encoded_retain(void *object) { atomic_fetch_add(&((Encoded *)object)->references, 1); }
+static void encoded_finish(void *encoded) { free(((Encoded *)encoded)->bytes); }
 
-static void encoded_release(void *object) {
-    Encoded *encoded = object;
-    if (atomic_fetch_sub(&encoded->references, 1) != 1) return;
-    free(encoded->bytes);
-    free(encoded);
-}
-
-static HandleTable picture_handles = {
-    .kind = HANDLE_PICTURE,
-    .noun = "a picture from af_save_image_memory or afx_create_image_memory",
-    .invalid = AF_ERR_ARG,
-    .slot_bits = 28,
-    .generation_bits = 28,
-    .retain = encoded_retain,
-    .release = encoded_release,
-    .lock = LOCK_INITIALIZER,
-};
-
-// Empty, and held by the call; null on failure.
-static Encoded *encoded_make(Call *call) {
-    Encoded *encoded = call->error ? NULL : call_allocated(call, calloc(1, sizeof *encoded));
-    if (encoded) atomic_init(&encoded->references, 1);
-    return encoded && call_own(call, encoded, encoded_release) ? encoded : NULL;
-}
+static HandleTable picture_handles = COUNTED_HANDLES(
+    HANDLE_PICTURE, "a picture from af_save_image_memory or afx_create_image_memory",
+    .slot_bits = 28, .generation_bits = 28);
 
 static af_err return_encoded(Call *call, void **ptr, Encoded *encoded) {
     arg_pointer(call, ptr, "ptr");
@@ -135,7 +115,7 @@ af_err af_save_image_memory(void **ptr, af_array in, af_image_format format) {
     Call call = call_begin(__func__);
     Coding coding = in_memory(&call);
     picture_stage(&coding, format_of_code(format), picture_as_bytes(&call, arg_picture(&call, in)));
-    Encoded *encoded = encoded_make(&call);
+    Encoded *encoded = counted_make(&call, sizeof *encoded, encoded_finish);
     if (encoded)
         coding.stream = call_allocated(&call, open_memstream(&encoded->bytes, &encoded->size));
     if (coding.stream) {
@@ -151,7 +131,7 @@ af_err af_save_image_memory(void **ptr, af_array in, af_image_format format) {
 af_err afx_create_image_memory(void **ptr, const void *bytes, size_t size) {
     Call call = call_begin(__func__);
     arg_pointer(&call, bytes, "bytes");
-    Encoded *encoded = encoded_make(&call);
+    Encoded *encoded = counted_make(&call, sizeof *encoded, encoded_finish);
     if (encoded && (encoded->bytes = call_allocated(&call, malloc(size ? size : 1)))) {
         memcpy(encoded->bytes, bytes, size);
         encoded->size = size;

@@ -1,21 +1,11 @@
 // Making and installing custom memory managers, and what their callbacks may ask for.
-#include <stdlib.h>
-
 #include "api/c/interoperation.h"
 #include "backend/common/memory/budget.h"
 #include "backend/common/memory/custom_manager.h"
 #include "backend/common/runtime/session.h"
 
-static HandleTable managers = {
-    .kind = HANDLE_MEMORY_MANAGER,
-    .noun = "a memory manager",
-    .invalid = AF_ERR_ARG,
-    .slot_bits = 20,
-    .generation_bits = 28,
-    .retain = manager_retain,
-    .release = manager_release,
-    .lock = LOCK_INITIALIZER,
-};
+static HandleTable managers = COUNTED_HANDLES(HANDLE_MEMORY_MANAGER, "a memory manager",
+                                              .slot_bits = 20, .generation_bits = 28);
 
 // The calls are passive, because a callback may run on any thread that releases an array.
 static Manager *arg_manager(Call *call, af_memory_manager handle) {
@@ -26,12 +16,10 @@ static Manager *arg_manager(Call *call, af_memory_manager handle) {
 af_err af_create_memory_manager(af_memory_manager *out) {
     Call call = call_begin(__func__);
     if (!arg_pointer(&call, out, "out")) return call_end(&call);
-    Manager *manager = call_allocated(&call, malloc(sizeof *manager));
+    Manager *manager = counted_make(&call, sizeof *manager, NULL);
     if (!manager) return call_end(&call);
-    *manager = (Manager){.references = 1, .threshold = 1};
-    if (call_own(&call, manager, manager_release)) {
-        manager->handle = handle_create(&call, &managers, manager);
-    }
+    manager->threshold = 1;
+    manager->handle = handle_create(&call, &managers, manager);
     return CALL_RETURN_VALUE(&call, out, manager->handle);
 }
 

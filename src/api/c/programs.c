@@ -4,37 +4,24 @@
 
 #include "api/c/interoperation.h"
 #include "backend/common/memory/pointers.h"
+#include "backend/common/runtime/counted.h"
 #include "backend/interface/services.h"
 #include "ops/core/index.h"
 #include "ops/core/layout.h"
 
 typedef struct {
-    atomic_int references;
+    Counted counted;
     int device, serial;
     void *compiled;
 } UserProgram;
 
-static void retain_program(void *program) {
-    atomic_fetch_add(&((UserProgram *)program)->references, 1);
-}
-
-static void release_program(void *object) {
-    UserProgram *program = object;
-    if (atomic_fetch_sub(&program->references, 1) != 1) return;
+static void finish_program(void *object) {
+    const UserProgram *program = object;
     if (program->compiled) backend_program_free(program->device, program->compiled);
-    free(program);
 }
 
-static HandleTable programs = {
-    .kind = HANDLE_KERNEL,
-    .noun = "a program",
-    .invalid = AF_ERR_ARG,
-    .slot_bits = 24,
-    .generation_bits = 28,
-    .retain = retain_program,
-    .release = release_program,
-    .lock = LOCK_INITIALIZER,
-};
+static HandleTable programs =
+    COUNTED_HANDLES(HANDLE_KERNEL, "a program", .slot_bits = 24, .generation_bits = 28);
 
 // OpenCL C has no overloading, so AFX_PRINT tells a float from an integer by whether a half is 0.
 // The last line keeps the compiler's line numbers the user's own.
@@ -55,11 +42,11 @@ af_err afx_program_compile(afx_program *program, const char *source, const char 
     }
     Text text = {0};
     text_append(&text, "%s%s", preface, source);
-    UserProgram *made = call_allocated(&call, text.failed ? NULL : malloc(sizeof *made));
+    call_allocated(&call, text.failed ? NULL : text.data);
+    UserProgram *made = counted_make(&call, sizeof *made, finish_program);
     if (made) {
-        *made = (UserProgram){1, call.device, backend_device(call.device)->serial,
-                              backend_program_build(&call, text.data, options ? options : "")};
-        call_own(&call, made, release_program);
+        made->device = call.device, made->serial = backend_device(call.device)->serial;
+        made->compiled = backend_program_build(&call, text.data, options ? options : "");
     }
     free(text.data);
     afx_program handle = handle_create(&call, &programs, made);

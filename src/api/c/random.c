@@ -4,39 +4,25 @@
 #include <stdlib.h>
 
 #include "api/c/results.h"
+#include "backend/common/runtime/counted.h"
 #include "backend/interface/backend.h"
 
 typedef struct {
-    atomic_int references;
+    Counted counted;
     af_random_engine lent; // a default engine's own handle, which only its thread's end releases
     Lock latch;            // for the rest
     uint64_t changes;
     Stream stream;
 } Engine;
 
-static void engine_retain(void *engine) { atomic_fetch_add(&((Engine *)engine)->references, 1); }
-
-static void engine_release(void *engine) {
-    if (atomic_fetch_sub(&((Engine *)engine)->references, 1) == 1) free(engine);
-}
-
-static HandleTable engine_handles = {
-    .kind = HANDLE_RANDOM_ENGINE,
-    .noun = "a random engine",
-    .invalid = AF_ERR_ARG,
-    .slot_bits = 28,
-    .generation_bits = 28,
-    .retain = engine_retain,
-    .release = engine_release,
-    .lock = LOCK_INITIALIZER,
-};
+static HandleTable engine_handles = COUNTED_HANDLES(HANDLE_RANDOM_ENGINE, "a random engine",
+                                                    .slot_bits = 28, .generation_bits = 28);
 
 // Held until the call ends; null on failure, like the other functions that give an engine.
 static Engine *engine_make(Call *call, af_random_engine_type type, uint64_t seed) {
-    Engine *engine = call->error ? NULL : call_allocated(call, malloc(sizeof *engine));
-    if (!engine) return NULL;
-    *engine = (Engine){.references = 1, .stream = stream_start(type, seed)};
-    return call_own(call, engine, engine_release) ? engine : NULL;
+    Engine *engine = counted_make(call, sizeof *engine, NULL);
+    if (engine) engine->stream = stream_start(type, seed);
+    return engine;
 }
 
 static Engine *arg_engine(Call *call, af_random_engine handle) {

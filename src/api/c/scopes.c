@@ -4,6 +4,7 @@
 #include "api/c/interoperation.h"
 #include "backend/common/array/owners.h"
 #include "backend/common/memory/pointers.h"
+#include "backend/common/runtime/counted.h"
 #include "backend/interface/backend.h"
 #include "base/message.h"
 
@@ -15,7 +16,7 @@ typedef struct Member {
 } Member;
 
 typedef struct {
-    atomic_int references;
+    Counted counted;
     int device;
     char *name; // its parents' names and its own
     afx_scope parent;
@@ -27,25 +28,10 @@ typedef struct {
 
 static Lock lock = LOCK_INITIALIZER;
 
-static void retain_scope(void *scope) { atomic_fetch_add(&((Scope *)scope)->references, 1); }
+static void finish_scope(void *scope) { free(((Scope *)scope)->name); }
 
-static void release_scope(void *object) {
-    Scope *scope = object;
-    if (atomic_fetch_sub(&scope->references, 1) != 1) return;
-    free(scope->name);
-    free(scope);
-}
-
-static HandleTable scopes = {
-    .kind = HANDLE_SCOPE,
-    .noun = "a scope",
-    .invalid = AF_ERR_ARG,
-    .slot_bits = 24,
-    .generation_bits = 28,
-    .retain = retain_scope,
-    .release = release_scope,
-    .lock = LOCK_INITIALIZER,
-};
+static HandleTable scopes =
+    COUNTED_HANDLES(HANDLE_SCOPE, "a scope", .slot_bits = 24, .generation_bits = 28);
 
 static Scope *arg_scope(Call *call, afx_scope handle, const char *name) {
     Scope *scope = handle_object(call, &scopes, handle, name);
@@ -80,15 +66,12 @@ af_err afx_scope_begin(afx_scope *scope, const char *name, afx_scope parent) {
     if (!arg_pointer(&call, scope, "scope") || !arg_pointer(&call, name, "name")) {
         return call_end(&call);
     }
+    Scope *made = counted_make(&call, sizeof *made, finish_scope);
+    if (!made) return call_end(&call);
     Text path = {0};
     text_append(&path, "%s%s%s", outer ? outer->name : "", outer ? "/" : "", name);
-    Scope *made = call_allocated(&call, path.failed ? NULL : malloc(sizeof *made));
-    if (!made) {
-        free(path.data);
-        return call_end(&call);
-    }
-    *made = (Scope){.references = 1, .device = call.device, .name = path.data, .parent = parent};
-    call_own(&call, made, release_scope);
+    made->device = call.device, made->name = path.data, made->parent = parent;
+    call_allocated(&call, path.failed ? NULL : path.data);
     afx_scope handle = handle_create(&call, &scopes, made);
     if (outer) enrol(&call, outer, (Member){.inner = handle});
     if (call.error) handle_destroy(&call, &scopes, handle, "scope");
@@ -160,7 +143,7 @@ static void leave_parent(const Scope *scope, afx_scope handle) {
     if (member) *link = member->next;
     lock_release(&lock);
     free(member);
-    release_scope(parent);
+    counted_release(parent);
 }
 
 // Cannot fail, and does nothing if the scope has ended.
@@ -184,7 +167,7 @@ static void end_scope(Call *call, afx_scope handle) {
         leave_parent(scope, handle);
         handle_destroy(call, &scopes, handle, "scope");
     }
-    release_scope(scope);
+    counted_release(scope);
 }
 
 // Releasing arrays needs no wait, and a loop that has a scope for each step must not stall a GPU.

@@ -25,6 +25,12 @@ HandleTable array_handles = {
     .lock = LOCK_INITIALIZER,
 };
 
+bool array_handle_is_live(const void *handle) {
+    Array *array = handle_find(&array_handles, handle);
+    if (array) array_release(array);
+    return array;
+}
+
 Array **arrays_of(Call *call, Bindings bindings) {
     Array **arrays = call_scratch(call, (bindings.count + 1) * sizeof(Array *));
     for (size_t i = 0; arrays && i < bindings.count; i++) arrays[i] = bindings.at[i].object;

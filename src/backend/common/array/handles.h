@@ -6,6 +6,8 @@
 
 extern HandleTable array_handles;
 
+bool array_handle_is_live(const void *handle);
+
 // The bindings' arrays, in a list that lasts as long and has room for one more; null on failure.
 Array **arrays_of(Call *call, Bindings bindings);
 

@@ -45,12 +45,6 @@ bool owner_start(Owner *owner) {
     return !before || before == own_thread;
 }
 
-static bool is_live(const void *handle) {
-    Array *array = handle_find(&array_handles, handle);
-    if (array) array_release(array);
-    return array;
-}
-
 void owner_end(Call *call, Owner *owner) {
     unsigned long thread = 0;
     if (atomic_compare_exchange_strong(&owner->thread, &thread, -1UL)) return;
@@ -61,7 +55,8 @@ void owner_end(Call *call, Owner *owner) {
     lock_release(&shelf->lock);
     for (size_t i = 0; i < handles.capacity; i++) {
         const void *handle = handles.entries[i].key;
-        if (handle && is_live(handle)) handle_destroy(call, &array_handles, handle, "an array");
+        if (handle && array_handle_is_live(handle))
+            handle_destroy(call, &array_handles, handle, "an array");
     }
     free(handles.entries);
 }
@@ -73,7 +68,7 @@ static bool add(Owner *owner, af_array handle) {
         // A removal may move another entry to the same place.
         for (size_t i = 0; i < handles->capacity;) {
             const void *old = handles->entries[i].key;
-            if (old && !is_live(old)) pointer_map_remove(handles, old);
+            if (old && !array_handle_is_live(old)) pointer_map_remove(handles, old);
             else i++;
         }
         owner->sweep_at = 2 * handles->count;

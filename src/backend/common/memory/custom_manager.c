@@ -19,23 +19,17 @@ typedef struct {
 // Like the installed managers, guarded by the ledger's lock.
 static PointerMap natives;
 
-void manager_retain(void *manager) { atomic_fetch_add(&((Manager *)manager)->references, 1); }
-
-void manager_release(void *manager) {
-    if (atomic_fetch_sub(&((Manager *)manager)->references, 1) == 1) free(manager);
-}
-
 Manager *manager_retain_installed(bool pinned) {
     lock_acquire(&ledger.lock);
     Manager *manager = installed_managers[pinned];
-    if (manager) manager_retain(manager);
+    if (manager) counted_retain(manager);
     lock_release(&ledger.lock);
     return manager;
 }
 
 static Manager *held_manager(Call *call, bool pinned) {
     Manager *manager = manager_installed(pinned);
-    return manager && call_own(call, manager, manager_release) ? manager : NULL;
+    return manager && call_own(call, manager, counted_release) ? manager : NULL;
 }
 
 static bool is_installed(const Manager *manager) {
@@ -128,7 +122,7 @@ void manager_note_device(int device, bool added) {
         af_memory_manager_add_memory_management_fn function =
             added ? manager->add_memory_management : manager->remove_memory_management;
         if (function) function(manager->handle, device);
-        manager_release(manager);
+        counted_release(manager);
     }
 }
 
@@ -163,7 +157,7 @@ bool memory_under_pressure(size_t bytes) {
         CALL_BACK(&call, manager, jit_tree_exceeds_memory_pressure, manager->handle, &exceeds,
                   bytes);
     }
-    manager_release(manager);
+    counted_release(manager);
     return call_end(&call) == AF_SUCCESS && exceeds;
 }
 
@@ -192,14 +186,14 @@ void manager_install(Call *call, Manager *manager, bool pinned) {
         else memory_collect(call->device);
     }
     call->device = active;
-    if (old) manager_release(old);
+    if (old) counted_release(old);
     if (!manager) return;
     manager->pinned = pinned;
     CALL_BACK(call, manager, initialize, manager->handle);
     if (call->error) return;
-    manager_retain(manager);
+    counted_retain(manager);
     old = exchange_installed(manager, pinned);
-    if (old) manager_release(old); // another thread's, installed meanwhile
+    if (old) counted_release(old); // another thread's, installed meanwhile
 }
 
 // The driver's memory

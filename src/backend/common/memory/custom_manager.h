@@ -4,9 +4,10 @@
 #include <af/memory.h>
 
 #include "backend/common/memory/memory.h"
+#include "backend/common/runtime/counted.h"
 
 typedef struct Manager {
-    atomic_int references;
+    Counted counted;
     af_memory_manager handle;
     atomic_bool pinned; // what it was last installed for
     _Atomic(void *) payload;
@@ -26,10 +27,6 @@ typedef struct Manager {
     _Atomic(af_memory_manager_add_memory_management_fn) add_memory_management;
     _Atomic(af_memory_manager_remove_memory_management_fn) remove_memory_management;
 } Manager;
-
-// The argument is a Manager, from malloc.
-void manager_retain(void *manager);
-void manager_release(void *manager);
 
 extern _Atomic(Manager *) installed_managers[2]; // for device and for pinned memory
 Manager *manager_retain_installed(bool pinned);

@@ -255,11 +255,11 @@ __attribute__((noinline)) static void let_go_elsewhere(Buffer *buffer, Holder ho
     void (*give_back)(void *) = last ? buffer->give_back : NULL;
     void *owner = buffer->owner;
     if (last) strike_off(buffer);
-    else if (manager) manager_retain(manager);
+    else if (manager) counted_retain(manager);
     lock_release(&ledger.lock);
     if (manager) {
         if (unlocked) manager_unlock(manager, device, memory, holder == HOLDER_USER);
-        manager_release(manager);
+        counted_release(manager);
     } else if (give_back) {
         give_back(owner);
     } else if (owned && free_anywhere(memory, FREE_HOST, NULL) != POINTER_FREED) {
@@ -457,7 +457,7 @@ __attribute__((noinline)) static Buffer *allocate_custom(Call *call, const Reque
     lock_release(&ledger.lock);
     if (buffer) return buffer;
     if (memory) manager_unlock(manager, call->device, memory, users);
-    manager_release(manager);
+    counted_release(manager);
     return call_allocated(call, NULL);
 }
 
