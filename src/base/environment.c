@@ -1,7 +1,6 @@
 // Reading settings from environment variables.
 #include "base/environment.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -14,6 +13,15 @@
 const char *environment_text(const char *name) {
     const char *text = getenv(name);
     return text && text[strspn(text, SPACES)] ? text : NULL;
+}
+
+Path environment_path(const char *name) {
+    Path path = {""};
+    const char *text = environment_text(name);
+    size_t length = text ? strlen(text) : 0;
+    while (length && strchr(SPACES, text[length - 1])) length--;
+    if (length) memcpy(path.text, text, MINIMUM(length, PATH_MAX));
+    return path;
 }
 
 size_t list_next_word(const char **cursor) {

@@ -2,9 +2,19 @@
 #pragma once
 
 #include <af/defines.h>
+#include <limits.h>
 
 // The value, or null when the variable is unset or blank.
 const char *environment_text(const char *name);
+
+// A path that is cut to fit is still too long for the system.
+typedef struct {
+    char text[PATH_MAX + 1];
+} Path;
+
+// The value without white space at its end, such as a file of settings from Windows leaves there.
+// It is empty when the variable is unset.
+Path environment_path(const char *name);
 
 // Whether the variable is set to anything but 0, false, no or off.
 bool environment_flag(const char *name);

@@ -23,13 +23,12 @@ __attribute__((constructor)) static void find_own_folder(void) {
 const char *own_folder(void) { return folder; }
 
 bool find_library_file(const char *file, char path[PATH_MAX]) {
-    const char *prefix = environment_text("AF_PATH");
+    const Path prefix = environment_path("AF_PATH");
     const char *const places[][2] = {
-        {folder, ""}, {prefix, "/lib64"}, {prefix, "/lib"}, {prefix, ""}};
+        {folder, ""}, {prefix.text, "/lib64"}, {prefix.text, "/lib"}, {prefix.text, ""}};
     for (int i = 0; i < COUNT_OF(places); i++) {
         const char *start = places[i][0];
-        if (start && *start &&
-            snprintf(path, PATH_MAX, "%s%s/%s", start, places[i][1], file) < PATH_MAX &&
+        if (*start && snprintf(path, PATH_MAX, "%s%s/%s", start, places[i][1], file) < PATH_MAX &&
             access(path, F_OK) == 0)
             return true;
     }

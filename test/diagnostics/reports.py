@@ -161,6 +161,11 @@ class Profile(unittest.TestCase):
         shapes = [each["args"]["shape"] for each in calls]
         self.assertEqual(shapes, [f"{n}x1 u8" for n in range(1, 1501)])
 
+    def test_a_line_ending_is_no_part_of_a_path(self):
+        with tempfile.TemporaryDirectory() as folder:
+            run("costs", "brief", AF_PROFILE=f"{folder}/a b.json\r", AF_MEM_TRACE=f"{folder}/c\r")
+            self.assertEqual(sorted(os.listdir(folder)), ["a b.json", "c"])
+
     def test_a_file_that_cannot_be_written_is_an_error(self):
         with self.assertRaises(subprocess.CalledProcessError) as failure:
             run("costs", AF_PROFILE="/dev/null/profile.json", AF_PRINT_ERRORS="1")

@@ -81,7 +81,7 @@ Test(window_lifetime, a_destroyed_window_is_recognised) {
 
 Test(window_lifetime, the_folder_is_made_and_a_frame_that_cannot_be_written_changes_nothing) {
     cr_assert_eq(chdir(frames_folder()), 0);
-    setenv("AF_WINDOW_OUTPUT", "new folder/é/", true);
+    setenv("AF_WINDOW_OUTPUT", "new folder/é/\r", true);
     af_window window = open_window(4, 4);
     cr_assert_eq(chdir("/"), 0);
     OK(af_draw_image(window, filled(u8, DIMS(4, 4), 1), WHOLE));

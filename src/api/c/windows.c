@@ -61,8 +61,9 @@ static SharedKind windows = {{.noun = "a window"}, is_live};
 
 af_err af_create_window(af_window *out, int width, int height, const char *title) {
     Call call = call_begin(__func__);
+    const Path folder = environment_path("AF_WINDOW_OUTPUT");
     Request request = {WINDOW_CREATE, .x = width, .y = height, .texts = {title ? title : ""},
-                       .folder = environment_text("AF_WINDOW_OUTPUT")};
+                       .folder = *folder.text ? folder.text : NULL};
     if (arg_pointer(&call, out, "out"))
         call.error = environment_integer(__func__, "AF_WINDOW_FRAMES", 1, &request.frames);
     window_request(&call, &request);

@@ -70,12 +70,13 @@ static Text whole_source(int device, Emitter *emit, const void *context) {
 
 // AF_JIT_KERNEL_TRACE is stdout, stderr, or a folder that gets a file for each kernel.
 static void trace_source(const char *name, const char *source) {
-    const char *where = environment_text("AF_JIT_KERNEL_TRACE");
-    if (!where) return;
+    const Path setting = environment_path("AF_JIT_KERNEL_TRACE");
+    const char *where = setting.text;
+    if (!*where) return;
     FILE *stream = strcmp(where, "stdout") == 0   ? stdout
                    : strcmp(where, "stderr") == 0 ? stderr
                                                   : NULL;
-    char path[PATH_MAX];
+    char path[sizeof setting + sizeof(Phrase) + sizeof "/.cu"];
     snprintf(path, sizeof path, "%s/%s.%s", where, name,
              backend_id == AF_BACKEND_CUDA ? "cu" : "cl");
     FILE *file = stream ? stream : fopen(path, "we");

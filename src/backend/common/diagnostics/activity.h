@@ -22,6 +22,14 @@ typedef struct {
     int64_t device; // between the device's own events
 } Figures;
 
+static inline void add_figures(Figures *sum, Figures more) {
+    sum->count += more.count;
+    sum->bytes += more.bytes;
+    sum->host += more.host;
+    sum->own += more.own;
+    sum->device += more.device;
+}
+
 typedef struct {
     Cause cause;
     size_t outer; // the number of the span that it is in

@@ -169,10 +169,7 @@ void profile_add(Activity *activity, const Site *site) {
         Row *row = span->row = row_of(span, activity->function, frames);
         free(span->constants);
         if (!row) continue;
-        row->figures.count++;
-        row->figures.bytes += span->figures.bytes;
-        row->figures.host += span->figures.host;
-        row->figures.own += span->figures.own;
+        add_figures(&row->figures, span->figures);
         if (site && span->figures.host > row->slowest) {
             row->slowest = span->figures.host;
             row->site = site;
@@ -198,8 +195,7 @@ static void forget_parent(void) {
 }
 
 bool profile_start(Call *call) {
-    const char *setting = environment_text("AF_PROFILE");
-    bool is_path = setting && strpbrk(setting, "./");
+    bool is_path = strpbrk(environment_path("AF_PROFILE").text, "./");
     if (is_path ? !timeline_open(call, TIMELINE_PROFILE, "AF_PROFILE")
                 : !environment_flag("AF_PROFILE")) {
         return false;

@@ -69,14 +69,6 @@ static int by_family(const void *a, const void *b) {
     return x->is_mixed == y->is_mixed ? heavier_first(a, b) : x->is_mixed - y->is_mixed;
 }
 
-static void add_figures(Figures *sum, Figures more) {
-    sum->count += more.count;
-    sum->bytes += more.bytes;
-    sum->host += more.host;
-    sum->own += more.own;
-    sum->device += more.device;
-}
-
 static void merge_into(Line *line, const Row *row) {
     add_figures(&line->row.figures, row->figures);
     line->merged++;

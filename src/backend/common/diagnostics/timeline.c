@@ -56,10 +56,11 @@ static int open_file(const char *path) {
 }
 
 bool timeline_open(Call *call, Timelines which, const char *variable) {
-    const char *path = environment_text(variable);
+    const Path path = environment_path(variable);
     if (timeline_is_open(which) ||
-        !REQUIRE(call, (timelines[which / 2].file = open_file(path)) >= 0, AF_ERR_ARG,
-                 "%s is \"%s\", which cannot be written: %s", variable, path, strerror(errno))) {
+        !REQUIRE(call, (timelines[which / 2].file = open_file(path.text)) >= 0, AF_ERR_ARG,
+                 "%s is \"%s\", which cannot be written: %s", variable, path.text,
+                 strerror(errno))) {
         return !call->error;
     }
     process = getpid();

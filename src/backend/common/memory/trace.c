@@ -12,9 +12,9 @@ static bool logging;
 static const Timelines BOTH = TIMELINE_MEMORY | TIMELINE_PROFILE;
 
 bool trace_start(Call *call) {
-    const char *path = environment_text("AF_MEM_TRACE"), *profile = environment_text("AF_PROFILE");
+    const Path path = environment_path("AF_MEM_TRACE"), profile = environment_path("AF_PROFILE");
     // A profile has the memory's events too.
-    bool has_own_file = path && !(profile && strcmp(path, profile) == 0);
+    bool has_own_file = *path.text && strcmp(path.text, profile.text) != 0;
     if (has_own_file && !timeline_open(call, TIMELINE_MEMORY, "AF_MEM_TRACE")) return false;
     logging = environment_traces("mem");
     return observe_start(call) || logging || has_own_file;

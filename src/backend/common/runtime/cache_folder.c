@@ -12,9 +12,10 @@ static Lock lock = LOCK_INITIALIZER;
 static char chosen[PATH_MAX];
 
 void cache_folder_get(char folder[PATH_MAX]) {
+    const Path given = environment_path(VARIABLE);
     lock_acquire(&lock);
     const char *const places[][2] = {{*chosen ? chosen : NULL, ""},
-                                     {environment_text(VARIABLE), ""},
+                                     {*given.text ? given.text : NULL, ""},
                                      {environment_text("XDG_CACHE_HOME"), "/libaf"},
                                      {environment_text("HOME"), "/.cache/libaf"},
                                      {"", ""}};
