@@ -66,6 +66,8 @@ Test(scatter, goes_along_any_dimension_and_broadcasts) {
         check(f64, DIMS(600, 4), 1, u8, 9, DIMS(600, 9), op);
         check(f32, DIMS(600, 2), 1, u64, 9, DIMS(1), op);
         check(s32, DIMS(2, 3, 2, 4), 3, s32, 6, DIMS(2, 1, 2, 6), op);
+        check(s8, DIMS(2, 5), 1, s32, 300, DIMS(2, 300), op);
+        check(u16, DIMS(3, 5), 1, s32, 300, DIMS(1), op);
         check(s32, DIMS(1), 0, s32, 1, DIMS(1), op);
         check(f32, DIMS(3, 40), 0, s32, 1, DIMS(1), op);
     }
@@ -77,6 +79,7 @@ Test(scatter, a_long_list_goes_in_parts) {
     check(f32, DIMS(100), 0, s32, 140001, DIMS(140001), AF_BINARY_ADD);
     check(f64, DIMS(1000, 2), 0, s64, 70001, DIMS(70001, 2), AF_BINARY_MIN);
     check(s32, DIMS(5, 3000), 1, u32, 30011, DIMS(5, 30011), AF_BINARY_ADD);
+    check(s8, DIMS(100), 0, s32, 140001, DIMS(140001), AF_BINARY_ADD);
     check(f64, DIMS(70001), 0, s32, 999, DIMS(999), AF_BINARY_MAX);
     const dim_t odd = 140001;
     EXPECT_VECTOR(CALL(afx_scatter, VECTOR(s32, 3, 5), CALL(af_constant, 1, 1, &odd, s32),

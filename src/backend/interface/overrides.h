@@ -34,7 +34,8 @@ typedef struct {
 
     // `in` with each slice of `values` along `dim` reduced into the slice that the list names. The
     // list is contiguous s32, u32 or s64. `values` is contiguous, of the picked shape or else one
-    // element. The arrays are not empty, and they and the reducer are such as a Scan takes.
+    // element. The arrays are not empty, and they and the reducer are such as a Scan takes,
+    // or integers of any width.
     bool (*scatter_reduce)(Call *call, Array **out, Reducer reducer, Array *in, int dim,
                            Array *list, Array *values);
 

@@ -55,7 +55,8 @@ static Array *parts_along_rows(Call *call, Array *a, int dim) {
 }
 
 Array *scatter_reduce(Call *call, Reducer reducer, Array *a, int dim, Array *list, Array *values) {
-    af_dtype type = a->type, working = type_summed(type);
+    af_dtype type = a->type, wide = type_summed(type);
+    af_dtype working = type_is(type, KIND_INTEGER) ? type : wide;
     list = stored_list(call, list, a, dim);
     if (call->error) return array_failed();
     Shape picked = shape_with(a->dims, dim, array_elements(list));
@@ -73,7 +74,8 @@ Array *scatter_reduce(Call *call, Reducer reducer, Array *a, int dim, Array *lis
     a = cast(call, a, working);
     Array *result, *each = array_elements(values) > 1 ? broadcast(call, values, picked) : values;
     if (!OVERRIDDEN(call, scatter_reduce, &result, reducer, a, dim, list, contiguous(call, each))) {
-        result = scatter_by_sorting(call, reducer, a, dim, list, values);
+        result = scatter_by_sorting(call, reducer, cast(call, a, wide), dim, list,
+                                    cast(call, values, wide));
     }
     return evaluate(call, cast(call, result, type));
 }

@@ -1,5 +1,5 @@
 // Reduces one part of a list's values into that part's table, in the order of the list.
-// Types: f32 f64 s32 u32 s64 u64
+// Types: f32 f64 s8 u8 s16 u16 s32 u32 s64 u64
 #include "backend/cpu/kernels/strip.h"
 #include "backend/kernels/index/list.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     int32_t widens;  // the tables of an f32 sum are f64
 } ScatterTableParameters;
 
-enum { WIDE_SUM = REDUCER_COUNT, SCATTER_RUN = 128 };
+enum { WIDE_SUM = REDUCER_COUNT, SCATTER_RUN = 128, SCATTER_SHORT = 4 };
 
 // Positions seldom lie outside, so a whole run is read as if none did.
 OUT_OF_LINE void read_positions(dim_t *positions, const uint32_t *list,
@@ -73,7 +73,13 @@ INLINE void NAME(reduce_run)(T *tables, const dim_t *positions, const T *values,
     for (int k = 0; k < count; k++) {
         const T *strip = values + k * inner * step;
         dim_t at = positions[k] * inner;
-        EACH_LANE (j, width) NAME(reduce_into)(tables, at + j, strip[j], reducer);
+        if (inner < SCATTER_SHORT) { // complex numbers and points, for which a loop costs most
+            NAME(reduce_into)(tables, at, strip[0], reducer);
+            NAME(reduce_into)(tables, at + 1, strip[1], reducer);
+            if (inner > 2) NAME(reduce_into)(tables, at + 2, strip[2], reducer);
+        } else {
+            EACH_LANE (j, width) NAME(reduce_into)(tables, at + j, strip[j], reducer);
+        }
     }
 }
 
@@ -84,12 +90,13 @@ ELEMENT {
     tables += ((y * p->outer + z) * p->extent * p->inner + x * STRIP) * size;
     T same[STRIP];
     for (int j = 0; j < width && !p->step; j++) same[j] = *values;
-    bool is_far = p->inner == 1 && p->extent * size > CACHED_BYTES / (dim_t)sizeof(T);
+    dim_t slice = p->inner * size;
+    bool is_far = p->inner < SCATTER_SHORT && p->extent * slice > CACHED_BYTES / (dim_t)sizeof(T);
     dim_t positions[SCATTER_RUN], end = MINIMUM((y + 1) * p->part, p->length);
     for (dim_t first = y * p->part; first < end; first += SCATTER_RUN) {
         int count = strip_count(SCATTER_RUN, first, end);
         read_positions(positions, list, p, first, count);
-        for (int k = 0; is_far && k < count; k++) __builtin_prefetch(tables + positions[k] * size);
+        for (int k = 0; is_far && k < count; k++) __builtin_prefetch(tables + positions[k] * slice);
         const T *run = p->step ? values + (z * p->length + first) * p->inner + x * STRIP : same;
 #define REDUCE_RUN(reducer) NAME(reduce_run)(tables, positions, run, p, count, width, reducer)
         if (IS_FLOAT && sizeof(T) == 4 && p->widens) REDUCE_RUN(WIDE_SUM);
