@@ -120,6 +120,55 @@ Test(reductions, a_block_of_a_larger_array) {
     }
 }
 
+// Small whole numbers, so that every sum is exact in any order.
+Test(reductions, narrow_types_in_long_and_short_rows) {
+    const Dims shapes[] = {DIMS(70003), DIMS(3, 9001), DIMS(45, 301), DIMS(4203, 11),
+                           DIMS(5, 700, 3)};
+    EACH_TESTED_TYPE (type, f16) {
+        if (size_of(type) > 2 && type != f32) continue;
+        for (int s = 0; s < (at_full_size() ? LENGTH(shapes) : 2); s++) {
+            int most = type == b8 ? 1 : type == s8 ? 127 : 255;
+            Number *values = random_numbers(type == b8 ? b8 : s32, count_of(shapes[s]),
+                                            is_signed_type(type) ? -most : 0, most);
+            af_array a = make(type, shapes[s], values);
+            for (int dim = 0; dim < 2; dim++) {
+                check(SUM, type, shapes[s], dim, values, a);
+                if (!at_full_size()) continue;
+                check(COUNT, type, shapes[s], dim, values, a);
+                check(dim ? MIN : MAX, type, shapes[s], dim, values, a);
+                check(dim ? ARGMAX : ARGMIN, type, shapes[s], dim, values, a);
+                check(dim ? ARGMIN : ARGMAX, type, shapes[s], dim, values, a);
+            }
+        }
+    }
+}
+
+Test(reductions, sums_of_the_largest_narrow_integers_do_not_wrap) {
+    if (!at_full_size()) cr_skip_test("only at full size");
+    enum { TERMS = 60001 };
+    const af_dtype types[] = {b8, s8, u8, s16, u16};
+    const double extremes[] = {1, -128, 255, -32768, 65535};
+    for (int i = 0; i < LENGTH(types); i++) {
+        af_array a = filled(types[i], DIMS(TERMS), extremes[i]);
+        OK(af_eval(a));
+        EXPECT_VECTOR(CALL(af_sum, a, 0), result_type(SUM, types[i]), extremes[i] * TERMS);
+    }
+    // -1 is 65535 as a u16, however much it is widened afterwards.
+    af_array negative = VECTOR(s8, -1, -1);
+    EXPECT_VECTOR(CALL(af_sum, CALL(af_cast, negative, u16), 0), u32, 131070);
+}
+
+Test(reductions, one_element_anywhere_decides_a_long_test) {
+    const dim_t length = 200003, places[] = {0, 1023, 1024, 70000, length - 1, length};
+    Number *values = scratch((size_t)length * sizeof(Number));
+    for (int p = 0; p < LENGTH(places); p++) {
+        for (dim_t i = 0; i < length; i++) values[i] = i == places[p];
+        af_array flags = make(b8, DIMS(length), values);
+        EXPECT_VECTOR(CALL(af_any_true, flags, 0), b8, places[p] < length);
+        EXPECT_VECTOR(CALL(af_all_true, CALL(af_not, flags), 0), b8, places[p] == length);
+    }
+}
+
 Test(reductions, single_precision_sums_are_accurate_at_any_length) {
     const dim_t length = 20000000;
     double total;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/cpu/expression/interpreter.h"
+#include "backend/cpu/expression/stored_rows.h"
 #include "backend/cpu/walk.h"
 #include "backend/host/pool.h"
 
@@ -9,6 +10,8 @@ enum {
     STRIP = 4096,            // the most totals that one task keeps, for all the results
     TASK_ELEMENTS = 1 << 16, // about what one task reads
     LEAST_PART = 256,        // keeps the partial totals small beside the input
+    WIDE_ROW = 1024,         // shorter rows are folded several abreast, into copies of the totals
+    FIRST_LOOK = 1024,       // the elements that a test of all or any tries before it is cut up
     LONG_ROW = 8 * BLOCK,    // from here on, a row is folded as it is computed
 };
 
@@ -21,8 +24,8 @@ typedef struct {
     const Fold *folds[MAX_SIBLINGS];
     int sizes[MAX_SIBLINGS];
     dim_t strip, part, group;
-    const char *stored; // the input, where it lies in evenly spaced rows; else null
-    dim_t pitch;        // from one of those rows to the next
+    dim_t abreast; // so many rows are taken for one
+    StoredRows stored;
     Shape tasks;
     Totals partial[MAX_SIBLINGS]; // inner x parts x outer, where there are several parts
     // Of a test of all or any: the value that decides it, and whether a task has found one.
@@ -100,17 +103,18 @@ typedef struct {
 } Task;
 
 static void fold_stored(const Job *job, Totals totals, Task t) {
-    const Fold *fold = job->folds[0];
-    int size = job->sizes[0];
+    const StoredRows *in = &job->stored;
     if (job->reduction->inner == 1) {
-        const char *in = job->stored + (t.k + job->pitch * t.z) * size;
-        fold_rows(fold, size, totals, in, t.rows, t.group, job->pitch, t.k);
+        stored_fold_along(in, totals, t.k + in->pitch * t.z, t.rows, t.group, t.k);
         return;
     }
+    dim_t rows = t.rows / job->abreast, rest = t.rows % job->abreast;
+    dim_t pitch = in->pitch * job->abreast;
     for (dim_t g = 0; g < t.group; g++) {
-        dim_t first = t.x + job->pitch * (t.k + job->reduction->length * (t.z + g));
-        fold->across(totals_at(fold, totals, g * t.width), job->stored + first * size, t.width,
-                     t.rows, job->pitch, t.k);
+        dim_t start = t.x + in->pitch * (t.k + job->reduction->length * (t.z + g));
+        Totals these = totals_at(in->fold, totals, g * t.width);
+        stored_fold_across(in, these, start, t.width * job->abreast, rows, pitch, t.k);
+        if (rest) stored_fold_across(in, these, start + rows * pitch, rest * t.width, 1, 0, 0);
     }
 }
 
@@ -122,13 +126,23 @@ static void fold_computed(const Job *job, Machine *machine, const Totals *totals
             fold_along(job, machine, totals, g, position, position + t.rows);
     } else if (job->plan.mode == PLAN_ACROSS) {
         for (dim_t g = 0; g < t.group; g++) {
-            for (dim_t y = 0; y < t.rows; y++, position += inner)
-                fold_across(job, machine, totals, g * inner, position, position + t.width);
+            for (dim_t y = 0, rows; y < t.rows; y += rows, position += rows * inner) {
+                rows = MINIMUM(job->abreast, t.rows - y);
+                fold_across(job, machine, totals, g * inner, position, position + rows * t.width);
+            }
         }
     } else {
         dim_t runs = t.width == inner ? 1 : t.rows, run = t.width * t.rows * t.group / runs;
         for (; runs > 0; runs--, position += inner)
             read_rows(job, machine, totals, t.x + inner * t.z, position, position + run);
+    }
+}
+
+// Merges the copies of `width` totals into the first, as a tree.
+static void merge_copies(const Fold *fold, Totals totals, dim_t width, dim_t copies) {
+    for (dim_t left; copies > 1; copies = left) {
+        left = DIVIDE_UP(copies, 2);
+        fold->merge(totals, totals_at(fold, totals, left * width), (copies - left) * width);
     }
 }
 
@@ -145,7 +159,7 @@ static void run_tasks(void *context, dim_t begin, dim_t end) {
     dim_t inner = reduction->inner, parts = job->tasks.n[1];
     Machine machine;
     alignas(64) char arena[ARENA_BYTES];
-    if (!job->stored) machine_start(&machine, &job->plan, arena);
+    if (!job->stored.memory) machine_start(&machine, &job->plan, arena);
     alignas(64) af_cdouble values[STRIP];
     uint32_t positions[STRIP];
     for (dim_t task = begin; task < end; task++) {
@@ -157,15 +171,16 @@ static void run_tasks(void *context, dim_t begin, dim_t end) {
         Totals totals[MAX_SIBLINGS];
         for (int r = 0; r < job->count; r++) {
             totals[r] = (Totals){values + (ptrdiff_t)r * (STRIP / job->count), positions};
-            job->folds[r]->start(totals[r], t.width * t.group);
+            job->folds[r]->start(totals[r], t.width * t.group * job->abreast);
         }
         if (!atomic_load_explicit(&job->decided, memory_order_relaxed)) {
-            if (job->stored) fold_stored(job, totals[0], t);
+            if (job->stored.memory) fold_stored(job, totals[0], t);
             else fold_computed(job, &machine, totals, t);
         }
         if (job->decisive >= 0 && *(uint8_t *)totals[0].values == job->decisive)
             atomic_store_explicit(&job->decided, true, memory_order_relaxed);
         for (int r = 0; r < job->count; r++) {
+            merge_copies(job->folds[r], totals[r], t.width, job->abreast);
             if (parts == 1) finish(job, r, t.x + inner * t.z, totals[r], t.width * t.group);
             else keep_part(job, r, t.x + inner * (at.n[1] + parts * t.z), totals[r], t.width);
         }
@@ -189,16 +204,6 @@ static void merge_parts(void *context, dim_t begin, dim_t end) {
     }
 }
 
-// A stored array or a block of one is folded where it lies, many rows at a time.
-static void find_rows(Job *job, const Program *program, dim_t row) {
-    const Layout *input = &program->inputs[0];
-    bool in_rows = program->length == 1 && job->count == 1 && program->code[0].op == OP_LOAD &&
-                   !program->wrapped_inputs && input->strides.n[0] == 1 &&
-                   (program->rank == 1 || (program->rank == 2 && program->dims.n[0] == row));
-    job->stored = in_rows ? layout_address(input, (Shape){{0}}, job->sizes[0]) : NULL;
-    job->pitch = in_rows && program->rank == 2 ? input->strides.n[1] : row;
-}
-
 // The value that settles the one total of a comparison's least or greatest result, or -1.
 static int decisive_value(const Program *program, const Reduction *reduction) {
     Reducer reducer = reduction->results[0].reducer;
@@ -211,15 +216,32 @@ static int decisive_value(const Program *program, const Reduction *reduction) {
     return reducer == REDUCE_MAX ? 1 : reducer == REDUCE_MIN ? 0 : -1;
 }
 
+// Rows that follow one another can be taken for one, which is long enough for vectors. It has whole
+// blocks where it can.
+static dim_t rows_abreast(const Job *job) {
+    enum { FEWEST_ROWS = 8 };
+    dim_t inner = job->reduction->inner;
+    if (inner == 1 || job->stored.pitch != inner || job->reduction->results[0].positions) return 1;
+    dim_t rows = MINIMUM(MINIMUM(WIDE_ROW, STRIP / job->count) / inner, job->part / FEWEST_ROWS);
+    dim_t unit = BLOCK / MINIMUM(inner & -inner, BLOCK);
+    if (rows > unit) rows -= rows % unit;
+    return rows * inner >= LONG_ROW ? rows : 1;
+}
+
 static void cut_tasks(Job *job) {
     dim_t inner = job->reduction->inner, length = job->reduction->length, most = STRIP / job->count;
     job->strip = DIVIDE_UP(inner, DIVIDE_UP(inner, most));
-    dim_t parts = DIVIDE_UP(length, MAXIMUM(TASK_ELEMENTS / job->strip, LEAST_PART));
+    // A few long tasks would not share out evenly.
+    bool is_small = inner * length * job->reduction->outer < (dim_t)16 * TASK_ELEMENTS;
+    dim_t least = is_small ? LEAST_PART / 4 : LEAST_PART;
+    dim_t parts = DIVIDE_UP(length, MAXIMUM(TASK_ELEMENTS / job->strip, least));
     job->part = MINIMUM(length, ROUND_UP(DIVIDE_UP(length, parts), BLOCK));
     job->group = MAXIMUM(MINIMUM(TASK_ELEMENTS / (inner * length), most / inner), 1);
     parts = DIVIDE_UP(length, job->part);
+    job->abreast = rows_abreast(job);
+    if (job->abreast > 1) job->group = 1;
     // A column's terms keep their order in a strip of any width.
-    if (job->strip * job->part > 2 * (dim_t)TASK_ELEMENTS) {
+    if (job->abreast == 1 && job->strip * job->part > 2 * (dim_t)TASK_ELEMENTS) {
         dim_t unit = ROUND_UP(MAXIMUM(TASK_ELEMENTS / job->part, LONG_ROW), BLOCK);
         job->strip = pool_piece(inner, job->strip, unit, parts * job->reduction->outer);
     }
@@ -227,36 +249,50 @@ static void cut_tasks(Job *job) {
                           DIVIDE_UP(job->reduction->outer, job->group), 1);
 }
 
+// Whether the first elements decide a test of all or any. If so, its result has been written.
+static bool is_decided_early(Job *job) {
+    if (job->decisive < 0 || job->tasks.n[1] == 1) return false;
+    dim_t part = job->part, parts = job->tasks.n[1];
+    job->part = FIRST_LOOK, job->tasks.n[1] = 1;
+    run_tasks(job, 0, 1);
+    job->part = part, job->tasks.n[1] = parts;
+    return job->decided;
+}
+
+static void run_job(Call *call, Job *job, int steps) {
+    dim_t results = job->reduction->inner * job->reduction->outer, parts = job->tasks.n[1];
+    bool locates = job->reduction->results[0].positions;
+    for (int r = 0; r < job->count && parts > 1; r++) {
+        size_t count = (size_t)(results * parts);
+        size_t bytes = ROUND_UP(count * (size_t)job->folds[r]->total_size, sizeof(uint32_t));
+        Buffer *workspace = buffer_workspace(call, bytes + locates * count * sizeof(uint32_t));
+        if (!workspace) return;
+        job->partial[r] = (Totals){workspace->memory,
+                                   locates ? (void *)((char *)workspace->memory + bytes) : NULL};
+    }
+    dim_t cost = job->strip * job->part * job->group * DIVIDE_UP(steps, 3);
+    parallel_for(shape_elements(job->tasks), grain_for(cost), run_tasks, job);
+    if (parts > 1)
+        parallel_for(results, ROUND_UP(grain_for(parts * job->count), BLOCK / 2), merge_parts, job);
+}
+
 void backend_reduce(Call *call, const Program *program, const Reduction *reduction) {
     dim_t inner = reduction->inner, row = inner == 1 ? reduction->length : inner;
-    bool locates = reduction->results[0].positions;
     Job job;
     job.reduction = reduction;
     job.count = program->result_count;
     job.decisive = decisive_value(program, reduction);
     atomic_init(&job.decided, false);
-    cut_tasks(&job);
-    dim_t parts = job.tasks.n[1];
     for (int r = 0; r < job.count; r++) {
         af_dtype type = program_result_type(program, r);
         job.folds[r] = fold_for(type, reduction->results[r].reducer);
         job.sizes[r] = type_size(type);
-        if (parts == 1) continue;
-        size_t count = (size_t)(inner * parts * reduction->outer);
-        size_t bytes = ROUND_UP(count * (size_t)job.folds[r]->total_size, sizeof(uint32_t));
-        Buffer *workspace = buffer_workspace(call, bytes + locates * count * sizeof(uint32_t));
-        if (!workspace) return;
-        job.partial[r] = (Totals){workspace->memory,
-                                  locates ? (void *)((char *)workspace->memory + bytes) : NULL};
     }
-    find_rows(&job, program, row);
-    PlanMode mode = locates || row < LONG_ROW ? PLAN_READ : inner == 1 ? PLAN_ALONG : PLAN_ACROSS;
-    if (!job.stored) plan_make(&job.plan, program, mode, reduction->results);
-    dim_t cost = job.strip * job.part * job.group * DIVIDE_UP(program->length, 3);
-    parallel_for(shape_elements(job.tasks), grain_for(cost), run_tasks, &job);
-    if (parts > 1) {
-        parallel_for(inner * reduction->outer, ROUND_UP(grain_for(parts * job.count), BLOCK / 2),
-                     merge_parts, &job);
-    }
-    if (!job.stored) plan_end(&job.plan);
+    job.stored = stored_rows(program, reduction->results[0].reducer, row);
+    cut_tasks(&job);
+    PlanMode mode = inner == 1 ? PLAN_ALONG : PLAN_ACROSS;
+    if (reduction->results[0].positions || row * job.abreast < LONG_ROW) mode = PLAN_READ;
+    if (!job.stored.memory) plan_make(&job.plan, program, mode, reduction->results);
+    if (!is_decided_early(&job)) run_job(call, &job, program->length);
+    if (!job.stored.memory) plan_end(&job.plan);
 }

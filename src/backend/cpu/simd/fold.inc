@@ -3,6 +3,9 @@
 #define FOLD(name) JOIN(NAME(name), REDUCER)
 #define A ELEMENT_OF(TOTAL)
 
+#define WIDENS_BY_HAND (HAS_WIDENING_STEPS && IS_SINGLE && REDUCER_IS(SUM))
+#define LANES (int)(CACHE_LINE / sizeof(A))
+
 #if IS_COMPLEX
 #define WIDEN(x) make_c64((x).real, (x).imag)
 #define NARROW(x) MAKE_COMPLEX((PART)(x).real, (PART)(x).imag)
@@ -20,61 +23,120 @@ static void FOLD(start)(Totals totals, dim_t count) {
 #endif
 }
 
-// Keeps several totals side by side, which lets the compiler use vectors and hides their latency.
-INLINE A FOLD(row)(const T *in, dim_t width) {
-    enum { LANES = 128 / sizeof(A) };
-    A total = START;
-    dim_t x = 0;
-    if (width >= LANES) {
-        A lanes[LANES];
-        for (int i = 0; i < LANES; i++) lanes[i] = START;
-        for (; x + LANES <= width; x += LANES) {
-            __builtin_prefetch(in + x + PREFETCH_BYTES / sizeof(T));
-            VECTOR_LOOP for (int i = 0; i < LANES; i++) {
-                lanes[i] = COMBINE(TOTAL, lanes[i], WIDEN(in[x + i]));
-            }
-        }
+// Folds LANES elements into as many totals.
+INLINE void FOLD(step)(A *lanes, const T *in) {
+#if WIDENS_BY_HAND
+    NAME(add_widened)(lanes, in);
+#elif IS_COMPLEX && REDUCER_IS(SUM)
+    VECTOR_LOOP for (int i = 0; i < 2 * LANES; i++)((double *)lanes)[i] += ((const PART *)in)[i];
+#else
+    VECTOR_LOOP for (int i = 0; i < LANES; i++) lanes[i] = COMBINE(TOTAL, lanes[i], WIDEN(in[i]));
+#endif
+}
+
+INLINE void FOLD(combine)(A *to, const A *a, const A *b, int count) {
+    VECTOR_LOOP for (int i = 0; i < count; i++) to[i] = COMBINE(TOTAL, a[i], b[i]);
+}
+
+INLINE A FOLD(tree)(A *lanes, int count) {
 #pragma GCC unroll 8
-        for (int half = LANES / 2; half > 0; half /= 2) {
-            VECTOR_LOOP for (int i = 0; i < half; i++) {
-                lanes[i] = COMBINE(TOTAL, lanes[i], lanes[i + half]);
-            }
-        }
-        total = lanes[0];
+    for (int half = count / 2; half > 0; half /= 2) FOLD(combine)(lanes, lanes, lanes + half, half);
+    return lanes[0];
+}
+
+// Starts a set of lanes for each of STREAMS streams that are `apart`, and folds into it a step of
+// every `stride` elements up to `end`. That hides latency, and memory serves several streams faster
+// than one.
+INLINE void FOLD(sweep)(A (*lanes)[LANES], const T *in, dim_t apart, dim_t stride, dim_t end) {
+    UNROLLED for (int s = 0; s < STREAMS; s++) {
+        VECTOR_LOOP for (int i = 0; i < LANES; i++) lanes[s][i] = START;
     }
-    for (; x < width; x++) total = COMBINE(TOTAL, total, WIDEN(in[x]));
+    for (dim_t x = 0; x < end; x += stride) {
+        UNROLLED for (int s = 0; s < STREAMS; s++) FOLD(step)(lanes[s], in + s * apart + x);
+    }
+}
+
+// The total of a row of at least LANES elements, whose whole steps are in the lanes.
+INLINE A FOLD(close)(A *lanes, const T *in, dim_t width) {
+#if REDUCER_IS(SUM) || REDUCER_IS(PRODUCT)
+    A total = FOLD(tree)(lanes, LANES);
+    const T *rest = in + (width & -LANES);
+    UNROLLED for (int i = 0; i < LANES - 1; i++) {
+        if (i < (width & (LANES - 1))) total = COMBINE(TOTAL, total, WIDEN(rest[i]));
+    }
     return total;
+#else
+    FOLD(step)(lanes, in + width - LANES); // an extreme may meet an element twice
+    return FOLD(tree)(lanes, LANES);
+#endif
+}
+
+// The totals of STREAMS rows of at least LANES elements.
+static void FOLD(rows)(A *totals, const T *in, dim_t apart, dim_t width) {
+    A lanes[STREAMS][LANES];
+    FOLD(sweep)(lanes, in, apart, LANES, width & -LANES);
+    UNROLLED for (int s = 0; s < STREAMS; s++) {
+        totals[s] = FOLD(close)(lanes[s], in + s * apart, width);
+    }
+}
+
+// Up to LONGEST_GROUPED_ROW, the terms have the order that they have in `rows`.
+static A FOLD(row)(const T *in, dim_t width) {
+    if (width < LANES) {
+        A total = START;
+        for (dim_t x = 0; x < width; x++) total = COMBINE(TOTAL, total, WIDEN(in[x]));
+        return total;
+    }
+    A lanes[STREAMS][LANES];
+    dim_t part = width > LONGEST_GROUPED_ROW ? width / STREAMS & -LANES : 0;
+    if (part * (dim_t)sizeof(T) >= STREAM_LEAST_BYTES) FOLD(sweep)(lanes, in, part, LANES, part);
+    else FOLD(sweep)(lanes, in, LANES, (dim_t)STREAMS * LANES, STREAMS * part);
+    UNROLLED for (int s = 1; s < STREAMS; s++) {
+        if (part) FOLD(combine)(lanes[0], lanes[0], lanes[s], LANES);
+    }
+    for (dim_t x = STREAMS * part; x + LANES <= width; x += LANES) FOLD(step)(lanes[0], in + x);
+    return FOLD(close)(lanes[0], in, width);
 }
 
 #if REDUCER_HAS_POSITIONS
 
+// Offers the total that element of a chunk which equals `extreme` and wins a tie, if there is one.
+static void FOLD(search)(Totals total, const T *in, dim_t count, T extreme, dim_t first) {
+    int most = 0;
+    for (int x = 0; x < (int)count; x++) {
+        int merit = (REDUCER_IS(ARGMIN) ? x + 1 : (int)count - x) & -(in[x] == extreme);
+        most = MAXIMUM(most, merit);
+    }
+    dim_t x = REDUCER_IS(ARGMIN) ? most - 1 : count - most;
+    if (!most || !WINS(*(A *)total.values, *total.positions, extreme, first + x)) return;
+    *(A *)total.values = in[x];
+    *total.positions = (uint32_t)(first + x);
+}
+
 // Finds the extreme of each chunk at full speed, and searches only the chunk that won.
 static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                         dim_t first) {
-    enum { CHUNK = 1024 };
-    A *values = totals.values;
+    dim_t part = width / STREAMS & -CHUNK;
     for (dim_t y = 0; y < rows; y++) {
         const T *in = (const T *)elements + y * pitch;
-        A best = START;
+        A best = START, extremes[STREAMS];
         dim_t winner = 0;
-        for (dim_t x = 0; x < width; x += CHUNK) {
+        for (dim_t x = 0; x < part; x += CHUNK) {
+            FOLD(rows)(extremes, in + x, part, CHUNK);
+            for (int s = 0; s < STREAMS; s++) {
+                if (WINS(best, winner, extremes[s], x + s * part))
+                    best = extremes[s], winner = x + s * part;
+            }
+        }
+        for (dim_t x = STREAMS * part; x < width; x += CHUNK) {
             A extreme = FOLD(row)(in + x, MINIMUM(CHUNK, width - x));
             if (WINS(best, winner, extreme, x)) best = extreme, winner = x;
         }
         // Where nothing beat the starting value, any chunk may be the one that holds it.
-        dim_t begin = best == START ? 0 : winner;
-        dim_t end = best == START ? width : MINIMUM(winner + CHUNK, width);
-#if REDUCER_IS(ARGMIN)
-        dim_t x = end - 1;
-        while (x >= begin && in[x] != best) x--;
-#else
-        dim_t x = begin;
-        while (x < end && in[x] != best) x++;
-#endif
-        if (x >= begin && x < end && WINS(values[y], totals.positions[y], best, first + x)) {
-            values[y] = in[x];
-            totals.positions[y] = (uint32_t)(first + x);
-        }
+        dim_t end = best == START ? width : winner + 1;
+        Totals total = {(A *)totals.values + y, totals.positions + y};
+        for (dim_t x = best == START ? 0 : winner; x < end; x += CHUNK)
+            FOLD(search)(total, in + x, MINIMUM(CHUNK, width - x), best, first + x);
     }
 }
 
@@ -104,63 +166,51 @@ static void FOLD(merge)(Totals totals, Totals others, dim_t count) {
 
 #else
 
-// Folds STREAMS rows side by side, each into a total: memory serves several streams faster than
-// one.
-static void FOLD(streams)(A *totals, dim_t total_step, const T *in, dim_t apart, dim_t width) {
-    enum { LANES = 64 / sizeof(A) };
-    A lanes[STREAMS][LANES];
-    for (int s = 0; s < STREAMS; s++) {
-        for (int i = 0; i < LANES; i++) lanes[s][i] = START;
-    }
-    dim_t whole = width - width % LANES;
-    for (dim_t x = 0; x < whole; x += LANES) {
-#pragma GCC unroll 4
-        for (int s = 0; s < STREAMS; s++) {
-            VECTOR_LOOP for (int i = 0; i < LANES; i++) {
-                lanes[s][i] = COMBINE(TOTAL, lanes[s][i], WIDEN(in[s * apart + x + i]));
-            }
-        }
-    }
-    for (int s = 0; s < STREAMS; s++, in += apart, totals += total_step) {
-        A total = *totals;
-        for (int i = 0; i < LANES; i++) total = COMBINE(TOTAL, total, lanes[s][i]);
-        for (dim_t x = whole; x < width; x++) total = COMBINE(TOTAL, total, WIDEN(in[x]));
-        *totals = total;
-    }
-}
-
 static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                         dim_t first) {
-    A *values = totals.values;
+    A *values = totals.values, found[STREAMS];
     const T *in = elements;
-    dim_t bytes = width * (dim_t)sizeof(T), share = bytes >= LONG_ROW_BYTES ? rows / STREAMS : 0;
-    for (dim_t y = 0; y < share; y++)
-        FOLD(streams)(values + y, share, in + y * pitch, share * pitch, width);
+    dim_t share = width >= LANES ? rows / STREAMS : 0;
+    for (dim_t y = 0; y < share; y++) {
+        FOLD(rows)(found, in + y * pitch, share * pitch, width);
+        for (int s = 0; s < STREAMS; s++)
+            values[y + s * share] = COMBINE(TOTAL, values[y + s * share], found[s]);
+    }
     for (dim_t y = share * STREAMS; y < rows; y++) {
-        dim_t part = bytes >= STREAMS * LONG_ROW_BYTES ? width / STREAMS : 0, done = STREAMS * part;
-        if (part) FOLD(streams)(values + y, 0, in + y * pitch, part, part);
-        A total = FOLD(row)(in + y * pitch + done, width - done);
+        A total = FOLD(row)(in + y * pitch, width);
         values[y] = COMBINE(TOTAL, values[y], total);
     }
 }
 
-// Four rows at a time, in their order, to load and store the totals less often.
+// Folds so many rows in their order, and loads and stores the totals once.
+INLINE void FOLD(band)(A *values, const T *in, dim_t width, int rows, dim_t pitch) {
+    dim_t x = 0;
+#if WIDENS_BY_HAND
+    for (; x + LANES <= width; x += LANES) {
+        A lanes[LANES];
+        copy_line(lanes, values + x);
+        UNROLLED for (int y = 0; y < rows; y++) FOLD(step)(lanes, in + x + y * pitch);
+        copy_line(values + x, lanes);
+    }
+#else
+    INDEPENDENT
+#endif
+    for (; x < width; x++) {
+        A total = values[x];
+        UNROLLED for (int y = 0; y < rows; y++) {
+            total = COMBINE(TOTAL, total, WIDEN(in[x + y * pitch]));
+        }
+        values[x] = total;
+    }
+}
+
 static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                          dim_t first) {
-    A *values = totals.values;
     const T *in = elements;
-    for (; rows >= 4; rows -= 4, in += 4 * pitch) {
-        INDEPENDENT for (dim_t x = 0; x < width; x++) {
-            A total = values[x];
-            for (int y = 0; y < 4; y++) total = COMBINE(TOTAL, total, WIDEN(in[x + y * pitch]));
-            values[x] = total;
-        }
-    }
-    for (; rows > 0; rows--, in += pitch) {
-        INDEPENDENT for (dim_t x = 0; x < width; x++) {
-            values[x] = COMBINE(TOTAL, values[x], WIDEN(in[x]));
-        }
-    }
+    enum { ROWS = WIDENS_BY_HAND ? BAND : BAND / 2 };
+    for (; rows >= ROWS; rows -= ROWS, in += ROWS * pitch)
+        FOLD(band)(totals.values, in, width, ROWS, pitch);
+    for (; rows > 0; rows--, in += pitch) FOLD(band)(totals.values, in, width, 1, pitch);
 }
 
 static void FOLD(merge)(Totals totals, Totals others, dim_t count) {
@@ -171,14 +221,10 @@ static void FOLD(merge)(Totals totals, Totals others, dim_t count) {
 }
 
 static void FOLD(merge_block)(void *total, const void *block) {
-    A lanes[BLOCK];
-    memcpy(lanes, block, sizeof lanes);
-#pragma GCC unroll 8
-    for (int half = BLOCK / 2; half > 0; half /= 2) {
-        VECTOR_LOOP for (int i = 0; i < half; i++) lanes[i] =
-            COMBINE(TOTAL, lanes[i], lanes[i + half]);
-    }
-    *(A *)total = COMBINE(TOTAL, *(A *)total, lanes[0]);
+    A lanes[BLOCK / 2];
+    FOLD(combine)(lanes, block, (const A *)block + BLOCK / 2, BLOCK / 2);
+    A merged = FOLD(tree)(lanes, BLOCK / 2);
+    *(A *)total = COMBINE(TOTAL, *(A *)total, merged);
 }
 
 #endif
@@ -206,5 +252,6 @@ static const Fold FOLD(fold) = {
 
 #undef WIDEN
 #undef NARROW
+#undef LANES
 #undef START
 #undef REDUCER

@@ -1,15 +1,22 @@
 // The loops behind reductions.
 #include "backend/cpu/simd/folds.h"
 
-#include <string.h>
-
+#include "backend/cpu/simd/moves.h"
+#include "backend/cpu/simd/vector.h"
 #include "backend/kernels/support/reducers.h"
 
 #define TEMPLATE "backend/kernels/support/operations.h"
 #include "backend/cpu/simd/each_type.inc"
 #undef TEMPLATE
 
-enum { PREFETCH_BYTES = 1024, STREAMS = 4, LONG_ROW_BYTES = 4096 };
+enum { STREAMS = 4, STREAM_LEAST_BYTES = 4096, BAND = 8, CHUNK = 1024 };
+
+#ifdef __AVX2__
+#define HAS_WIDENING_STEPS 1
+#include "backend/cpu/simd/fold_widening.inc"
+#else
+#define HAS_WIDENING_STEPS 0
+#endif
 
 // The integer types with sums and products of their own. Signed ones give the same bits.
 #define WIDE_u32 1
@@ -18,9 +25,30 @@ enum { PREFETCH_BYTES = 1024, STREAMS = 4, LONG_ROW_BYTES = 4096 };
 #define TEMPLATE "backend/cpu/simd/folds.inc"
 #include "backend/cpu/simd/each_type.inc"
 
+#define TYPE b8
+#define RUN uint8_t
+#include "backend/cpu/simd/fold_narrow.inc"
+#define TYPE s8
+#define RUN int16_t
+#include "backend/cpu/simd/fold_narrow.inc"
+#define TYPE u8
+#define RUN uint16_t
+#include "backend/cpu/simd/fold_narrow.inc"
+#define TYPE s16
+#define RUN int32_t
+#include "backend/cpu/simd/fold_narrow.inc"
+#define TYPE u16
+#define RUN uint32_t
+#include "backend/cpu/simd/fold_narrow.inc"
+
 #define FOLDS_LIST_ONLY
 #define ENTRY(reducer) [TYPE][REDUCE_##reducer] = &JOIN(NAME(fold), reducer),
 const Folds ISA_NAME(folds) = {{
+    [b8] = {&narrow_sum_b8},
+    [s8] = {&narrow_sum_s8},
+    [u8] = {&narrow_sum_u8},
+    [s16] = {&narrow_sum_s16},
+    [u16] = {&narrow_sum_u16},
     [s32] = {&fold_u32SUM, &fold_u32PRODUCT},
     [s64] = {&fold_u64SUM, &fold_u64PRODUCT},
 #include "backend/cpu/simd/each_type.inc"

@@ -16,6 +16,10 @@ typedef struct {
 typedef void FoldLoop(Totals totals, const void *in, dim_t width, dim_t rows, dim_t pitch,
                       dim_t first);
 
+// The total of a row up to this long does not depend on how many rows are folded with it.
+enum { LONGEST_GROUPED_ROW = 6 * BLOCK };
+
+// The sum of a type of one or two bytes gives 32 bits, and that of b8 counts what is not zero.
 typedef struct {
     int total_size;
     void (*start)(Totals totals, dim_t count);
