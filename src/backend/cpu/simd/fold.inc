@@ -3,7 +3,11 @@
 #define FOLD(name) JOIN(NAME(name), REDUCER)
 #define A ELEMENT_OF(TOTAL)
 
-#define WIDENS_BY_HAND (HAS_WIDENING_STEPS && IS_SINGLE && REDUCER_IS(SUM))
+#if defined(__AVX2__) && IS_SINGLE && REDUCER_IS(SUM)
+#define WIDENS_BY_HAND 1
+#else
+#define WIDENS_BY_HAND 0
+#endif
 #define LANES (int)(CACHE_LINE / sizeof(A))
 
 #if IS_COMPLEX
@@ -252,6 +256,7 @@ static const Fold FOLD(fold) = {
 
 #undef WIDEN
 #undef NARROW
+#undef WIDENS_BY_HAND
 #undef LANES
 #undef START
 #undef REDUCER

@@ -12,10 +12,7 @@
 enum { STREAMS = 4, STREAM_LEAST_BYTES = 4096, BAND = 8, CHUNK = 1024 };
 
 #ifdef __AVX2__
-#define HAS_WIDENING_STEPS 1
 #include "backend/cpu/simd/fold_widening.inc"
-#else
-#define HAS_WIDENING_STEPS 0
 #endif
 
 // The integer types with sums and products of their own. Signed ones give the same bits.
