@@ -130,6 +130,41 @@ Test(special_values, functions_of_two_arguments) {
     }
 }
 
+static void expect_near(const char *name, af_err (*function)(af_array *, af_array),
+                        long double (*reference)(long double), af_dtype type, const Number *x) {
+    const Number *y = values_of(CALL(function, make(type, DIMS(COUNT), x)));
+    for (int i = 0; i < COUNT; i++) {
+        if (is_near(type, creall(y[i]), reference(creall(x[i])))) continue;
+        cr_assert_fail("%s of the %s %La gave %La", name, name_of(type), creall(x[i]),
+                       creall(y[i]));
+    }
+}
+
+Test(special_values, gamma_is_accurate_over_its_whole_range) {
+    only_with_own_maths();
+    for (int single = 0; single < 2; single++) {
+        af_dtype type = single ? f32 : f64;
+        double reach = single ? 55 : 200;
+        expect_near("tgamma", af_tgamma, tgammal, type, arguments(type));
+        Number *x = random_numbers(type, COUNT, -reach, reach);
+        expect_near("tgamma", af_tgamma, tgammal, type, x);
+        for (int i = 0; i < COUNT; i++) x[i] = roundl(2 * creall(x[i])) / 2;
+        expect_near("tgamma", af_tgamma, tgammal, type, x);
+    }
+}
+
+// Every exponent, beside small angles, and the f32 that is nearest to a multiple of pi / 2.
+Test(special_values, huge_angles_are_reduced_exactly) {
+    only_on_cpu();
+    Number *x = random_numbers(f32, COUNT, -1, 1);
+    for (int i = 0; i < COUNT; i++) x[i] = ldexpl(creall(x[i]), i % 7 ? 22 + i % 107 : 0);
+    x[1] = 16367173 * 0x1p72;
+    x[2] = 16367173 * 0x1p73;
+    expect_near("sin", af_sin, sinl, f32, x);
+    expect_near("cos", af_cos, cosl, f32, x);
+    expect_near("tan", af_tan, tanl, f32, x);
+}
+
 Test(special_values, exact_results_are_exact) {
     only_with_own_maths();
     for (int single = 0; single < 2; single++) {

@@ -25,8 +25,9 @@
 // Comparisons of numbers, which give a Mask that is false for a NaN, and the uses of a Mask:
 //   lanes_less(a, b), lanes_less_equal(a, b), lanes_equal(a, b)
 //   lanes_select(mask, a, b)        mask ? a : b
-//   lanes_patch(mask, x, y, fn)     mask ? fn(x) : y, for a C function `T fn(T)`. It is rare for
-//                                   any lane of the mask to be set.
+//   lanes_patch(mask, x, y, fn)     mask ? fn(x) : y, where it is rare for any lane of the mask to
+//                                   be set. For f64, fn is a C function `T fn(T)`. For f32 it is
+//                                   FAR(name), the FarAngle of that name in loops.h.
 #pragma once
 
 // X(OPERATION, name): maths.inc defines `Lanes NAME(lanes_##name)(Lanes x)` for OP_##OPERATION.

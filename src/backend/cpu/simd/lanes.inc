@@ -123,12 +123,23 @@ INLINE bool NAME(any)(Mask mask) {
     return BIT_FOR_EACH(merged);
 }
 
-INLINE Lanes NAME(patch)(Mask mask, Lanes x, Lanes y, T (*function)(T)) {
+#if IS_SINGLE
+typedef FarAngle NAME(Patch);
+#else
+typedef T NAME(Patch)(T);
+#endif
+
+INLINE Lanes NAME(patch)(Mask mask, Lanes x, Lanes y, NAME(Patch) * function) {
     if (__builtin_expect(!NAME(any)(mask), 1)) return y;
     T arguments[VECTORS * WIDTH], results[VECTORS * WIDTH];
     NAME(store)(arguments, x);
     NAME(store)(results, y);
-    for (uint32_t rest = NAME(set_lanes)(mask); rest; rest &= rest - 1)
+    uint32_t rest = NAME(set_lanes)(mask);
+#if IS_SINGLE
+    for (int i = 0; rest; i += WIDTH, rest >>= WIDTH) function(arguments + i, results + i, rest);
+#else
+    for (; rest; rest &= rest - 1)
         results[__builtin_ctz(rest)] = function(arguments[__builtin_ctz(rest)]);
+#endif
     return NAME(load)(results);
 }

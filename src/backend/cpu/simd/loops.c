@@ -48,14 +48,15 @@
 #endif
 
 #ifdef HAS_INTRINSICS
+#include "backend/cpu/simd/far_angles.inc"
 #define TYPE f32
 #include "backend/cpu/simd/maths_loops.inc"
 #undef TYPE
 #define TYPE f64
 #include "backend/cpu/simd/maths_loops.inc"
 #undef TYPE
+#include "backend/cpu/simd/gamma.inc"
 #include "backend/cpu/simd/halves.inc"
-#include "backend/cpu/simd/log_gamma.inc"
 #endif
 
 #undef OPERATION
@@ -77,8 +78,12 @@ const Loops ISA_NAME(loops) = {{
     QUICK(MODULO) QUICK(REMAINDER)
 #endif
 #ifdef HAS_INTRINSICS
-    LANES_FUNCTIONS(QUICK) GUARDED_FUNCTIONS(QUICK) QUICK(HYPOT) QUICK(LGAMMA)
+    LANES_FUNCTIONS(QUICK) GUARDED_FUNCTIONS(QUICK) QUICK(HYPOT) QUICK(LGAMMA) QUICK(TGAMMA)
     [f16][OP_TO_F32] = widen_halves, [f32][OP_TO_F16] = narrow_to_halves,
 #endif
-}};
+},
+#ifdef HAS_INTRINSICS
+    far_sine, far_cosine, far_tangent, far_quadrant,
+#endif
+};
 // clang-format on

@@ -19,8 +19,15 @@ typedef struct {
 typedef void Loop(void *out, const Value *a, const Value *b, const Value *c, int blocks,
                   const char *ahead);
 
+// Reduces one vector of f32 angles that are too large for maths.inc, in the lanes whose bits are
+// set.
+typedef void FarAngle(const void *from, void *to, unsigned lanes);
+
 typedef struct {
     Loop *loops[TYPE_COUNT][OP_COUNT]; // by the type of the first operand
+    // To an angle within pi / 2 whose sine is the sine or the cosine; to the angle less the nearest
+    // multiple of pi / 2; and to the last bit of that multiple.
+    FarAngle *sine, *cosine, *tangent, *quadrant;
 } Loops;
 
 ISA_DECLARE(Loops, loops);

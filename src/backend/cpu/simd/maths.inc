@@ -1,5 +1,5 @@
 // Template: the common maths functions for TYPE, f32 or f64, in the vocabulary of lanes.h. Each is
-// within 4 ULP and gives C's special values. Only huge, finite angles leave the vector registers.
+// within 4 ULP and gives C's special values. Only f64 angles above 2^43 are not vectorised.
 //
 // Coefficients are minimax fits of the result's relative error, by Lawson's algorithm. They were
 // rounded to T one at a time, lowest power first, and the rest fitted again after each.
@@ -189,15 +189,19 @@ INLINE Mask NAME(lanes_beyond)(Lanes x, Lanes r, T limit) {
 }
 
 // sin(x - n pi), negated where the last bit of `parity` is set. It never passes 1.
-INLINE Lanes NAME(lanes_reduced_sin)(Lanes x, Lanes n, Lanes parity, T (*exact)(T)) {
+INLINE Lanes NAME(lanes_reduced_sin)(Lanes x, Lanes n, Lanes parity, bool is_cosine) {
     Lanes r = lanes_xor(NAME(lanes_less_pi)(x, n), lanes_shift_left(parity, SIGN_PLACE));
+#if IS_SINGLE
+    r = lanes_patch(NAME(lanes_beyond)(x, r, MOST_ANGLE), x, r,
+                    is_cosine ? FAR(cosine) : FAR(sine));
+#endif
     Lanes square = lanes_multiply(r, r);
     Lanes cube = lanes_fma(square, r, NUMBER(0)); // adding 0 makes the sine of -0 come out as -0
 #if IS_SINGLE
     // The second coefficient is lowered by 1 ULP, which keeps every result within 1.
     Lanes rest = POLYNOMIAL(square, -0.16666666F, 0.008333304F, -0.00019838585F, 2.7445112e-06F,
                             -2.2888972e-08F);
-    Lanes y = lanes_fma(cube, rest, r);
+    return lanes_fma(cube, rest, r);
 #else
     // The second coefficient is raised by 6 ULP, which makes the cosine of a tiny angle 1.
     Lanes rest =
@@ -205,13 +209,13 @@ INLINE Lanes NAME(lanes_reduced_sin)(Lanes x, Lanes n, Lanes parity, T (*exact)(
                    2.7557319210980083e-06, -2.5052106844475377e-08, 1.6058937779798135e-10,
                    -7.64293155758834e-13, 2.7204637849189234e-15);
     Lanes y = lanes_max(NUMBER(-1), lanes_min(NUMBER(1), lanes_fma(cube, rest, r)));
+    return lanes_patch(NAME(lanes_beyond)(x, r, MOST_ANGLE), x, y, is_cosine ? cos : sin);
 #endif
-    return lanes_patch(NAME(lanes_beyond)(x, r, MOST_ANGLE), x, y, exact);
 }
 
 INLINE Lanes NAME(lanes_sin)(Lanes x) {
     Lanes biased = lanes_fma(x, NUMBER(M_1_PI), NUMBER(ROUNDER));
-    return NAME(lanes_reduced_sin)(x, lanes_subtract(biased, NUMBER(ROUNDER)), biased, MATH(sin));
+    return NAME(lanes_reduced_sin)(x, lanes_subtract(biased, NUMBER(ROUNDER)), biased, false);
 }
 
 // cos x = (-1)^k sin(x - (k - 1/2) pi).
@@ -220,18 +224,22 @@ INLINE Lanes NAME(lanes_cos)(Lanes x) {
     if (IS_SINGLE) offset = lanes_fma(x, NUMBER(M_1_PI - (float)M_1_PI), offset);
     Lanes biased = lanes_add(lanes_fma(x, NUMBER(M_1_PI), offset), NUMBER(ROUNDER));
     Lanes n = lanes_subtract(lanes_subtract(biased, NUMBER(ROUNDER)), NUMBER(0.5));
-    return NAME(lanes_reduced_sin)(x, n, biased, MATH(cos));
+    return NAME(lanes_reduced_sin)(x, n, biased, true);
 }
 
 // With x = k pi / 2 + r, the tangent is r / (r cot r) for an even k, and -(r cot r) / r otherwise.
 INLINE Lanes NAME(lanes_tan)(Lanes x) {
     Lanes biased = lanes_fma(x, NUMBER(M_1_PI), NUMBER(ROUNDER / 2));
     Lanes r = NAME(lanes_less_pi)(x, lanes_subtract(biased, NUMBER(ROUNDER / 2)));
-    Lanes square = lanes_multiply(r, r);
 #if IS_SINGLE
+    Mask beyond = NAME(lanes_beyond)(x, r, MOST_ANGLE / 2);
+    r = lanes_patch(beyond, x, r, FAR(tangent));
+    biased = lanes_patch(beyond, x, biased, FAR(quadrant));
+    Lanes square = lanes_multiply(r, r);
     Lanes g = POLYNOMIAL(square, 1, -0.3333335F, -0.022220306F, -0.0021238523F, -0.00019913346F,
                          -3.060136e-05F);
 #else
+    Lanes square = lanes_multiply(r, r);
     Lanes g =
         POLYNOMIAL(square, 1, -0.33333333333333465, -0.022222222222139702, -0.0021164021181896532,
                    -0.00021164019264270281, -2.1377913323899896e-05, -2.1639907379028123e-06,
@@ -240,5 +248,8 @@ INLINE Lanes NAME(lanes_tan)(Lanes x) {
     g = lanes_xor(g, lanes_shift_left(biased, SIGN_PLACE));
     Mask odd = lanes_less(g, NUMBER(0));
     Lanes y = lanes_divide(lanes_select(odd, g, r), lanes_select(odd, r, g));
-    return lanes_patch(NAME(lanes_beyond)(x, r, MOST_ANGLE / 2), x, y, MATH(tan));
+#if !IS_SINGLE
+    y = lanes_patch(NAME(lanes_beyond)(x, r, MOST_ANGLE / 2), x, y, tan);
+#endif
+    return y;
 }

@@ -36,14 +36,15 @@ enum { REQUEST_LANES = 16 };
 static void patch_lanes(const char *arguments, char *results, const Function *functions,
                         unsigned request) {
     const Function *function = &functions[request >> REQUEST_LANES];
-    for (unsigned lanes = request % (1U << REQUEST_LANES); lanes; lanes &= lanes - 1) {
+    unsigned lanes = request % (1U << REQUEST_LANES);
+    if (function->lane_bytes == sizeof(float)) {
+        ((FarAngle *)function->address)(arguments, results, lanes);
+        return;
+    }
+    for (; lanes; lanes &= lanes - 1) {
         int i = __builtin_ctz(lanes);
-        if (function->lane_bytes == sizeof(float))
-            ((float *)results)[i] =
-                ((float (*)(float))function->address)(((const float *)arguments)[i]);
-        else
-            ((double *)results)[i] =
-                ((double (*)(double))function->address)(((const double *)arguments)[i]);
+        ((double *)results)[i] =
+            ((double (*)(double))function->address)(((const double *)arguments)[i]);
     }
 }
 

@@ -52,7 +52,7 @@ typedef struct {
     uint8_t is_invariant : 1; // the same in every turn of the loop
 } Node;
 
-// A C function from float to float, or from double to double.
+// A FarAngle, or a C function from double to double.
 typedef struct {
     void (*address)(void);
     size_t lane_bytes;

@@ -55,6 +55,7 @@ static inline Lanes patch(Mask mask, Lanes x, Lanes y, void (*function)(void)) {
 #define lanes_equal(a, b) binary(LANE_EQUAL, a, b)
 #define lanes_select(mask, a, b) ternary(LANE_SELECT, mask, a, b)
 #define lanes_patch(mask, x, y, function) patch(mask, x, y, (void (*)(void))(function))
+#define FAR(name) ISA_CHOSEN(Loops, loops)->name
 
 #define TYPE f32
 #include "backend/cpu/simd/maths.inc"
