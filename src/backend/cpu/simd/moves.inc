@@ -41,7 +41,10 @@ static void NAME(copy)(void *to, const dim_t *to_strides, const void *from,
             INDEPENDENT for (dim_t x = 0; x < width; x++) out[x] = in[-x];
         } else if (to_step == 1 && from_step == 1) {
             INDEPENDENT for (dim_t x = 0; x < width; x++) out[x] = in[x];
+        } else if (to_step == 1 && from_step == 2) {
+            INDEPENDENT for (dim_t x = 0; x < width; x++) out[x] = in[2 * x];
         } else {
+#pragma GCC unroll 4
             for (dim_t x = 0; x < width; x++) out[x * to_step] = in[x * from_step];
         }
     }
