@@ -1,5 +1,6 @@
 // Evaluating programs, on all threads.
 #include "backend/cpu/expression/interpreter.h"
+#include "backend/cpu/expression/peeling.h"
 #include "backend/cpu/scratch.h"
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
@@ -50,7 +51,7 @@ static void evaluate_long_tile(const void *context, dim_t tile, void *scratch) {
     evaluate_in(evaluation, scratch, tile * length, MINIMUM(tile * length + length, elements));
 }
 
-void backend_evaluate(Call *call, const Program *program) {
+static void evaluate_whole(Call *call, const Program *program) {
     Evaluation evaluation;
     Plan *plan = &evaluation.plan;
     plan_make(plan, program, PLAN_STORE, NULL);
@@ -73,4 +74,20 @@ void backend_evaluate(Call *call, const Program *program) {
         parallel_for(elements, grain, evaluate_range, &evaluation);
     }
     plan_end(plan);
+}
+
+void backend_evaluate(Call *call, const Program *program) {
+    dim_t cuts[PEELED_PARTS + 1];
+    if (!peeling_find_cuts(program, cuts)) {
+        evaluate_whole(call, program);
+        return;
+    }
+    // The middle goes first, and leaves the ends in the cache.
+    for (int i = 1; i <= PEELED_PARTS; i++) {
+        const dim_t *cut = &cuts[i % PEELED_PARTS];
+        if (cut[0] == cut[1]) continue;
+        Program part;
+        peeling_take(&part, program, cut[0], cut[1]);
+        evaluate_whole(call, &part);
+    }
 }
