@@ -31,7 +31,7 @@ static void *address_of(af_array array) {
     return address;
 }
 
-enum { SHIFT, FLIP, TILE, SHIFTED_EXPRESSION, SHIFTED_VIEW, SUM, READERS };
+enum { SHIFT, FLIP, TILE, SHIFTED_EXPRESSION, SHIFTED_VIEW, STEPPED, SUM, READERS };
 
 // What was once computed at once. Its first element is `*first` times that of `a`.
 static af_array reader(int kind, af_array a, float *first) {
@@ -39,6 +39,7 @@ static af_array reader(int kind, af_array a, float *first) {
     if (kind == FLIP) return CALL(af_flip, a, 1);
     if (kind == TILE) return CALL(af_tile, a, 2, 1, 1, 1);
     if (kind == SUM) return CALL(af_sum, a, 0);
+    if (kind == STEPPED) return CALL(af_index, a, 2, (af_seq[]){{0, SIDE - 2, 2}, af_span});
     if (kind == SHIFT) return CALL(af_shift, a, 0, SIDE, 0, 0);
     af_array inner =
         kind == SHIFTED_VIEW ? CALL(af_index, a, 2, (af_seq[]){af_span, {0, 9, 1}}) : twice(a);
@@ -198,4 +199,43 @@ Test(deferral, a_reduction_that_is_never_read_holds_nothing) {
     drop(CALL(af_sum, a, 0));
     drop(a);
     FAILS(AF_ERR_ARG, af_free_device_v2(address), "double free");
+}
+
+// Releases both.
+static af_array added(af_array a, af_array b) {
+    af_array result = CALL(af_add, a, b, false);
+    drop(a), drop(b);
+    return result;
+}
+
+static af_array neighbours(af_array a) {
+    return added(added(CALL(af_shift, a, 1, 0, 0, 0), CALL(af_shift, a, -1, 0, 0, 0)),
+                 added(CALL(af_shift, a, 0, 1, 0, 0), CALL(af_shift, a, 0, -1, 0, 0)));
+}
+
+static double total_of(af_array a) {
+    double total;
+    OK(af_sum_all(&total, NULL, a));
+    return total;
+}
+
+Test(deferral, a_reduction_stores_a_stencil_that_the_user_keeps) {
+    af_array p = stored(3), q = neighbours(p);
+    cr_expect_eq(total_of(q), 12 * ELEMENTS);
+    cr_expect_eq(live_bytes(), WHOLE, "the operand itself may be a temporary");
+    drop(q);
+    q = neighbours(p);
+    cr_expect_eq(total_of(CALL(af_mul, p, q, false)), 36 * ELEMENTS);
+    cr_expect_eq(live_bytes(), 2 * WHOLE);
+    cr_expect_eq(first_of(q), 12);
+}
+
+Test(deferral, a_reduction_stores_an_update_but_not_a_cheap_difference) {
+    af_array a = stored(5), b = stored(2), difference = CALL(af_sub, a, b, false);
+    cr_expect_eq(total_of(twice(difference)), 6 * ELEMENTS);
+    cr_expect_eq(live_bytes(), 2 * WHOLE);
+    af_array updated = added(stored(7), stored(1));
+    cr_expect_eq(total_of(twice(updated)), 16 * ELEMENTS);
+    cr_expect_eq(live_bytes(), 3 * WHOLE);
+    cr_expect_eq(first_of(updated), 8);
 }

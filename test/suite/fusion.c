@@ -174,6 +174,34 @@ Test(fusion, shifts_wrap_in_every_dimension_by_any_amount) {
     }
 }
 
+Test(fusion, short_shifts_wrap_round_the_ends_of_many_rows) {
+    static const int amounts[][2] = {{1, -1}, {4, -3}, {2, 1}, {-1, 0}, {5, -1}};
+    const Dims dims = DIMS(131, 87, 3);
+    Model a = whole(f32, dims), row = whole(f32, DIMS(131));
+    for (int i = 0; i < LENGTH(amounts); i++) {
+        int first = amounts[i][0], second = amounts[i][1];
+        Model read = combine(shift(again(a), first, 1, 0, 0), '*', range(dims, 0));
+        read = combine(read, '-', shift(again(row), second, 0, 0, 0));
+        EXPECT_MODEL(combine(read, '+', shift(range(dims, 0), second, 0, 0, 0)), 0);
+        Model written[] = {shift(with(again(a), '*', 2), first, 0, 1, 0),
+                           shift(with(again(a), '+', 3), second, -1, 0, 0)};
+        OK(af_eval_multiple(2, (af_array[]){written[0].array, written[1].array}));
+        EXPECT_MODEL(written[0], 0);
+        EXPECT_MODEL(written[1], 0);
+    }
+}
+
+Test(fusion, large_stepped_slices_are_read_where_they_lie) {
+    const Dims dims = DIMS(203, 170);
+    Model a = whole(f32, DIMS(610, 172));
+    for (dim_t step = 2; step <= 3; step++) {
+        Model even = view(again(a), dims, 0, step, 0), odd = view(again(a), dims, 1, step, 2);
+        EXPECT_MODEL(combine(again(even), '-', shift(again(odd), 1, 2, 0, 0)), 0);
+        EXPECT_MODEL(fold(combine(again(even), '*', odd), SUM, 1), 0);
+        EXPECT_MODEL(even, 0);
+    }
+}
+
 Test(fusion, a_long_column_shifts_in_each_size_of_element) {
     EACH_TESTED_TYPE (type, u8, c64) {
         if (type == b8) continue;

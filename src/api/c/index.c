@@ -68,13 +68,23 @@ static Picks arg_picks(Call *call, Indices indices, Shape dims, bool flat) {
     return picks;
 }
 
+// A step along dimension 0 gives a copy. A large one stays pending, as a shift does.
+static Array *unstepped(Call *call, Array *picked) {
+    enum { FEWEST_PENDING = 1 << 15 };
+    if (picked->layout.strides.n[0] == 1 || array_elements(picked) < FEWEST_PENDING ||
+        array_is_exposed(picked)) {
+        return with_unit_stride(call, picked);
+    }
+    return expression_remap(call, picked->dims, picked, INDEX_MAP_IDENTITY);
+}
+
 // A single index counts through all elements.
 static af_err return_indexed(Call *call, af_array *out, af_array in, Indices indices) {
     Array *parent = arg_array(call, in, "in");
     Array *a = indices.count == 1 ? flatten(call, parent) : parent;
     Picks picks =
         arg_picks(call, indices, a->dims, indices.count == 1 && shape_rank(parent->dims) > 1);
-    Array *result = with_unit_stride(call, gather(call, a, &picks));
+    Array *result = unstepped(call, gather(call, a, &picks));
     if (!result->is_view || array_is_exposed(result)) return call_return(call, out, result);
     arg_pointer(call, out, "the output pointer");
     af_array handle = handle_create_view(call, &array_handles, result, in);

@@ -93,7 +93,7 @@ Array *array_make(Call *call, af_dtype type, Shape dims, Operation op) {
     array->visit = array->survey = 0;
     array->depth = 0;
     array->nodes = 1;
-    array->input_bytes = 0;
+    array->input_bytes = array->unchecked_bytes = 0;
     array->shards = op == OP_LOAD ? 0 : shard_bit(shard_mine());
     return call_own(call, array, array_release) ? array : &failed;
 }

@@ -62,8 +62,9 @@ typedef struct Array {
     // Upper bounds on the graph below, fixed when the array is made.
     int depth, nodes;
     size_t input_bytes;
-    bool reduces;    // it has a pending reduction
-    uint64_t shards; // by bit, those of the threads that made it and its pending operations
+    size_t unchecked_bytes; // those of them not since found to have other holders
+    bool reduces;           // it has a pending reduction
+    uint64_t shards;        // by bit, those of the threads that made it and its pending operations
 } Array;
 
 static inline dim_t array_elements(const Array *array) { return shape_elements(array->dims); }

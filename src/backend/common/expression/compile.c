@@ -169,6 +169,19 @@ static IndexMap map_through(const IndexMap *outer, const Array *remap) {
     return map;
 }
 
+// Whether the array is a copy of stored elements that lie apart, which are slow to read.
+static bool is_stepped(const Array *array) {
+    const Array *input = array->inputs[0];
+    return array->op == OP_REMAP && array_is_stored(input) && input->dims.n[0] > 1 &&
+           input->layout.strides.n[0] != 1;
+}
+
+static bool note_computed(Compiler *compiler, Array *array) {
+    if (compiler->computed_count == MAX_VISITS) return false;
+    compiler->computed[compiler->computed_count++] = array;
+    return true;
+}
+
 // A map is pushed down to the loads only through what nothing else needs, or what is free. So no
 // other array is computed under two maps, and one note serves it.
 static int compile_remap(Compiler *compiler, Array *array, const IndexMap *outer) {
@@ -177,6 +190,7 @@ static int compile_remap(Compiler *compiler, Array *array, const IndexMap *outer
         while (input->op == OP_REMAP) input = input->inputs[0];
         return need(compiler, input);
     }
+    if (is_stepped(array) && !note_computed(compiler, array)) return STOPPED;
     IndexMap map = map_through(outer, array);
     return compile_array(compiler, input, &map, false);
 }
@@ -221,8 +235,7 @@ static int compile_operation(Compiler *compiler, Array *array, Operation op, con
         if (operands[input] == STOPPED) return STOPPED;
     }
     if (op == OP_BROADCAST) return operands[0];
-    if (compiler->computed_count == MAX_VISITS) return STOPPED;
-    compiler->computed[compiler->computed_count++] = array;
+    if (!note_computed(compiler, array)) return STOPPED;
     return append_once(compiler, instruction_of(op, array->type, arity, operands));
 }
 
@@ -230,6 +243,7 @@ static int compile_operation(Compiler *compiler, Array *array, Operation op, con
 static bool is_worth_storing(const Compiler *compiler, const Array *array, const IndexMap *map) {
     enum { MANY_TIMES = 16 };
     dim_t elements = array_elements(array);
+    if (is_stepped(array)) return array->computed || elements < compiler->elements;
     if (array->op == OP_BROADCAST || array->op == OP_REMAP) return false;
     // A step from constants and positions costs less than a load, except on the CPU from its cache.
     if (is_free(array)) {
@@ -330,7 +344,10 @@ static int compile_roots(Compiler *compiler, Pass *pass, Shape dims) {
     compiler->computed_count = compiler->loaded_count = compiler->largest_length = 0;
     compiler->leaf_count = 0;
     compiler->largest = NULL;
-    memset(compiler->recent, 0, sizeof compiler->recent);
+    // GCC clears more than a cache line with a string instruction, which is slow to start.
+#pragma GCC unroll 4
+    for (int i = 0; i < MERGE_SLOTS; i += MERGE_SLOTS / 4)
+        memset(&compiler->recent[i], 0, sizeof compiler->recent / 4);
     program->dims = dims;
     program->length = program->input_count = program->constant_count = 0;
     program->result_count = pass->root_count;

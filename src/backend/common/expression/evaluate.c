@@ -128,12 +128,26 @@ static Shape gather(Call *call, Pass *pass, Array *const *arrays, int count) {
     return reduces ? arrays[0]->reduction.domain : arrays[0]->dims;
 }
 
+// Whether the pass would reduce an array that is likely to be stored next, which it then needs.
+static bool needs_reused(Call *call, Pass *pass, Shape dims) {
+    enum { FEWEST_ELEMENTS = 1 << 16 };
+    if (pass->purpose != TO_STORE_REDUCED || shape_elements(dims) < FEWEST_ELEMENTS ||
+        thread_session.quiet || thread_session.manual_evaluation || memory_is_tight(call->device)) {
+        return false;
+    }
+    pass->is_too_large = false;
+    pass->needed[0] = graph_find_reused(call, pass->roots, pass->root_count);
+    pass->needed_count = pass->needed[0] != NULL;
+    return pass->needed_count;
+}
+
 static void store_all(Call *call, Pass *pass, Array *const *arrays, int count) {
     int device = call->device, mark = call_mark(call);
     for (int i = 0; i < count; i++) {
         while (!call->error && !array_is_stored(arrays[i])) {
             call->device = arrays[i]->device;
-            if (compile(call, pass, gather(call, pass, arrays + i, count - i))) store(call, pass);
+            Shape dims = gather(call, pass, arrays + i, count - i);
+            if (!needs_reused(call, pass, dims) && compile(call, pass, dims)) store(call, pass);
             else store_needed(call, pass);
             call_unwind(call, mark);
             if (UNLIKELY(deferred_count)) deferred_sweep();

@@ -20,6 +20,10 @@ enum {
     // A new graph may keep alive HOARD_FACTOR times the size of its widest array, or this much.
     // Where memory is tight, it may keep one such array, but not two.
     HOARD_FLOOR = 1 << 20,
+    // Measuring at every operation would take quadratic time. So where a graph of many nodes keeps
+    // nothing alive, its inputs are looked at again only once in so many levels.
+    MANY_NODES = 16,
+    RECHECK_DEPTH = 8,
 };
 
 static atomic_int depth_limit = 100;
@@ -52,11 +56,14 @@ static inline Cause outgrowth(const Call *call, Array *array, int spare) {
     bool tight = array->input_bytes > HOARD_FLOOR && memory_is_tight(call->device);
     size_t allowance = tight ? widest + widest / 2 : (size_t)(HOARD_FACTOR + spare) * widest;
     allowance = MAXIMUM(allowance, HOARD_FLOOR);
-    if (array->depth < most_depth && array->nodes <= MAX_NODES && array->input_bytes <= allowance)
+    size_t suspect = array->depth % RECHECK_DEPTH ? array->unchecked_bytes : array->input_bytes;
+    if (array->depth < most_depth && array->nodes <= MAX_NODES && suspect <= allowance)
         return CAUSE_NONE;
     GraphSize size = graph_measure(array);
     if (size.nodes <= MAX_NODES / 2) array->nodes = size.nodes;
     array->depth = size.depth;
+    array->input_bytes = MINIMUM(array->input_bytes, size.input_bytes);
+    array->unchecked_bytes = size.hoarded_bytes || size.nodes < MANY_NODES ? array->input_bytes : 0;
     if (size.depth >= most_depth) return CUT_DEPTH;
     if (size.nodes > MAX_NODES / 2) return CUT_SIZE;
     return automatic && size.hoarded_bytes > allowance ? CUT_MEMORY : CAUSE_NONE;
@@ -101,6 +108,8 @@ static bool connect(Array *array, Array *a, Array *b, Array *c) {
         array->depth = MAXIMUM(array->depth, array_depth(input) + 1);
         array->nodes += stored ? 1 : input->nodes;
         array->input_bytes = MINIMUM(array->input_bytes + bytes, SIZE_MAX / 4);
+        size_t unchecked = stored ? bytes : input->unchecked_bytes;
+        array->unchecked_bytes = MINIMUM(array->unchecked_bytes + unchecked, SIZE_MAX / 4);
         array->reduces |= !stored && input->reduces;
         array->remaps |= !stored && input->remaps;
         if (!stored && input->depth) array->shards |= input->shards;

@@ -32,6 +32,7 @@ void survey_start(Survey *survey, uint64_t number, bool finds_stored) {
     survey->number = number;
     survey->finds_stored = finds_stored;
     survey->shared = survey->stored_count = 0;
+    survey->read_bytes = survey->widest_read = 0;
 }
 
 void survey_add(Survey *survey, Array *root) {
@@ -39,6 +40,10 @@ void survey_add(Survey *survey, Array *root) {
         Array *input = root->inputs[i];
         if (!input->inputs[0] && !survey->finds_stored) continue;
         int counts = !is_free(input);
+        if (array_is_stored(input) && (input->survey != survey->number || root->op == OP_REMAP)) {
+            survey->read_bytes += array_bytes(input);
+            survey->widest_read = MAXIMUM(survey->widest_read, array_bytes(input));
+        }
         if (input->survey != survey->number) {
             input->survey = survey->number;
             input->edges = input->deferred;
@@ -73,35 +78,40 @@ static size_t bytes_held_only_by(Array *const *stored, int count) {
 
 typedef struct {
     int nodes, orphan_count;
+    size_t bytes;
     Array *orphans[MAX_INPUTS]; // stored arrays that only the graph holds
 } Census;
 
-// Gives the depth, which is a pending array's note. A stored one's counts the edges to it.
-static int measure(Census *census, Array *array) {
-    if (array->visit != graph_walk) {
-        int depth = 0;
-        for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) {
-            int below = measure(census, array->inputs[i]);
-            depth = MAXIMUM(depth, below + 1);
+// Gives the depth. That is a pending input's note, and a stored one's counts the edges to it.
+static int measure(Census *census, Array *array, uint64_t walk) {
+    int depth = 0;
+    for (int i = 0; i < MAX_OPERANDS && array->inputs[i]; i++) {
+        Array *input = array->inputs[i];
+        bool stored = array_is_stored(input);
+        if (input->visit != walk) {
+            input->visit = walk;
+            input->note = input->inputs[0] ? measure(census, input, walk) : 0;
+            census->nodes++;
+            if (stored)
+                census->bytes = MINIMUM(census->bytes + input->layout.buffer->bytes, SIZE_MAX / 4);
         }
-        array->visit = graph_walk;
-        array->note = depth;
-        census->nodes++;
+        depth = MAXIMUM(depth, stored ? 1 : input->note + 1);
+        if (stored && ++input->note == atomic_load(&input->references) &&
+            census->orphan_count < MAX_INPUTS) {
+            census->orphans[census->orphan_count++] = input;
+        }
     }
-    if (!array_is_stored(array)) return array->note;
-    if (++array->note == atomic_load(&array->references) && census->orphan_count < MAX_INPUTS)
-        census->orphans[census->orphan_count++] = array;
-    return 0;
+    return depth;
 }
 
 GraphSize graph_measure(Array *root) {
     Census census;
-    census.nodes = census.orphan_count = 0;
+    census.nodes = 1, census.orphan_count = 0, census.bytes = 0;
     graph_acquire();
     graph_cover(root);
-    graph_walk++;
-    int depth = measure(&census, root);
-    GraphSize size = {census.nodes, depth, bytes_held_only_by(census.orphans, census.orphan_count)};
+    int depth = measure(&census, root, ++graph_walk);
+    GraphSize size = {census.nodes, depth, census.bytes,
+                      bytes_held_only_by(census.orphans, census.orphan_count)};
     graph_release();
     return size;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     int nodes, depth;
+    size_t input_bytes;   // in the buffers of its stored arrays
     size_t hoarded_bytes; // in buffers that nothing but this graph keeps alive
 } GraphSize;
 
@@ -36,6 +37,12 @@ int graph_find_peers(Array *root, Array **held, int count);
 // array among them. `visit` runs under the lock, and must itself skip those that it has seen.
 typedef bool Visitor(const Array *array, void *context);
 void graph_visit(Array *root, Visitor *visit, void *context);
+
+// In reuse.c. A part of the reductions' graphs that is better stored before them, held by the call;
+// or null. Others hold it, and it either replaces an input that they have let go, as in
+// `r = r - s * q`, or reads many, as a stencil does. The reductions' operands and the call's
+// arguments do not count, since temporaries are still held there.
+Array *graph_find_reused(Call *call, Array *const *reductions, int count);
 
 // The rest are in ownership.c. The caller holds each root.
 

@@ -90,6 +90,11 @@ static void merge(Access access, int into, int d, dim_t extent) {
 }
 
 void program_collapse(Program *program, int outputs) {
+    program->rank = 1;
+    if (program->dims.n[0] > 1 && shape_elements(program->dims) == program->dims.n[0] &&
+        !(program->wrapped_inputs | program->wrapped_outputs)) {
+        return;
+    }
     Access accesses[MAX_INPUTS + MAX_OUTPUTS];
     int count = list_accesses(program, outputs, accesses), rank = 0;
     dim_t *dims = program->dims.n;

@@ -34,6 +34,7 @@ typedef struct {
     bool finds_stored; // which needs the graph's lock
     int shared;        // arrays that it came to, that others hold too, and that are not free
     int stored_count;  // of its own, as far as there is room
+    size_t read_bytes, widest_read; // of the stored arrays that it came to, and again for each map
     Array *stored[MAX_INPUTS];
 } Survey;
 
