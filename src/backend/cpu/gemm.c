@@ -161,6 +161,14 @@ static dim_t large_block_bytes(void) {
     return MAXIMUM(PRODUCT_LARGE_PANELS * multipliers()->panel_bytes, PRODUCT_BLOCK_BYTES);
 }
 
+// How many blocks to cut each of so many results into: enough for all threads, and two where
+// the last round of tasks would otherwise leave a quarter of their time idle.
+static dim_t blocks_wanted(dim_t results) {
+    dim_t threads = pool_free_threads();
+    if (results <= threads) return DIVIDE_UP(threads, results);
+    return 4 * results <= 3 * ROUND_UP(results, threads) ? 2 : 1;
+}
+
 // The parts of the sums depend on the shape alone.
 static void divide(Job *job, dim_t batches) {
     const Product *p = &job->whole;
@@ -171,7 +179,7 @@ static void divide(Job *job, dim_t batches) {
     job->terms = piece_of(p->k, MINIMUM(MAXIMUM(parts, 1), MOST_PARTS), 16);
     parts = DIVIDE_UP(p->k, job->terms);
 
-    dim_t wanted = DIVIDE_UP(pool_free_threads(), parts * batches);
+    dim_t wanted = blocks_wanted(parts * batches);
     dim_t panel = multipliers()->panel_bytes / job->size;
     dim_t bytes = job->narrow            ? PRODUCT_SUM_BYTES / MAXIMUM(p->n, 2)
                   : p->n >= MANY_COLUMNS ? large_block_bytes()
