@@ -76,9 +76,13 @@ static Ref long_product(Ir *ir, Ref a, Ref b) {
     return BINARY(ADD_BITS, ir_combine(ir, X86(VPMULUDQ), a, b), ir_shift_left(ir, cross, 32));
 }
 
+static Ref even_bytes(Ir *ir, Ref like) {
+    return ir_shift_right(ir, ir_bits(ir, like, UINT8_MAX), 8);
+}
+
 // Nothing multiplies bytes, so the even and the odd ones take turns in lanes of 2.
 static Ref byte_product(Ir *ir, Ref a, Ref b) {
-    Ref evens = ir_shift_right(ir, ir_bits(ir, a, UINT8_MAX), 8);
+    Ref evens = even_bytes(ir, a);
     Ref odd = ir_combine(ir, X86(VPMULLW), ir_shift_right(ir, a, 8), BINARY(AND_NOT, evens, b));
     return BINARY(OR, BINARY(AND, ir_combine(ir, X86(VPMULLW), a, b), evens), odd);
 }
@@ -92,11 +96,31 @@ static Ref integer_product(Ir *ir, Ref a, Ref b) {
     }
 }
 
+// The bits of each byte that stay in it when it is shifted left, or that are its own after a shift
+// right.
+static Ref byte_mask(Ir *ir, Ref count) {
+    Ref even = ir_shift_all(ir, X86(VPSRLW), even_bytes(ir, count), count);
+    return BINARY(OR, even, ir_shift_left(ir, even, 8));
+}
+
+static Ref shifted_left(Ir *ir, Ref a, Ref b) {
+    if (ir_least_lane(ir) == 4) return BINARY(SHIFT_LEFT, a, b);
+    if (ir_least_lane(ir) == 1) a = BINARY(AND, a, byte_mask(ir, b));
+    return ir_shift_all(ir, X86(VPSLLW), a, b);
+}
+
+static Ref shifted_right_unsigned(Ir *ir, Ref a, Ref b) {
+    if (ir_least_lane(ir) == 4) return BINARY(SHIFT_RIGHT, a, b);
+    a = ir_shift_all(ir, X86(VPSRLW), a, b);
+    return ir_least_lane(ir) == 1 ? BINARY(AND, a, byte_mask(ir, b)) : a;
+}
+
 static Ref shifted_right(Ir *ir, af_dtype type, Ref a, Ref b) {
-    if (!type_is(type, KIND_SIGNED)) return BINARY(SHIFT_RIGHT, a, b);
-    if (type != s64) return ir_combine(ir, X86(VPSRAVD), a, b);
+    if (!type_is(type, KIND_SIGNED)) return shifted_right_unsigned(ir, a, b);
+    if (ir_lane_bytes(ir, a) == 4) return ir_combine(ir, X86(VPSRAVD), a, b);
+    if (ir_lane_bytes(ir, a) == 2) return ir_shift_all(ir, X86(VPSRAW), a, b);
     Ref signs = BINARY(GREATER_SIGNED, ir_bits(ir, a, 0), a);
-    return BINARY(XOR, BINARY(SHIFT_RIGHT, BINARY(XOR, a, signs), b), signs);
+    return BINARY(XOR, shifted_right_unsigned(ir, BINARY(XOR, a, signs), b), signs);
 }
 
 static Lowered on_integers(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
@@ -119,7 +143,7 @@ static Lowered on_integers(Ir *ir, Operation op, af_dtype type, Ref a, Ref b) {
     case OP_BIT_OR: return plain(BINARY(OR, a, b));
     case OP_BIT_XOR: return plain(BINARY(XOR, a, b));
     case OP_BIT_NOT: return plain(lower_wrap(ir, ir_not(ir, a), type));
-    case OP_SHIFT_LEFT: return plain(lower_wrap(ir, BINARY(SHIFT_LEFT, a, b), type));
+    case OP_SHIFT_LEFT: return plain(lower_wrap(ir, shifted_left(ir, a, b), type));
     default: return plain(shifted_right(ir, type, a, b));
     }
 }

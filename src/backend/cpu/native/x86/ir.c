@@ -180,6 +180,12 @@ Ref ir_shift_right(Ir *ir, Ref a, int count) {
     return ir_convert(ir, mnemonic, a, ir_bytes(ir, a), count);
 }
 
+Ref ir_shift_all(Ir *ir, ZydisMnemonic mnemonic, Ref a, Ref count) {
+    ZydisMnemonic extension = ir_lane_bytes(ir, count) == 1 ? X86(VPMOVZXBQ) : X86(VPMOVZXWQ);
+    count = ir_convert(ir, extension, ir_first(ir, count, 16), 16, NO_IMMEDIATE);
+    return ir_add(ir, node_of(ir, FORM_COUNTED, mnemonic, a, count, 0));
+}
+
 Ref ir_first(Ir *ir, Ref a, int bytes) {
     if (bytes == ir_bytes(ir, a)) return a;
     Node node = node_of(ir, FORM_PLAIN, X86(VMOVAPS), a, 0, 0);

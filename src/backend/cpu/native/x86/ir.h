@@ -29,6 +29,7 @@ typedef enum {
     FORM_PLAIN,       // the last source may be in memory
     FORM_COMMUTATIVE, // either may
     FORM_REGISTER,    // none may
+    FORM_COUNTED,     // plain, and the last source is one count for all lanes, in 8 of 16 bytes
     FORM_COMPARE,     // plain, and gives a mask
     FORM_SELECT,      // first ? second : third
     FORM_FUSED,       // first * second and third, named by the mnemonic of its 132 form
@@ -138,6 +139,8 @@ Ref ir_select(Ir *ir, Ref mask, Ref a, Ref b);
 Ref ir_not(Ir *ir, Ref a);
 Ref ir_shift_left(Ir *ir, Ref a, int count);
 Ref ir_shift_right(Ir *ir, Ref a, int count);
+// Shifts lanes of 2 bytes, by a count whose lanes are all equal.
+Ref ir_shift_all(Ir *ir, ZydisMnemonic mnemonic, Ref a, Ref count);
 Ref ir_patch(Ir *ir, Ref mask, Ref argument, Ref otherwise, void (*function)(void));
 
 static inline Ref ir_binary(Ir *ir, LaneOperation op, Ref a, Ref b) {

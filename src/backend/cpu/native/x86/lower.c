@@ -185,10 +185,15 @@ static void feed_ready(Lowering *lowering) {
 }
 
 // The narrowest lane in which the instruction can be done.
-static int lane_needed(const Instruction *instruction) {
-    bool shifts = instruction->op == OP_SHIFT_LEFT || instruction->op == OP_SHIFT_RIGHT;
+static int lane_needed(const Routine *routine, const Instruction *instruction) {
+    bool needs_four = instruction->type == f16;
+    if (instruction->op == OP_SHIFT_LEFT || instruction->op == OP_SHIFT_RIGHT) {
+        // Narrower lanes cannot each have their own count.
+        const Instruction *count = &routine->code[instruction->operands[1]];
+        needs_four = count->op != OP_LOAD || !routine->fixed[count->operands[0]];
+    }
     int size = type_size(type_real(instruction->type));
-    return shifts || instruction->type == f16 ? MAXIMUM(size, 4) : size;
+    return needs_four ? MAXIMUM(size, 4) : size;
 }
 
 // Finds what is used, and starts the representation with lanes as wide as that needs.
@@ -204,7 +209,7 @@ static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
     for (int i = routine->length - 1; i >= 0; i--) {
         const Instruction *instruction = &routine->code[i];
         if (!lowering->is_used[i]) continue;
-        widest_lane = MAXIMUM(widest_lane, lane_needed(instruction));
+        widest_lane = MAXIMUM(widest_lane, lane_needed(routine, instruction));
         if (instruction->op != OP_LOAD) {
             for (int k = 0; k < instruction->arity; k++)
                 lowering->is_used[instruction->operands[k]] = true;

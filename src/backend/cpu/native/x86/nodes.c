@@ -96,7 +96,10 @@ static int plain(const Step *step) {
     Argument arguments[4];
     int count = 1;
     if (node->arity == 2) arguments[count++] = fetched(step, 1 - last);
-    arguments[count++] = node->form == FORM_REGISTER ? fetched(step, last) : located(step, last);
+    int bytes = node->form == FORM_COUNTED ? 16 : node->source_bytes;
+    arguments[count++] = node->form == FORM_REGISTER
+                             ? fetched(step, last)
+                             : registers_locate(step->compiler, &step->sources[last], bytes);
     if (node->immediate != NO_IMMEDIATE) arguments[count++] = immediate(node->immediate);
     int result = result_register(step);
     Argument value = vector(result, node->bytes), mask = named(REGISTER(K1));
