@@ -231,11 +231,22 @@ static void add_streaming_copy(Compiler *compiler, int branch, int start) {
     }
 }
 
+// Strands that take turns at every node hold all their values at once. Where those would spill and
+// chains are short, each does several nodes at a time, which the processor still overlaps. A block
+// that is computed twice must be read by both strands before either writes it.
+static int longest_run(const Compiler *compiler) {
+    enum { LONG_RUN = 12 };
+    bool spills = compiler->strands * compiler->peak > register_count(compiler);
+    bool is_wide = compiler->latency <= compiler->loop_length * 5 / 4;
+    return spills && is_wide && !compiler->second_index ? LONG_RUN : 1;
+}
+
 // Whether the routine fits with so many strands, by a pass that encodes nothing.
 static bool rehearse(Compiler *compiler, int strands) {
     compiler->assembler = (Assembler){.avx512 = compiler->ir.avx512};
     compiler->strands = strands;
     assign_generals(compiler);
+    registers_cut_runs(compiler, longest_run(compiler));
     assemble_loop(compiler);
     assemble_detours(compiler);
     return !compiler->assembler.failed &&

@@ -23,6 +23,8 @@ typedef struct {
     uint16_t count;   // its uses in the loop
     uint16_t height;  // the longest chain of nodes in the loop that wait for it
     uint16_t wait;    // the slowest such chain, in cycles
+    uint16_t living;  // the values of one strand that live on after it
+    Ref run[2]; // the nodes that a strand takes at one go with it: the first, and past the last
     int16_t constant; // its place among the constants
 } Uses;
 
@@ -36,7 +38,7 @@ typedef struct {
 typedef struct {
     Place *place;
     Ref node;
-    int next_use; // in the order of positions, then of strands
+    int next_use; // in the order of the code
 } Source;
 
 // The way out of the loop for a FORM_PATCH that has lanes to patch.
@@ -100,6 +102,8 @@ static inline int register_count(const Compiler *compiler) { return compiler->ir
 
 // Fills `uses`, and the figures from `loop_length` to `constant_count`.
 void registers_analyse(Compiler *compiler);
+// Cuts the nodes into runs of up to so many, where few values live.
+void registers_cut_runs(Compiler *compiler, int longest);
 // Starts a pass over the nodes, with the first spills reserved.
 void registers_start(Compiler *compiler, int reserved_spills);
 

@@ -210,12 +210,17 @@ static int assemble_step(const Step *step) {
 void assemble_nodes(Compiler *compiler, bool invariant) {
     Step step = {compiler, &compiler->assembler};
     compiler->slot_in_scratch = NOWHERE;
-    for (step.ref = 1; step.ref < compiler->ir.count; step.ref++) {
-        step.node = &compiler->ir.nodes[step.ref];
-        if (step.node->is_invariant != invariant || !node_is_live(compiler, step.ref)) continue;
+    for (Ref first = 1, end; first < compiler->ir.count; first = end) {
+        end = compiler->uses[first].run[1];
         for (step.strand = 0; step.strand < (invariant ? 1 : compiler->strands); step.strand++) {
-            registers_begin(compiler, step.ref, step.strand, step.sources);
-            registers_finish(compiler, step.ref, step.strand, step.sources, assemble_step(&step));
+            for (step.ref = first; step.ref < end; step.ref++) {
+                step.node = &compiler->ir.nodes[step.ref];
+                if (step.node->is_invariant != invariant || !node_is_live(compiler, step.ref))
+                    continue;
+                registers_begin(compiler, step.ref, step.strand, step.sources);
+                registers_finish(compiler, step.ref, step.strand, step.sources,
+                                 assemble_step(&step));
+            }
         }
     }
 }

@@ -37,6 +37,7 @@ void registers_analyse(Compiler *compiler) {
         compiler->latency = MAXIMUM(compiler->latency, wait);
         if (node_is_constant(node)) uses->constant = (int16_t)compiler->constant_count++;
         compiler->loop_length += !node->is_invariant;
+        uses->living = (uint16_t)living;
         if (!node->is_invariant && !node_is_store(node)) living--;
         for (int k = 0; k < node->arity; k++)
             uses->following[k] = compiler->uses[node->sources[k]].first[node->is_invariant];
@@ -50,6 +51,24 @@ void registers_analyse(Compiler *compiler) {
         }
         compiler->depth = MAXIMUM(compiler->depth, uses->height);
         compiler->peak = MAXIMUM(compiler->peak, living);
+    }
+}
+
+void registers_cut_runs(Compiler *compiler, int longest) {
+    const Ir *ir = &compiler->ir;
+    for (int first = 1, end; first < ir->count; first = end) {
+        int length = 0, fewest = MAX_NODES;
+        end = ir->count;
+        for (int i = first; i < ir->count && length < longest; i++) {
+            if (ir->nodes[i].is_invariant || !node_is_live(compiler, (Ref)i)) continue;
+            if (++length <= longest / 3 || compiler->uses[i].living > fewest) continue;
+            fewest = compiler->uses[i].living;
+            end = i + 1;
+        }
+        for (int i = first; i < end; i++) {
+            compiler->uses[i].run[0] = (Ref)first;
+            compiler->uses[i].run[1] = (Ref)end;
+        }
     }
 }
 
@@ -136,9 +155,17 @@ static int free_register(Compiler *compiler) {
     return victim;
 }
 
-static Source source_of(Compiler *compiler, Ref ref, int strand, int next_position) {
-    if (compiler->ir.nodes[ref].is_invariant) strand = 0;
-    return (Source){&compiler->places[ref][strand], ref, next_position * MAX_STRANDS + strand};
+// When a strand comes to a node.
+static int moment(const Compiler *compiler, int position, int strand) {
+    if (position == NEVER || compiler->ir.nodes[position].is_invariant)
+        return position * MAX_STRANDS;
+    const Ref *run = compiler->uses[position].run;
+    return run[0] * MAX_STRANDS + strand * (run[1] - run[0]) + position - run[0];
+}
+
+static Source source_of(Compiler *compiler, Ref ref, int strand, int next_use) {
+    return (Source){&compiler->places[ref][compiler->ir.nodes[ref].is_invariant ? 0 : strand], ref,
+                    next_use};
 }
 
 static bool ends(const Source *source) { return source->next_use >= NEVER * MAX_STRANDS; }
@@ -149,9 +176,11 @@ void registers_begin(Compiler *compiler, Ref ref, int strand, Source *sources) {
     compiler->locked_registers = 0;
     for (int k = 0; k < node->arity; k++) {
         Ref from = node->sources[k];
-        bool again = strands_follow && compiler->ir.nodes[from].is_invariant;
-        sources[k] =
-            source_of(compiler, from, strand, again ? ref : compiler->uses[ref].following[k]);
+        int next = compiler->uses[ref].following[k], next_use = moment(compiler, next, strand);
+        if (compiler->ir.nodes[from].is_invariant && next >= compiler->uses[ref].run[1])
+            next_use =
+                strands_follow ? moment(compiler, ref, strand + 1) : moment(compiler, next, 0);
+        sources[k] = source_of(compiler, from, strand, next_use);
         if (sources[k].place->reg != NOWHERE)
             compiler->locked_registers |= 1U << sources[k].place->reg;
     }
@@ -202,7 +231,8 @@ void registers_finish(Compiler *compiler, Ref ref, int strand, const Source *sou
     const Node *node = &compiler->ir.nodes[ref];
     for (int k = 0; k < node->arity; k++) release(compiler, &sources[k]);
     if (result == NOWHERE || is_pinned(compiler, result)) return;
-    Source value = source_of(compiler, ref, strand, compiler->uses[ref].first[node->is_invariant]);
+    int first_use = moment(compiler, compiler->uses[ref].first[node->is_invariant], strand);
+    Source value = source_of(compiler, ref, strand, first_use);
     occupy(compiler, result, &value);
     if (node->is_invariant && compiler->uses[ref].count) spill(compiler, ref, value.place);
     release(compiler, &value);
