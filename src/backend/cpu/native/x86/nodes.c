@@ -210,10 +210,10 @@ static int assemble_step(const Step *step) {
 void assemble_nodes(Compiler *compiler, bool invariant) {
     Step step = {compiler, &compiler->assembler};
     compiler->slot_in_scratch = NOWHERE;
-    for (Ref first = 1, end; first < compiler->ir.count; first = end) {
+    for (int first = 1, end; first < compiler->ir.count; first = end) {
         end = compiler->uses[first].run[1];
         for (step.strand = 0; step.strand < (invariant ? 1 : compiler->strands); step.strand++) {
-            for (step.ref = first; step.ref < end; step.ref++) {
+            for (step.ref = (Ref)first; step.ref < end; step.ref++) {
                 step.node = &compiler->ir.nodes[step.ref];
                 if (step.node->is_invariant != invariant || !node_is_live(compiler, step.ref))
                     continue;
