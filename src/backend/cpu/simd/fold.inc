@@ -192,9 +192,9 @@ INLINE void FOLD(band)(A *values, const T *in, dim_t width, int rows, dim_t pitc
 #if WIDENS_BY_HAND
     for (; x + LANES <= width; x += LANES) {
         A lanes[LANES];
-        copy_line(lanes, values + x);
+        copy_vectors(lanes, values + x, sizeof lanes);
         UNROLLED for (int y = 0; y < rows; y++) FOLD(step)(lanes, in + x + y * pitch);
-        copy_line(values + x, lanes);
+        copy_vectors(values + x, lanes, sizeof lanes);
     }
 #else
     INDEPENDENT
@@ -208,9 +208,23 @@ INLINE void FOLD(band)(A *values, const T *in, dim_t width, int rows, dim_t pitc
     }
 }
 
+// A block of totals stays in registers throughout.
+static void FOLD(across_block)(A *values, const T *in, dim_t rows, dim_t pitch) {
+    A lanes[BLOCK];
+    copy_vectors(lanes, values, sizeof lanes);
+    for (; rows > 0; rows--, in += pitch) {
+        UNROLLED for (int x = 0; x < BLOCK; x += LANES) FOLD(step)(lanes + x, in + x);
+    }
+    copy_vectors(values, lanes, sizeof lanes);
+}
+
 static void FOLD(across)(Totals totals, const void *elements, dim_t width, dim_t rows, dim_t pitch,
                          dim_t first) {
     const T *in = elements;
+    if (width == BLOCK && BLOCK >= LANES) {
+        FOLD(across_block)(totals.values, in, rows, pitch);
+        return;
+    }
     enum { ROWS = WIDENS_BY_HAND ? BAND : BAND / 2 };
     for (; rows >= ROWS; rows -= ROWS, in += ROWS * pitch)
         FOLD(band)(totals.values, in, width, ROWS, pitch);

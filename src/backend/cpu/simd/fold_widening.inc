@@ -3,13 +3,6 @@
 
 typedef VECTOR_OF(double) Doubles;
 
-// GCC's memcpy would move it in halves, which the loads that follow must wait for.
-INLINE void copy_line(void *to, const void *from) {
-    UNROLLED for (int i = 0; i < CACHE_LINE / VECTOR_BYTES; i++) {
-        ((AnyVector *)to)[i] = ((const AnyVector *)from)[i];
-    }
-}
-
 // Multiplying by 1 changes no bit, and takes the addition away from the units that convert.
 INLINE void add_doubles(double *totals, Doubles terms) {
     Doubles one = (Doubles){0} + 1;

@@ -11,6 +11,13 @@
 
 enum { STREAMS = 4, STREAM_LEAST_BYTES = 4096, BAND = 8, CHUNK = 1024 };
 
+// GCC's memcpy would move them in halves, which the loads that follow must wait for.
+INLINE void copy_vectors(void *to, const void *from, int bytes) {
+    UNROLLED for (int i = 0; i < bytes / VECTOR_BYTES; i++) {
+        ((AnyVector *)to)[i] = ((const AnyVector *)from)[i];
+    }
+}
+
 #ifdef __AVX2__
 #include "backend/cpu/simd/fold_widening.inc"
 #endif
