@@ -220,6 +220,13 @@ static Operation line_fold(const Compiler *compiler, const Array *array) {
     }
 }
 
+// Where f32 is summed in f64 anyway, a line's sum in f64 takes it as it is.
+static Array *terms_of(Array *input) {
+    bool widens = backend_tuning.fast_double && array_operation(input) == OP_TO_F64 &&
+                  !input->claimed && input->inputs[0]->type == f32;
+    return widens ? input->inputs[0] : input;
+}
+
 // The deepest input goes first, which keeps few values alive at once.
 static int compile_operation(Compiler *compiler, Array *array, Operation op, const IndexMap *map) {
     if (op == OP_REDUCE) {
@@ -231,7 +238,8 @@ static int compile_operation(Compiler *compiler, Array *array, Operation op, con
         if (array_depth(array->inputs[arity]) > array_depth(array->inputs[input])) input = arity;
     }
     for (int i = 0; i < arity; i++, input = input + 1 < arity ? input + 1 : 0) {
-        operands[input] = compile_array(compiler, array->inputs[input], map, false);
+        Array *operand = op == OP_LINE_SUM ? terms_of(array->inputs[0]) : array->inputs[input];
+        operands[input] = compile_array(compiler, operand, map, false);
         if (operands[input] == STOPPED) return STOPPED;
     }
     if (op == OP_BROADCAST) return operands[0];

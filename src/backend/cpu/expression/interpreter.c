@@ -30,9 +30,10 @@ void fold_rows(const Fold *fold, int size, Totals totals, const char *in, dim_t 
 }
 
 // Gives each element of the tile, which is whole lines, the total of its line.
-static Value fold_lines(const Machine *machine, const Step *step, const char *in) {
+static Value fold_lines(const Machine *machine, const Step *step, const char *in, int in_size) {
     enum { MOST_LINES = 256 };
-    uint64_t totals[MOST_LINES], results[MOST_LINES];
+    uint64_t totals[MOST_LINES], narrowed[MOST_LINES];
+    uint64_t *results = step->size == step->fold->total_size ? totals : narrowed;
     char *home = machine->arena + step->home;
     bool moves = step->motion == MOVING;
     dim_t line = machine->plan->program->dims.n[0], lines = moves ? machine->length / line : 1;
@@ -40,9 +41,9 @@ static Value fold_lines(const Machine *machine, const Step *step, const char *in
     for (dim_t y = 0; y < lines; y += MOST_LINES) {
         dim_t count = MINIMUM(MOST_LINES, lines - y);
         step->fold->start((Totals){totals}, count);
-        fold_rows(step->fold, step->size, (Totals){totals}, in + y * line * size, line, count, line,
+        fold_rows(step->fold, in_size, (Totals){totals}, in + y * line * in_size, line, count, line,
                   0);
-        step->fold->finish(results, NULL, (Totals){totals}, count);
+        if (results != totals) step->fold->finish(results, NULL, (Totals){totals}, count);
         if (!moves) fill(home, results, step->size, BLOCK);
         else
             mover_for(step->size)
@@ -65,7 +66,8 @@ static void run_step(Machine *machine, int i, bool direct) {
                    moves ? (int)(machine->padded / BLOCK) : 1, machine->ahead);
         values[i] = (Value){home, moves ? BLOCK : 0};
     } else if (step->kind == STEP_FOLD) {
-        values[i] = fold_lines(machine, step, values[operands[0]].data);
+        values[i] = fold_lines(machine, step, values[operands[0]].data,
+                               machine->plan->steps[operands[0]].size);
     } else {
         values[i] = tile_load(machine, i);
     }
@@ -237,8 +239,9 @@ dim_t machine_fold(Machine *machine, dim_t position, dim_t end, void *const *tot
         const Fold *fold = plan_result_fold(plan, r);
         Totals these = {totals[r]}, last = totals_at(fold, these, along ? 0 : whole);
         if (plan->sunk >> r & 1) {
+            if (!rest) continue;
             if (plan->lagging >> r & 1) fold->across(last, machine->lags[r], rest, 1, 0, 0);
-            else if (rest) fold->merge(last, (Totals){machine->last_totals[r]}, rest);
+            else fold->merge(last, (Totals){machine->last_totals[r]}, rest);
             continue;
         }
         const char *in = machine_result(machine, r);

@@ -28,14 +28,14 @@ static void add_seam(Plan *plan, const Wrap *wrap) {
 // Whether each layout is contiguous or the same in every row, so that no tile need be gathered.
 static bool is_flat(const Plan *plan) {
     const Program *program = plan->program;
-    if (program->wrapped_inputs || program->wrapped_outputs || plan->mode != PLAN_STORE)
-        return false;
+    if (program->wrapped_inputs || program->wrapped_outputs) return false;
+    if (plan->mode != PLAN_STORE && plan->mode != PLAN_ACROSS) return false;
     for (int i = 0; i < program->input_count; i++) {
         const Layout *input = &program->inputs[i];
         if (rows_differ(program, input) && !shape_is_contiguous(program->dims, input->strides))
             return false;
     }
-    for (int r = 0; r < program->result_count; r++) {
+    for (int r = 0; r < program->result_count && plan->mode == PLAN_STORE; r++) {
         if (!shape_is_contiguous(program->dims, program->outputs[r].strides)) return false;
     }
     return shape_above(program->dims, 0) >= FEWEST_PERIODS;
