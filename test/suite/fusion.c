@@ -347,6 +347,17 @@ Test(fusion, layer_normalisation_holds_over_lines_of_any_length) {
     }
 }
 
+// The values are so large that a line's sum is no f32.
+Test(fusion, a_mean_goes_back_over_its_line) {
+    for (int i = 0; i < LENGTH(line_lengths); i++) {
+        Model a = data(f32, lines_of(line_lengths[i]), 1e38, 3e38);
+        Model mean = with(fold(again(a), SUM, 0), '/', (double)line_lengths[i]);
+        drop(mean.array);
+        mean.array = CALL(af_mean, a.array, 0);
+        EXPECT_MODEL(combine(a, '/', mean), 1e-6);
+    }
+}
+
 Test(fusion, lines_are_folded_in_other_types_with_shifts_and_several_outputs) {
     Model a = data(s16, DIMS(100, 27, 25), -999, 999), b = shift(whole(f64, a.dims), 3, 1, 0, 0);
     Model least = fold(again(a), LEAST, 0), total = fold(again(b), SUM, 0);

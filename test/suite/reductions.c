@@ -220,6 +220,20 @@ Test(reductions, nan_is_skipped_or_replaced) {
     EXPECT_VECTOR(keep(positions), u32, 0);
 }
 
+// The first row is all NaN, and the second has nothing else but an infinity in two places.
+Test(reductions, positions_along_long_rows_of_nan) {
+    enum { COLUMNS = 5003, FIRST = 1, LAST = 4100 };
+    Number *values = scratch(sizeof(Number[COLUMNS][2]));
+    for (int greatest = 0; greatest <= 1; greatest++) {
+        for (int i = 0; i < 2 * COLUMNS; i++) values[i] = NAN;
+        values[2 * FIRST + 1] = values[2 * LAST + 1] = greatest ? -INFINITY : INFINITY;
+        af_array extremes, positions, a = make(f32, DIMS(2, COLUMNS), values);
+        OK((greatest ? af_imax : af_imin)(&extremes, &positions, a, 1));
+        keep(extremes);
+        EXPECT_VECTOR(keep(positions), u32, 0, greatest ? FIRST : LAST);
+    }
+}
+
 Test(reductions, of_nothing) {
     af_array empty = make(f32, DIMS(0), NULL), out;
     double real;

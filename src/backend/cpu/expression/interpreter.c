@@ -15,9 +15,9 @@ typedef struct {
 // Short rows are turned first, so that a vector's lanes take one row each.
 void fold_rows(const Fold *fold, int size, Totals totals, const char *in, dim_t width, dim_t rows,
                dim_t pitch, dim_t first) {
-    enum { SHORT_ROW = 24, FEW_ROWS = 8, TURNED_BYTES = 8192 };
+    enum { FEW_ROWS = 8, TURNED_BYTES = 8192 };
     alignas(64) char turned[TURNED_BYTES];
-    if (width > SHORT_ROW || rows < FEW_ROWS) {
+    if (width >= fold->least_along || rows < FEW_ROWS) {
         fold->along(totals, in, width, rows, pitch, first);
         return;
     }

@@ -102,19 +102,37 @@ typedef struct {
     dim_t width, rows, group;
 } Task;
 
+// Takes the rows so many at a time for one, each of them into its own copy of the totals.
+static void fold_stored_abreast(const Job *job, Totals totals, Task t) {
+    const StoredRows *in = &job->stored;
+    dim_t abreast = job->abreast, width = abreast * t.width;
+    dim_t start = t.width * (t.k + job->reduction->length * t.z), rows = t.rows / abreast;
+    // Counted from 1, no position looks like that of a total which has found nothing.
+    stored_fold_across(in, totals, start, width, rows, width, 1);
+    if (t.rows % abreast)
+        stored_fold_across(in, totals, start + rows * width, t.rows % abreast * t.width, 1, 0,
+                           rows + 1);
+    for (dim_t copy = 0; copy < abreast && job->reduction->results[0].positions; copy++) {
+        uint32_t *positions = totals.positions + copy * t.width;
+        for (dim_t x = 0; x < t.width; x++) {
+            if (positions[x] && positions[x] != UINT32_MAX)
+                positions[x] = (uint32_t)(t.k + (positions[x] - 1) * abreast + copy);
+        }
+    }
+}
+
 static void fold_stored(const Job *job, Totals totals, Task t) {
     const StoredRows *in = &job->stored;
     if (job->reduction->inner == 1) {
         stored_fold_along(in, totals, t.k + in->pitch * t.z, t.rows, t.group, t.k);
-        return;
-    }
-    dim_t rows = t.rows / job->abreast, rest = t.rows % job->abreast;
-    dim_t pitch = in->pitch * job->abreast;
-    for (dim_t g = 0; g < t.group; g++) {
-        dim_t start = t.x + in->pitch * (t.k + job->reduction->length * (t.z + g));
-        Totals these = totals_at(in->fold, totals, g * t.width);
-        stored_fold_across(in, these, start, t.width * job->abreast, rows, pitch, t.k);
-        if (rest) stored_fold_across(in, these, start + rows * pitch, rest * t.width, 1, 0, 0);
+    } else if (job->abreast > 1) {
+        fold_stored_abreast(job, totals, t);
+    } else {
+        for (dim_t g = 0; g < t.group; g++) {
+            dim_t start = t.x + in->pitch * (t.k + job->reduction->length * (t.z + g));
+            stored_fold_across(in, totals_at(in->fold, totals, g * t.width), start, t.width, t.rows,
+                               in->pitch, t.k);
+        }
     }
 }
 
@@ -221,11 +239,12 @@ static int decisive_value(const Program *program, const Reduction *reduction) {
 static dim_t rows_abreast(const Job *job) {
     enum { FEWEST_ROWS = 8 };
     dim_t inner = job->reduction->inner;
-    if (inner == 1 || job->stored.pitch != inner || job->reduction->results[0].positions) return 1;
+    if (inner == 1 || job->stored.pitch != inner) return 1;
+    if (job->reduction->results[0].positions && !job->stored.memory) return 1;
     dim_t rows = MINIMUM(MINIMUM(WIDE_ROW, STRIP / job->count) / inner, job->part / FEWEST_ROWS);
     dim_t unit = BLOCK / MINIMUM(inner & -inner, BLOCK);
     if (rows > unit) rows -= rows % unit;
-    return rows * inner >= LONG_ROW ? rows : 1;
+    return rows * inner >= (job->stored.memory ? BLOCK : LONG_ROW) ? MAXIMUM(rows, 1) : 1;
 }
 
 static void cut_tasks(Job *job) {

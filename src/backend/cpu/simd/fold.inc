@@ -258,6 +258,7 @@ static void FOLD(finish)(void *values, uint32_t *positions, Totals totals, dim_t
 
 static const Fold FOLD(fold) = {
     sizeof(A),
+    REDUCER_HAS_POSITIONS ? 2 * BLOCK : LANES,
     FOLD(start),
     FOLD(along),
     FOLD(across),

@@ -55,8 +55,8 @@ static void NAME(narrow_across)(Totals totals, const void *elements, dim_t width
 }
 
 static const Fold NAME(narrow_sum) = {
-    sizeof(uint32_t), start_u32SUM,       NAME(narrow_along), NAME(narrow_across),
-    merge_u32SUM,     merge_block_u32SUM, finish_u32SUM,
+    sizeof(uint32_t),    BLOCK,        start_u32SUM,       NAME(narrow_along),
+    NAME(narrow_across), merge_u32SUM, merge_block_u32SUM, finish_u32SUM,
 };
 
 #undef ELEMENT

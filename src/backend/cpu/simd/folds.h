@@ -22,6 +22,8 @@ enum { LONGEST_GROUPED_ROW = 6 * BLOCK };
 // The sum of a type of one or two bytes gives 32 bits, and that of b8 counts what is not zero.
 typedef struct {
     int total_size;
+    // Shorter rows are faster turned and folded `across`, which gives them the same totals.
+    int least_along;
     void (*start)(Totals totals, dim_t count);
     FoldLoop *along;  // each row into a total of its own
     FoldLoop *across; // every row into the same `width` totals
