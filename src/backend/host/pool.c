@@ -19,8 +19,8 @@
 #include "base/environment.h"
 
 enum {
-    OPEN = 1 << 30,             // in `attendance`: pieces may be left, so workers may still join
-    SPIN_NANOSECONDS = 1000000, // an idle worker stays awake this long for the next job
+    OPEN = 1 << 30,            // in `attendance`: pieces may be left, so workers may still join
+    SPIN_NANOSECONDS = 200000, // an idle worker stays awake this long for the next job
     PIECES_PER_SHARE = 16,
     PIECES_OF_ITEMS = 32, // for each thread
     MAX_THREADS = 1024,
