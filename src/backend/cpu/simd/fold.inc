@@ -104,8 +104,23 @@ static A FOLD(row)(const T *in, dim_t width) {
 
 #if REDUCER_HAS_POSITIONS
 
+INLINE bool FOLD(holds)(const T *in, int count, T value) {
+    uint8_t found = 0;
+    VECTOR_LOOP for (int i = 0; i < count; i++) found |= in[i] == value;
+    return found;
+}
+
 // Offers the total that element of a chunk which equals `extreme` and wins a tie, if there is one.
 static void FOLD(search)(Totals total, const T *in, dim_t count, T extreme, dim_t first) {
+    // Narrow elements are passed over faster than they are ranked.
+    enum { SPAN = 64 };
+    while (sizeof(T) < 4 && count > SPAN) {
+        dim_t start = REDUCER_IS(ARGMIN) ? count - SPAN : 0;
+        bool holds = FOLD(holds)(in + start, SPAN, extreme);
+        dim_t skipped = holds ? start : REDUCER_IS(ARGMIN) ? 0 : SPAN;
+        in += skipped, first += skipped;
+        count = holds ? SPAN : count - SPAN;
+    }
     int most = 0;
     for (int x = 0; x < (int)count; x++) {
         int merit = (REDUCER_IS(ARGMIN) ? x + 1 : (int)count - x) & -(in[x] == extreme);
@@ -146,6 +161,11 @@ static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t 
 
 INLINE void FOLD(offer)(A *value, uint32_t *position, A other, uint32_t other_position) {
     bool wins = WINS(*value, *position, other, other_position);
+    if (sizeof(T) == 1) { // GCC would branch round the stores, and leave the loop scalar
+        *value = COMBINE(TOTAL, *value, other);
+        *position ^= (*position ^ other_position) & -(uint32_t)wins;
+        return;
+    }
     *value = wins ? other : *value;
     *position = wins ? other_position : *position;
 }
@@ -258,7 +278,7 @@ static void FOLD(finish)(void *values, uint32_t *positions, Totals totals, dim_t
 
 static const Fold FOLD(fold) = {
     sizeof(A),
-    REDUCER_HAS_POSITIONS ? 2 * BLOCK : LANES,
+    REDUCER_HAS_POSITIONS ? (sizeof(T) == 1 ? 4 : 2) * BLOCK : LANES,
     FOLD(start),
     FOLD(along),
     FOLD(across),
