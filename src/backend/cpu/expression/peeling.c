@@ -1,7 +1,7 @@
 // Cutting the ends off a program's rows.
 #include "backend/cpu/expression/peeling.h"
 
-#include "base/macros.h"
+#include "backend/cpu/expression/plan.h"
 
 // Shorter rows are gathered anyway, and beside longer ones the ends cost little.
 enum { SHORTEST_ROW = 104, LONGEST_ROW = 1024, WIDEST_END = 4 };
@@ -19,11 +19,26 @@ static bool take_in_seam(const Wrap *wrap, dim_t *cuts) {
     return width - cuts[2] <= WIDEST_END;
 }
 
+// Short rows that are not peeled are gathered, which costs less than a tile for each until they
+// have many bytes.
+static bool is_cheaper_gathered(const Program *program) {
+    enum { MOST_BYTES = 1024 };
+    int bytes = 0;
+    for (const Instruction *at = program->code; at < program->code + program->length; at++) {
+        if (at->op == OP_LOAD && program_input_wrap(program, at->operands[0]))
+            bytes += type_size(at->type);
+    }
+    for (int r = 0; r < program->result_count; r++) {
+        if (program_output_wrap(program, r)) bytes += type_size(program_result_type(program, r));
+    }
+    return program->dims.n[0] < SHORT_SEAMED_ROW && program->dims.n[0] * bytes < MOST_BYTES;
+}
+
 bool peeling_find_cuts(const Program *program, dim_t cuts[PEELED_PARTS + 1]) {
     dim_t width = program->dims.n[0];
     if (!(program->wrapped_inputs | program->wrapped_outputs) || program->folds_lines ||
         width < SHORTEST_ROW || width > LONGEST_ROW ||
-        shape_elements(program->dims) < FEWEST_ELEMENTS)
+        shape_elements(program->dims) < FEWEST_ELEMENTS || is_cheaper_gathered(program))
         return false;
     cuts[0] = cuts[1] = 0;
     cuts[2] = cuts[3] = width;

@@ -1,9 +1,6 @@
 // Planning a program for the tile interpreter: what each instruction becomes.
 #include "backend/cpu/expression/plan.h"
 
-// Rows shorter than these cost less to gather than to take one at a time, or in pieces.
-enum { SHORT_ROW = 3 * BLOCK, SHORT_LINE = 6 * BLOCK, SHORT_SEAMED_ROW = 10 * BLOCK };
-
 // A row that repeats so often is worth laying out once, if it is no longer than this.
 enum { FEWEST_PERIODS = 64, LONGEST_PERIOD = 16 * BLOCK };
 

@@ -1,8 +1,6 @@
 // Moving tiles between memory and registers.
 #include "backend/cpu/expression/tiles.h"
 
-#include <string.h>
-
 // Goes through a tile in rectangles that do not cross a seam of one layout.
 typedef struct {
     const Wrap *wrap;
@@ -150,7 +148,9 @@ void tile_store(const Machine *machine, int result, bool streaming) {
         move(pieces_of(machine, program_output_wrap(program, result), machine->length),
              &program->outputs[result], value, size, true);
     } else if (to != value.data) {
+        // Not memcpy: its string instruction is very slow on Zen where `to` is a short shift away.
+        const dim_t strides[] = {1, 0};
         if (streaming) ISA_CHOSEN(Moves, moves)->stream(to, value.data, bytes);
-        else memcpy(to, value.data, bytes);
+        else mover_for(size)->copy(to, strides, value.data, strides, machine->length, 1);
     }
 }
