@@ -239,3 +239,28 @@ Test(deferral, a_reduction_stores_an_update_but_not_a_cheap_difference) {
     cr_expect_eq(live_bytes(), 3 * WHOLE);
     cr_expect_eq(first_of(updated), 8);
 }
+
+Test(deferral, a_reduction_stores_no_stencil_that_would_fill_the_memory) {
+    af_array p = stored(3), q = neighbours(p);
+    OK(afx_mem_set_limit(-1, 2 * WHOLE));
+    cr_expect_eq(total_of(CALL(af_mul, p, q, false)), 36 * ELEMENTS);
+    cr_expect_eq(live_bytes(), WHOLE);
+}
+
+Test(deferral, a_stepped_slice_does_not_keep_a_released_parent) {
+    float first;
+    af_array a = stored(1), slice = reader(STEPPED, a, &first);
+    drop(a);
+    cr_expect_eq(live_bytes(), WHOLE / 2);
+    cr_expect_eq(first_of(slice), first);
+}
+
+Test(deferral, a_stepped_slice_is_copied_at_once_from_a_known_address) {
+    float first;
+    void *before, *after;
+    af_array a = stored(1);
+    OK(af_get_device_ptr(&before, a) || af_unlock_array(a));
+    reader(STEPPED, a, &first);
+    OK(af_get_device_ptr(&after, a) || af_unlock_array(a));
+    cr_expect_eq(after, before);
+}

@@ -9,6 +9,7 @@
 #include "api/c/superseded.h"
 #include "backend/common/diagnostics/profile.h"
 #include "backend/common/expression/deferred.h"
+#include "backend/common/memory/pointers.h"
 #include "ops/core/layout.h"
 #include "ops/core/scatter_reduce.h"
 
@@ -68,11 +69,12 @@ static Picks arg_picks(Call *call, Indices indices, Shape dims, bool flat) {
     return picks;
 }
 
-// A step along dimension 0 gives a copy. A large one stays pending, as a shift does.
+// A step along dimension 0 gives a copy. A large one stays pending, as a shift does, unless the
+// user knows where its elements lie.
 static Array *unstepped(Call *call, Array *picked) {
     enum { FEWEST_PENDING = 1 << 15 };
     if (picked->layout.strides.n[0] == 1 || array_elements(picked) < FEWEST_PENDING ||
-        array_is_exposed(picked)) {
+        array_is_exposed(picked) || pointer_was_granted(picked->layout.buffer)) {
         return with_unit_stride(call, picked);
     }
     return expression_remap(call, picked->dims, picked, INDEX_MAP_IDENTITY);

@@ -169,13 +169,6 @@ static IndexMap map_through(const IndexMap *outer, const Array *remap) {
     return map;
 }
 
-// Whether the array is a copy of stored elements that lie apart, which are slow to read.
-static bool is_stepped(const Array *array) {
-    const Array *input = array->inputs[0];
-    return array->op == OP_REMAP && array_is_stored(input) && input->dims.n[0] > 1 &&
-           input->layout.strides.n[0] != 1;
-}
-
 static bool note_computed(Compiler *compiler, Array *array) {
     if (compiler->computed_count == MAX_VISITS) return false;
     compiler->computed[compiler->computed_count++] = array;
@@ -251,7 +244,7 @@ static int compile_operation(Compiler *compiler, Array *array, Operation op, con
 static bool is_worth_storing(const Compiler *compiler, const Array *array, const IndexMap *map) {
     enum { MANY_TIMES = 16 };
     dim_t elements = array_elements(array);
-    if (is_stepped(array)) return array->computed || elements < compiler->elements;
+    if (is_stepped(array)) return array->computed || map || elements < compiler->elements;
     if (array->op == OP_BROADCAST || array->op == OP_REMAP) return false;
     // A step from constants and positions costs less than a load, except on the CPU from its cache.
     if (is_free(array)) {

@@ -132,13 +132,15 @@ static Shape gather(Call *call, Pass *pass, Array *const *arrays, int count) {
 static bool needs_reused(Call *call, Pass *pass, Shape dims) {
     enum { FEWEST_ELEMENTS = 1 << 16 };
     if (pass->purpose != TO_STORE_REDUCED || shape_elements(dims) < FEWEST_ELEMENTS ||
-        thread_session.quiet || thread_session.manual_evaluation || memory_is_tight(call->device)) {
+        thread_session.quiet || thread_session.manual_evaluation) {
         return false;
     }
+    Array *reused = graph_find_reused(call, pass->roots, pass->root_count);
+    if (!reused || memory_would_be_tight(call->device, array_bytes(reused))) return false;
     pass->is_too_large = false;
-    pass->needed[0] = graph_find_reused(call, pass->roots, pass->root_count);
-    pass->needed_count = pass->needed[0] != NULL;
-    return pass->needed_count;
+    pass->needed[0] = reused;
+    pass->needed_count = 1;
+    return true;
 }
 
 static void store_all(Call *call, Pass *pass, Array *const *arrays, int count) {

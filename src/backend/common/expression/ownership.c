@@ -78,7 +78,8 @@ int graph_find_hoarders(Array **roots, int count, Array *const *spared, int spar
     for (int i = 0; i < distinct; i++) open_up(&holdings, roots[i]);
     for (int i = 0; i < distinct && holdings.arrays.count; i++) {
         if (!find_hoard(&holdings, roots[i], &hoard)) continue;
-        results += array_bytes(roots[i]);
+        // A stepped slice is a copy to the user, so it may keep nothing else alive.
+        if (!is_stepped(roots[i])) results += array_bytes(roots[i]);
         roots[found++] = roots[i];
     }
     graph_release();

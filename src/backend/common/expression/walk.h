@@ -27,6 +27,13 @@ static inline bool is_free(const Array *array) {
     return !array->inputs[0] || (!array->input_bytes && !array->reduces && array->nodes <= 4);
 }
 
+// Whether the array is a copy of stored elements that lie apart, which are slow to read.
+static inline bool is_stepped(const Array *array) {
+    const Array *input = array->inputs[0];
+    return array->op == OP_REMAP && array_is_stored(input) && input->dims.n[0] > 1 &&
+           input->layout.strides.n[0] != 1;
+}
+
 // The parts of a graph that only some roots hold, and that therefore end when those are stored. A
 // survey may be made in the middle of another walk.
 typedef struct {

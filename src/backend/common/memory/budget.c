@@ -28,10 +28,10 @@ MemoryFigures memory_figures(int device) {
     return figures;
 }
 
-bool memory_is_tight(int device) {
+bool memory_would_be_tight(int device, size_t bytes) {
     lock_acquire(&ledger.lock);
     size_t half = ledger_limit(device) / 2;
-    bool tight = ledger_charged(device) > half && ledger_live(device) > half;
+    bool tight = ledger_charged(device) + bytes > half && ledger_live(device) + bytes > half;
     lock_release(&ledger.lock);
     return tight;
 }

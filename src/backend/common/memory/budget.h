@@ -15,8 +15,9 @@ typedef struct {
 
 MemoryFigures memory_figures(int device);
 
-// Whether more than half of the limit is live.
-bool memory_is_tight(int device);
+// Whether more than half of the limit is live, with so many more bytes or with none.
+bool memory_would_be_tight(int device, size_t bytes);
+static inline bool memory_is_tight(int device) { return memory_would_be_tight(device, 0); }
 
 void memory_reset_peaks(int device);
 
