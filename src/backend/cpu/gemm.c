@@ -174,7 +174,9 @@ static void divide(Job *job, dim_t batches) {
     const Product *p = &job->whole;
     // A result that is smaller than the kernel's registers costs as much as one that fills them.
     dim_t results = p->m * p->n, weight = job->narrow ? DIVIDE_UP(8, p->n) : DIVIDE_UP(64, results);
-    dim_t parts = MINIMUM(PARTIAL_ELEMENTS / results, p->k / PRODUCT_DEPTH);
+    // Rows that are read in order stream from memory only if their parts are long.
+    dim_t least = job->narrow && p->a.over == 1 ? 16 * PRODUCT_DEPTH : PRODUCT_DEPTH;
+    dim_t parts = MINIMUM(PARTIAL_ELEMENTS / results, p->k / least);
     parts = batches > 1 || !parts ? 1 : MINIMUM(parts, results * p->k * weight / PART_WORK);
     job->terms = piece_of(p->k, MINIMUM(MAXIMUM(parts, 1), MOST_PARTS), 16);
     parts = DIVIDE_UP(p->k, job->terms);
