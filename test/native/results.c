@@ -62,6 +62,22 @@ static void each_sink(int isa) {
     }
 }
 
+// Totals take registers until there are none left, and then stay in memory.
+static void many_totals(int isa) {
+    start_native(isa, NATIVE_ALWAYS);
+    static const SinkKind kinds[] = {SINK_MIN, SINK_SUM, SINK_MAX, SINK_SUM};
+    for (int count = 1; count <= 16; count++) {
+        Routine routine = {0};
+        for (int i = 0, x = 0; i < count; i++) {
+            if (i % 3 == 0) x = add_load(&routine, f32, false);
+            int value = i % 3 == 2 ? add_operation(&routine, OP_MULTIPLY, x, x, 0) : x;
+            add_sink(&routine, kinds[i % COUNT_OF(kinds)], value, true);
+        }
+        const char *wrong = compile_and_run(&routine, 1 + count % 4);
+        cr_assert_null(wrong, "%d totals: %s", count, wrong);
+    }
+}
+
 static unsigned random_types(void) {
     enum { SINGLE = 1U << f32 | 1U << u8, DOUBLE = 1U << f64 | 1U << u8 };
     enum { BYTES = 1U << u8 | 1U << s8, SHORTS = 1U << u16 | 1U << s16 };
@@ -131,6 +147,7 @@ static void serial_chains(int isa) {
 
 Test(avx2, each_operation) { each_operation(ISA_AVX2); }
 Test(avx2, each_sink) { each_sink(ISA_AVX2); }
+Test(avx2, many_totals) { many_totals(ISA_AVX2); }
 Test(avx2, random_routines) { random_routines(ISA_AVX2); }
 Test(avx2, serial_chains) { serial_chains(ISA_AVX2); }
 Test(avx2, longest_routine) { longest_routine(ISA_AVX2); }
@@ -148,6 +165,7 @@ Test(avx512, is_encoded_on_any_processor) {
 
 Test(avx512, each_operation) { each_operation(ISA_AVX512); }
 Test(avx512, each_sink) { each_sink(ISA_AVX512); }
+Test(avx512, many_totals) { many_totals(ISA_AVX512); }
 Test(avx512, random_routines) { random_routines(ISA_AVX512); }
 Test(avx512, serial_chains) { serial_chains(ISA_AVX512); }
 Test(avx512, longest_routine) { longest_routine(ISA_AVX512); }

@@ -82,7 +82,7 @@ __attribute__((noinline)) static void copy_few(void *to, const void *from, size_
 
 // Runs a last block that is not whole. Where outputs may be written twice it overlaps the one
 // before. Otherwise it goes to the registers alone, and from there to the outputs, and is folded
-// into totals of its own.
+// into totals of its own, or by a lagging sum not at all.
 static void run_last_block(Machine *machine, const Segment *segment, void **slots, bool streaming) {
     const Plan *plan = machine->plan;
     const SlotUse *uses = &plan->slots[segment->first_slot];
@@ -94,6 +94,7 @@ static void run_last_block(Machine *machine, const Segment *segment, void **slot
         const Value *value = &machine->values[uses[s].value];
         dim_t bytes = start * plan->steps[uses[s].value].size;
         if (uses[s].kind == SLOT_TOTALS) {
+            if (plan->lagging >> uses[s].result & 1) continue;
             slots[s] = machine->last_totals[uses[s].result];
             plan_result_fold(plan, uses[s].result)->start((Totals){slots[s]}, BLOCK);
         } else if (uses[s].kind == SLOT_OUTPUT && !overlaps) {
@@ -127,7 +128,7 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
             continue;
         }
         if (uses[s].kind == SLOT_LAG) {
-            slots[s] = memset(machine->lags[uses[s].result], 0, sizeof *machine->lags);
+            fill(slots[s] = machine->lags[uses[s].result], &(float){0}, sizeof(float), BLOCK);
             continue;
         }
         *value = (Value){slots[s] = machine->arena + step->home, BLOCK};
@@ -137,11 +138,6 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
     }
     if (machine->length >= BLOCK)
         segment->loop(slots, machine->length / BLOCK, destination.streaming);
-    for (int s = 0; plan->lagging && s < segment->slot_count; s++) {
-        if (uses[s].kind == SLOT_LAG)
-            plan_result_fold(plan, uses[s].result)
-                ->across((Totals){slots[s - 1]}, slots[s], BLOCK, 1, 0, 0);
-    }
     if (machine->length % BLOCK) run_last_block(machine, segment, slots, destination.streaming);
 }
 
@@ -239,9 +235,9 @@ dim_t machine_fold(Machine *machine, dim_t position, dim_t end, void *const *tot
         const Fold *fold = plan_result_fold(plan, r);
         Totals these = {totals[r]}, last = totals_at(fold, these, along ? 0 : whole);
         if (plan->sunk >> r & 1) {
-            if (!rest) continue;
-            if (plan->lagging >> r & 1) fold->across(last, machine->lags[r], rest, 1, 0, 0);
-            else fold->merge(last, (Totals){machine->last_totals[r]}, rest);
+            if (plan->lagging >> r & 1)
+                fold->across(last, machine->lags[r], rest ? rest : BLOCK, 1, 0, 0);
+            else if (rest) fold->merge(last, (Totals){machine->last_totals[r]}, rest);
             continue;
         }
         const char *in = machine_result(machine, r);

@@ -87,6 +87,7 @@ static int assign_generals(Compiler *compiler) {
             uint16_t *index =
                 &compiler->indexes[ir->routine->fixed[slot]][ir->element_bytes[slot] == 16];
             uint16_t *wanted = pointers ? &compiler->pointers[slot] : index;
+            if (!pointers && ir->routine->fixed[slot] && turn_is_block(compiler)) continue;
             if (!*wanted) *wanted = general[taken++];
         }
     }
@@ -122,6 +123,7 @@ static void assemble_loop(Compiler *compiler) {
             ASSEMBLE(assembler, X86(MOV), named(compiler->pointers[slot]),
                      memory(SLOTS, 8 * slot, 8));
     }
+    assemble_kept_totals(compiler, false);
     ASSEMBLE(assembler, X86(SHL), named(END), immediate(__builtin_ctz(BLOCK)));
     ASSEMBLE(assembler, X86(XOR), named(POSITION), named(POSITION));
     assemble_alignment(assembler, ALIGNMENT / 2);
@@ -132,6 +134,7 @@ static void assemble_loop(Compiler *compiler) {
              immediate(compiler->strands * compiler->ir.lanes));
     ASSEMBLE(assembler, X86(CMP), named(POSITION), named(END));
     assemble_branch(assembler, X86(JB), top);
+    assemble_kept_totals(compiler, true);
 }
 
 static void assemble_function(Compiler *compiler, int generals, int frame_bytes) {
@@ -241,12 +244,22 @@ static int longest_run(const Compiler *compiler) {
     return spills && is_wide && !compiler->second_index ? LONG_RUN : 1;
 }
 
+// Totals in memory cost a store each, which is what a loop with short chains would wait for.
+static bool should_keep_totals(const Compiler *compiler) {
+    enum { SHORT_CHAIN = 24 }; // in cycles
+    const Ir *ir = &compiler->ir;
+    bool has_totals = false;
+    for (int i = 1; i < ir->count; i++) has_totals |= node_is_fixed_total(ir, &ir->nodes[i]);
+    return has_totals && turn_is_block(compiler) && compiler->latency <= SHORT_CHAIN;
+}
+
 // Whether the routine fits with so many strands, by a pass that encodes nothing.
 static bool rehearse(Compiler *compiler, int strands) {
     compiler->assembler = (Assembler){.avx512 = compiler->ir.avx512};
     compiler->strands = strands;
+    compiler->keeps_totals = should_keep_totals(compiler);
     assign_generals(compiler);
-    registers_cut_runs(compiler, longest_run(compiler));
+    registers_cut_runs(compiler, compiler->keeps_totals ? MAX_NODES : longest_run(compiler));
     assemble_loop(compiler);
     assemble_detours(compiler);
     return !compiler->assembler.failed &&

@@ -61,6 +61,7 @@ typedef struct {
     int depth;          // the most of those that each need the one before
     int latency;        // the slowest such chain, in cycles
     int peak;           // the most values of one strand that live at once
+    bool keeps_totals;  // in registers, as far as those go; strands then do not take turns
     int constant_count; // each takes a whole register's bytes
 
     // The general registers that address a slot, where it has a pointer of its own, and the index
@@ -69,7 +70,7 @@ typedef struct {
     uint16_t second_index; // of a turn's second block, if it has one
     int slot_in_scratch;
 
-    // Vector registers, by bit. An invariant that has one pinned never leaves it.
+    // Vector registers, by bit. An invariant or a total that has one pinned never leaves it.
     uint32_t free_registers, pinned_registers, locked_registers;
     Source holders[MAX_REGISTERS];
     int spill_count, free_spill_count;
@@ -87,7 +88,7 @@ typedef struct {
 static inline bool node_is_constant(const Node *node) { return node->form <= FORM_ORDER; }
 
 static inline bool node_is_store(const Node *node) {
-    return node->form == FORM_STORE || node->form == FORM_STREAM;
+    return node->form >= FORM_STORE && node->form <= FORM_TOTAL;
 }
 
 static inline bool node_is_live(const Compiler *compiler, Ref ref) {
@@ -97,6 +98,15 @@ static inline bool node_is_live(const Compiler *compiler, Ref ref) {
 }
 
 static inline int register_count(const Compiler *compiler) { return compiler->ir.avx512 ? 32 : 16; }
+
+// Whether a strand meets the same elements of a fixed slot in every turn.
+static inline bool turn_is_block(const Compiler *compiler) {
+    return compiler->strands * compiler->ir.lanes == BLOCK;
+}
+
+static inline bool node_is_fixed_total(const Ir *ir, const Node *node) {
+    return node->form == FORM_TOTAL && ir->routine->fixed[node->number];
+}
 
 // registers.c: linear-scan allocation, which spills the value whose next use is furthest away.
 
@@ -121,3 +131,5 @@ void registers_finish(Compiler *compiler, Ref ref, int strand, const Source *sou
 
 // nodes.c: assembles the invariant nodes, or the others.
 void assemble_nodes(Compiler *compiler, bool invariant);
+// Loads the totals that have registers, or stores them.
+void assemble_kept_totals(Compiler *compiler, bool storing);

@@ -23,9 +23,10 @@ typedef uint16_t Ref; // a node's position; 0 for none
 typedef enum {
     FORM_CONSTANT,    // `pattern`, repeated
     FORM_ORDER,       // a constant whose 8-byte lanes are the bytes of `pattern`
-    FORM_LOAD,        // its last operand is in the slot `number`, `immediate` bytes into the vector
+    FORM_LOAD,        // reads the slot `number`, `immediate` bytes into the vector
     FORM_STORE,       // writes its source there
     FORM_STREAM,      // likewise, for a SINK_STREAM
+    FORM_TOTAL,       // combines its source with what is there, and leaves the result there
     FORM_PLAIN,       // the last source may be in memory
     FORM_COMMUTATIVE, // either may
     FORM_REGISTER,    // none may

@@ -12,6 +12,7 @@ typedef struct {
     bool keeps_order;
     int awaited[16 + 1]; // moving loads still to come, by the size of their elements
     bool may_feed;       // whether a sink may have become ready
+    bool stores;         // whether a sink may write over what is loaded
     bool is_used[MAX_INSTRUCTIONS], is_sunk[MAX_INSTRUCTIONS], is_known[MAX_INSTRUCTIONS];
     bool is_fed[MAX_SINKS];
     Lowered values[MAX_INSTRUCTIONS];
@@ -87,25 +88,29 @@ static void update_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a
                                             [SINK_MAX] = {X86(VMAXPS), X86(VMAXPD)}};
     int bytes = ir_bytes(ir, a);
     ir->element_bytes[sink->slot] = type_size(type);
-    write_part(ir, sink, type, part,
-               ir_add(ir, (Node){.form = FORM_LOAD,
-                                 .mnemonic = mnemonics[sink->kind][type == f64],
-                                 .sources = {a},
-                                 .arity = 1,
-                                 .number = sink->slot,
-                                 .immediate = part * bytes,
-                                 .bytes = bytes,
-                                 .source_bytes = bytes}));
+    ir_add(ir, (Node){.form = FORM_TOTAL,
+                      .mnemonic = mnemonics[sink->kind][type == f64],
+                      .sources = {a},
+                      .arity = 1,
+                      .number = sink->slot,
+                      .immediate = part * bytes,
+                      .bytes = bytes,
+                      .source_bytes = bytes});
 }
 
-static void sum_singles(Ir *ir, const Sink *sink, Ref a) {
+// Converting straight from memory needs no shuffle.
+static void sum_singles(const Lowering *lowering, const Sink *sink, Ref a) {
+    Ir *ir = lowering->ir;
+    const Node *source = &ir->nodes[a];
+    bool rereads = ir->routine->code[sink->value].op == OP_LOAD && !source->is_invariant &&
+                   !lowering->stores;
     int bytes = ir_register_bytes(ir), parts = 2 * ir_bytes(ir, a) / bytes;
     Sink lag = {sink->value, sink->slot + 1, SINK_STORE};
     for (int part = 0; part < parts; part++) {
         Node widening = {.mnemonic = X86(VCVTPS2PD), .bytes = bytes, .source_bytes = bytes / 2};
-        if (sink->kind == SINK_LAGGING_SUM) {
+        if (sink->kind == SINK_LAGGING_SUM || rereads) {
             widening.form = FORM_LOAD;
-            widening.number = lag.slot;
+            widening.number = sink->kind == SINK_LAGGING_SUM ? lag.slot : source->number;
             widening.immediate = (int16_t)(part * bytes / 2);
         } else {
             widening.form = FORM_PLAIN;
@@ -120,7 +125,6 @@ static void sum_singles(Ir *ir, const Sink *sink, Ref a) {
     write_part(ir, &lag, f32, 0, a);
 }
 
-// Totals stay in memory: a block of them would fill the registers.
 static void feed(const Lowering *lowering, const Sink *sink, af_dtype type, Lowered a) {
     static const Operation operations[] = {
         [SINK_SUM] = OP_ADD, [SINK_MIN] = OP_LESSER, [SINK_MAX] = OP_GREATER};
@@ -128,7 +132,7 @@ static void feed(const Lowering *lowering, const Sink *sink, af_dtype type, Lowe
     if (sink->kind < SINK_SUM) {
         store(lowering, sink, type, a);
     } else if (sink->kind == SINK_LAGGING_SUM || (sink->kind == SINK_SUM && type == f32)) {
-        sum_singles(ir, sink, a.real);
+        sum_singles(lowering, sink, a.real);
     } else if (type_is(type, KIND_FLOAT)) {
         update_part(ir, sink, type, 0, a.real);
     } else {
@@ -205,6 +209,7 @@ static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
         lowering->is_used[value] = lowering->is_sunk[value] = true;
         types_in_memory |= 1U << routine->code[value].type;
         if (routine->sinks[s].kind >= SINK_SUM) widest_lane = 4;
+        else lowering->stores = true;
     }
     for (int i = routine->length - 1; i >= 0; i--) {
         const Instruction *instruction = &routine->code[i];

@@ -36,8 +36,9 @@ static Argument element_address(const Step *step) {
     }
     int element = step->strand * compiler->ir.lanes;
     Argument address = memory(base, element % BLOCK * size + node->immediate, node->source_bytes);
-    if (node->is_invariant) return address;
-    address.index = compiler->indexes[compiler->ir.routine->fixed[slot]][size == 16];
+    bool is_fixed = compiler->ir.routine->fixed[slot];
+    if (node->is_invariant || (is_fixed && turn_is_block(compiler))) return address;
+    address.index = compiler->indexes[is_fixed][size == 16];
     if (element >= BLOCK) address.index = compiler->second_index;
     address.scale = MINIMUM(size, 8);
     return address;
@@ -56,15 +57,21 @@ static void prefetch(const Step *step, Argument address) {
 }
 
 static int load(const Step *step) {
-    Argument arguments[3];
-    int count = 1;
-    if (step->node->arity) arguments[count++] = fetched(step, 0);
-    arguments[count++] = element_address(step);
-    if (!step->node->arity) prefetch(step, arguments[1]);
+    Argument address = element_address(step);
+    prefetch(step, address);
     int result = result_register(step);
-    arguments[0] = vector(result, step->node->bytes);
-    assemble(step->assembler, step->node->mnemonic, arguments, count);
+    ASSEMBLE(step->assembler, step->node->mnemonic, vector(result, step->node->bytes), address);
     return result;
+}
+
+static int total(const Step *step) {
+    int kept = step->compiler->places[step->ref][step->strand].reg;
+    Argument term = fetched(step, 0);
+    Argument next = vector(kept != NOWHERE ? kept : result_register(step), step->node->bytes);
+    Argument last = kept != NOWHERE ? next : element_address(step);
+    ASSEMBLE(step->assembler, step->node->mnemonic, next, term, last);
+    if (kept == NOWHERE) ASSEMBLE(step->assembler, X86(VMOVUPS), last, next);
+    return NOWHERE;
 }
 
 static int store(const Step *step) {
@@ -200,10 +207,26 @@ static int assemble_step(const Step *step) {
     case FORM_LOAD: return load(step);
     case FORM_STORE:
     case FORM_STREAM: return store(step);
+    case FORM_TOTAL: return total(step);
     case FORM_SELECT: return step->assembler->avx512 ? overwriting(step) : blend(step);
     case FORM_FUSED: return overwriting(step);
     case FORM_PATCH: return patch(step);
     default: return plain(step);
+    }
+}
+
+void assemble_kept_totals(Compiler *compiler, bool storing) {
+    Step step = {compiler, &compiler->assembler};
+    compiler->slot_in_scratch = NOWHERE;
+    for (step.ref = 1; step.ref < compiler->ir.count; step.ref++) {
+        step.node = &compiler->ir.nodes[step.ref];
+        if (step.node->form != FORM_TOTAL) continue;
+        for (step.strand = 0; step.strand < compiler->strands; step.strand++) {
+            int reg = compiler->places[step.ref][step.strand].reg;
+            if (reg == NOWHERE) continue;
+            Argument kept = vector(reg, step.node->bytes), home = element_address(&step);
+            ASSEMBLE(step.assembler, X86(VMOVUPS), storing ? home : kept, storing ? kept : home);
+        }
     }
 }
 

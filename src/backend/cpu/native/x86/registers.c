@@ -72,12 +72,25 @@ void registers_cut_runs(Compiler *compiler, int longest) {
     }
 }
 
-// Gives the registers that the loop's own values leave over to the invariants that it uses most.
-static void pin_invariants(Compiler *compiler) {
+static void pin(Compiler *compiler, Place *place, int reg) {
+    place->reg = (int16_t)reg;
+    compiler->pinned_registers |= 1U << reg;
+}
+
+// Gives the registers that the loop's own values leave over to totals, and then to the invariants
+// that it uses most.
+static void pin_registers(Compiler *compiler) {
     enum { TEMPORARIES = 2, FEWEST = 4 }; // for invariants that come from memory; for one node
     const Ir *ir = &compiler->ir;
-    int needed = MAXIMUM(compiler->strands * compiler->peak + TEMPORARIES, FEWEST);
-    for (int reg = register_count(compiler) - 1; reg >= needed; reg--) {
+    int at_once = compiler->keeps_totals ? 1 : compiler->strands;
+    int needed = MAXIMUM(at_once * compiler->peak + TEMPORARIES, FEWEST);
+    int reg = register_count(compiler) - 1;
+    for (int i = 1; i < ir->count && compiler->keeps_totals; i++) {
+        if (!node_is_fixed_total(ir, &ir->nodes[i])) continue;
+        for (int s = 0; s < compiler->strands && reg >= needed; s++)
+            pin(compiler, &compiler->places[i][s], reg--);
+    }
+    for (; reg >= needed; reg--) {
         int best = 0;
         for (int i = 1; i < ir->count; i++) {
             if (compiler->uses[i].count > compiler->uses[best].count && ir->nodes[i].is_invariant &&
@@ -85,8 +98,7 @@ static void pin_invariants(Compiler *compiler) {
                 best = i;
         }
         if (!best) return;
-        compiler->places[best][0].reg = (int16_t)reg;
-        compiler->pinned_registers |= 1U << reg;
+        pin(compiler, &compiler->places[best][0], reg);
     }
 }
 
@@ -95,7 +107,7 @@ void registers_start(Compiler *compiler, int reserved_spills) {
         for (int s = 0; s < MAX_STRANDS; s++) compiler->places[i][s] = (Place){NOWHERE, NOWHERE};
     }
     compiler->pinned_registers = 0;
-    pin_invariants(compiler);
+    pin_registers(compiler);
     compiler->free_registers =
         UINT32_MAX >> (MAX_REGISTERS - register_count(compiler)) & ~compiler->pinned_registers;
     compiler->spill_count = reserved_spills;
@@ -207,7 +219,8 @@ int registers_fetch(Compiler *compiler, const Source *source) {
 }
 
 int registers_for_result(Compiler *compiler, Ref ref, const Source *sources, int count) {
-    if (is_pinned(compiler, compiler->places[ref][0].reg)) return compiler->places[ref][0].reg;
+    int own = compiler->places[ref][0].reg;
+    if (compiler->ir.nodes[ref].is_invariant && is_pinned(compiler, own)) return own;
     for (int k = 0; k < count; k++) {
         if (registers_can_reuse(compiler, &sources[k])) return sources[k].place->reg;
     }
