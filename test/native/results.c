@@ -78,6 +78,25 @@ static void many_totals(int isa) {
     }
 }
 
+// Arithmetic on fixed f64 goes with lanes of f32, unless something else takes one of them.
+static void fixed_doubles(int isa) {
+    start_native(isa, NATIVE_ALWAYS);
+    static const Operation uses[] = {OP_TO_F32, OP_TO_S32, OP_LESS, OP_FLOOR, OP_SUBTRACT};
+    for (int run = 0; run < 20 * COUNT_OF(uses); run++) {
+        Routine routine = {0};
+        int a = add_load(&routine, f64, true), b = add_load(&routine, f64, true);
+        int value = add_operation(&routine, OP_DIVIDE, a, b, 0);
+        value = add_operation(&routine, OP_SQRT, value, 0, 0);
+        int other = add_operation(&routine, uses[run % COUNT_OF(uses)], value, a, 0);
+        value = add_operation(&routine, OP_TO_F32, value, 0, 0);
+        value = add_operation(&routine, OP_MULTIPLY, add_load(&routine, f32, false), value, 0);
+        add_sink(&routine, SINK_STREAM, value, false);
+        add_sink(&routine, SINK_STORE, other, false);
+        const char *wrong = compile_and_run(&routine, 2);
+        cr_assert_null(wrong, "run %d: %s", run, wrong);
+    }
+}
+
 static unsigned random_types(void) {
     enum { SINGLE = 1U << f32 | 1U << u8, DOUBLE = 1U << f64 | 1U << u8 };
     enum { BYTES = 1U << u8 | 1U << s8, SHORTS = 1U << u16 | 1U << s16 };
@@ -148,6 +167,7 @@ static void serial_chains(int isa) {
 Test(avx2, each_operation) { each_operation(ISA_AVX2); }
 Test(avx2, each_sink) { each_sink(ISA_AVX2); }
 Test(avx2, many_totals) { many_totals(ISA_AVX2); }
+Test(avx2, fixed_doubles) { fixed_doubles(ISA_AVX2); }
 Test(avx2, random_routines) { random_routines(ISA_AVX2); }
 Test(avx2, serial_chains) { serial_chains(ISA_AVX2); }
 Test(avx2, longest_routine) { longest_routine(ISA_AVX2); }
@@ -166,6 +186,7 @@ Test(avx512, is_encoded_on_any_processor) {
 Test(avx512, each_operation) { each_operation(ISA_AVX512); }
 Test(avx512, each_sink) { each_sink(ISA_AVX512); }
 Test(avx512, many_totals) { many_totals(ISA_AVX512); }
+Test(avx512, fixed_doubles) { fixed_doubles(ISA_AVX512); }
 Test(avx512, random_routines) { random_routines(ISA_AVX512); }
 Test(avx512, serial_chains) { serial_chains(ISA_AVX512); }
 Test(avx512, longest_routine) { longest_routine(ISA_AVX512); }

@@ -35,8 +35,7 @@ static Value fold_lines(const Machine *machine, const Step *step, const char *in
     uint64_t totals[MOST_LINES], narrowed[MOST_LINES];
     uint64_t *results = step->size == step->fold->total_size ? totals : narrowed;
     char *home = machine->arena + step->home;
-    bool moves = step->motion == MOVING;
-    dim_t line = machine->plan->program->dims.n[0], lines = moves ? machine->length / line : 1;
+    dim_t line = machine->plan->program->dims.n[0], lines = machine->length / line;
     dim_t size = step->size;
     for (dim_t y = 0; y < lines; y += MOST_LINES) {
         dim_t count = MINIMUM(MOST_LINES, lines - y);
@@ -44,13 +43,11 @@ static Value fold_lines(const Machine *machine, const Step *step, const char *in
         fold_rows(step->fold, in_size, (Totals){totals}, in + y * line * in_size, line, count, line,
                   0);
         if (results != totals) step->fold->finish(results, NULL, (Totals){totals}, count);
-        if (!moves) fill(home, results, step->size, BLOCK);
-        else
-            mover_for(step->size)
-                ->copy(home + y * line * size, (const dim_t[]){1, line}, results,
-                       (const dim_t[]){0, 1}, line, count);
+        mover_for(step->size)
+            ->copy(home + y * line * size, (const dim_t[]){1, line}, results, (const dim_t[]){0, 1},
+                   line, count);
     }
-    return (Value){home, moves ? BLOCK : 0};
+    return (Value){home, BLOCK};
 }
 
 static void run_step(Machine *machine, int i, bool direct) {
@@ -65,6 +62,10 @@ static void run_step(Machine *machine, int i, bool direct) {
         step->loop(home, &values[operands[0]], &values[operands[1]], &values[operands[2]],
                    moves ? (int)(machine->padded / BLOCK) : 1, machine->ahead);
         values[i] = (Value){home, moves ? BLOCK : 0};
+    } else if (step->kind == STEP_FOLD && step->motion != MOVING) {
+        step->fold->broadcast(home, values[operands[0]].data, machine->length,
+                              step->size != step->fold->total_size);
+        values[i] = (Value){home, 0};
     } else if (step->kind == STEP_FOLD) {
         values[i] = fold_lines(machine, step, values[operands[0]].data,
                                machine->plan->steps[operands[0]].size);

@@ -60,9 +60,20 @@ static bool add_sink(Cutter *cutter, SlotKind slot_kind, SinkKind kind, int valu
     return kind != SINK_LAGGING_SUM || add_slot(cutter, SLOT_LAG, value, result, true) >= 0;
 }
 
-// Has the routine load a value from outside it, unless it has the value already.
+// Arithmetic that is uniform in a tile, as on a line's total, is redone by each segment that needs
+// it, before its loop.
+static bool is_hoisted(const Plan *plan, int value) {
+    const Instruction *code = plan->program->code;
+    return plan->steps[value].kind == STEP_LOOP && plan->steps[value].motion == UNIFORM_IN_TILE &&
+           native_hoists(code[value].op, code[code[value].operands[0]].type);
+}
+
+static bool add_instruction(Cutter *cutter, int i);
+
+// Has the routine load a value from outside it, unless it has the value already or can make it.
 static bool add_operand(Cutter *cutter, int value) {
     if (cutter->places[value] >= 0) return true;
+    if (is_hoisted(cutter->plan, value)) return add_instruction(cutter, value);
     Routine *routine = &cutter->routine;
     int slot =
         add_slot(cutter, SLOT_OPERAND, value, 0, cutter->plan->steps[value].motion != MOVING);
@@ -163,10 +174,32 @@ static void add_stage(Cutter *cutter, int stage, bool is_last) {
         (Segment){code, native_loop(code), first_slot, cutter->routine.slot_count};
 }
 
+// Takes out of the order the hoisted steps that only segments use.
+static void drop_hoisted(Plan *plan) {
+    const Program *program = plan->program;
+    bool needed[MAX_INSTRUCTIONS];
+    for (int i = 0; i < program->length; i++)
+        needed[i] = plan->steps[i].kind != STEP_NATIVE && !is_hoisted(plan, i);
+    for (int r = 0; r < program->result_count; r++)
+        needed[program->results[r]] |= is_hoisted(plan, program->results[r]);
+    for (int i = program->length - 1; i >= 0; i--) {
+        const uint16_t *operands = program->code[i].operands;
+        for (int k = 0; k < program->code[i].arity && needed[i]; k++)
+            needed[operands[k]] |= is_hoisted(plan, operands[k]);
+    }
+    int count = 0;
+    for (int n = 0; n < plan->order_count; n++) {
+        if (plan->order[n] >= FIRST_SEGMENT || needed[plan->order[n]])
+            plan->order[count++] = plan->order[n];
+    }
+    plan->order_count = count;
+}
+
 void plan_segments(Plan *plan) {
     Cutter cutter;
     cutter.plan = plan;
     cutter.slot_count = 0;
     for (int stage = 0, last = assign_stages(&cutter); stage <= last; stage++)
         add_stage(&cutter, stage, stage == last);
+    drop_hoisted(plan);
 }

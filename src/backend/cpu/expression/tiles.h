@@ -23,6 +23,8 @@ static inline dim_t wrapped(const Wrap *wrap, int d, dim_t x) {
 // Where the tile starts in a layout.
 static inline dim_t tile_offset(const Machine *machine, const Layout *layout, const Wrap *wrap) {
     const dim_t *at = machine->at.n, *strides = layout->strides.n;
+    if (!wrap && machine->plan->program->rank == 2)
+        return layout->offset + at[0] * strides[0] + at[1] * strides[1];
     dim_t offset = layout->offset + wrapped(wrap, 0, at[0]) * strides[0];
     for (int d = 1; d < machine->plan->program->rank; d++)
         offset += wrapped(wrap, d, at[d]) * strides[d];

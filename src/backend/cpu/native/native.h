@@ -58,6 +58,13 @@ bool native_may_pay(int length, dim_t elements);
 bool native_supports(Operation op, af_dtype type);
 bool native_supports_sink(SinkKind kind, af_dtype type);
 
+// Whether such an operation on fixed values alone costs a loop nothing but its own time, once.
+static inline bool native_hoists(Operation op, af_dtype type) {
+    bool is_arithmetic =
+        op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op == OP_DIVIDE || op == OP_SQRT;
+    return is_arithmetic ? type == f32 || type == f64 : op == OP_TO_F32 && type == f64;
+}
+
 typedef struct NativeCode NativeCode;
 
 // The routine's code for a run over so many elements, which stays valid until it is given back.

@@ -206,6 +206,14 @@ static void FOLD(along)(Totals totals, const void *elements, dim_t width, dim_t 
     }
 }
 
+static void FOLD(broadcast)(void *block, const void *in, dim_t width, bool finished) {
+    A total = FOLD(row)(in, width);
+    if (finished)
+        for (int i = 0; i < BLOCK; i++) ((T *)block)[i] = NARROW(total);
+    else
+        for (int i = 0; i < BLOCK; i++) ((A *)block)[i] = total;
+}
+
 // Folds so many rows in their order, and loads and stores the totals once.
 INLINE void FOLD(band)(A *values, const T *in, dim_t width, int rows, dim_t pitch) {
     dim_t x = 0;
@@ -285,6 +293,7 @@ static const Fold FOLD(fold) = {
     FOLD(merge),
 #if !REDUCER_HAS_POSITIONS
     FOLD(merge_block),
+    .broadcast = FOLD(broadcast),
 #endif
     .finish = FOLD(finish),
 };

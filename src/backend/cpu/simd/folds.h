@@ -30,6 +30,9 @@ typedef struct {
     void (*merge)(Totals totals, Totals others, dim_t count);
     void (*merge_block)(void *total, const void *block); // a BLOCK of totals; not with positions
     void (*finish)(void *values, uint32_t *positions, Totals totals, dim_t count);
+    // Fills a BLOCK with one row's total, or if `finished` its result. Only where results have the
+    // type of the elements, and no positions.
+    void (*broadcast)(void *block, const void *in, dim_t width, bool finished);
 } Fold;
 
 static inline Totals totals_at(const Fold *fold, Totals totals, dim_t index) {

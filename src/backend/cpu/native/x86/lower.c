@@ -102,8 +102,8 @@ static void update_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a
 static void sum_singles(const Lowering *lowering, const Sink *sink, Ref a) {
     Ir *ir = lowering->ir;
     const Node *source = &ir->nodes[a];
-    bool rereads = ir->routine->code[sink->value].op == OP_LOAD && !source->is_invariant &&
-                   !lowering->stores;
+    bool rereads =
+        ir->routine->code[sink->value].op == OP_LOAD && !source->is_invariant && !lowering->stores;
     int bytes = ir_register_bytes(ir), parts = 2 * ir_bytes(ir, a) / bytes;
     Sink lag = {sink->value, sink->slot + 1, SINK_STORE};
     for (int part = 0; part < parts; part++) {
@@ -200,24 +200,45 @@ static int lane_needed(const Routine *routine, const Instruction *instruction) {
     return needs_four ? MAXIMUM(size, 4) : size;
 }
 
+// Finds the f64 that are fixed, or hoisted arithmetic on those.
+static void find_fixed_doubles(const Routine *routine, bool *is_fixed) {
+    for (int i = 0; i < routine->length; i++) {
+        const Instruction *instruction = &routine->code[i];
+        is_fixed[i] = instruction->type == f64 &&
+                      (instruction->op == OP_LOAD ? routine->fixed[instruction->operands[0]]
+                                                  : native_hoists(instruction->op, f64));
+        for (int k = 0; k < instruction->arity; k++)
+            is_fixed[i] &= is_fixed[instruction->operands[k]];
+    }
+}
+
 // Finds what is used, and starts the representation with lanes as wide as that needs.
 static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
     int widest_lane = 1;
     unsigned types_in_memory = 0;
+    // These need no wide lanes, as long as they are only rounded to f32.
+    bool is_fixed_double[MAX_INSTRUCTIONS];
+    find_fixed_doubles(routine, is_fixed_double);
     for (int s = 0; s < routine->sink_count; s++) {
         int value = routine->sinks[s].value;
         lowering->is_used[value] = lowering->is_sunk[value] = true;
         types_in_memory |= 1U << routine->code[value].type;
-        if (routine->sinks[s].kind >= SINK_SUM) widest_lane = 4;
+        if (routine->sinks[s].kind >= SINK_SUM) widest_lane = MAXIMUM(widest_lane, 4);
         else lowering->stores = true;
+        if (is_fixed_double[value]) widest_lane = 8;
     }
     for (int i = routine->length - 1; i >= 0; i--) {
         const Instruction *instruction = &routine->code[i];
         if (!lowering->is_used[i]) continue;
-        widest_lane = MAXIMUM(widest_lane, lane_needed(routine, instruction));
+        if (!is_fixed_double[i])
+            widest_lane = MAXIMUM(widest_lane, lane_needed(routine, instruction));
         if (instruction->op != OP_LOAD) {
-            for (int k = 0; k < instruction->arity; k++)
-                lowering->is_used[instruction->operands[k]] = true;
+            for (int k = 0; k < instruction->arity; k++) {
+                int operand = instruction->operands[k];
+                lowering->is_used[operand] = true;
+                if (is_fixed_double[operand] && !is_fixed_double[i] && instruction->op != OP_TO_F32)
+                    widest_lane = 8;
+            }
         } else if (!routine->fixed[instruction->operands[0]]) {
             lowering->awaited[type_size(instruction->type)]++;
             types_in_memory |= 1U << instruction->type;
@@ -228,6 +249,31 @@ static void survey(Lowering *lowering, const Routine *routine, bool avx512) {
     ir_start(lowering->ir, routine, avx512 && widest_lane >= 4, widest_lane);
 }
 
+static Lowered lower_instruction(Lowering *lowering, const Instruction *instruction,
+                                 af_dtype type) {
+    Ir *ir = lowering->ir;
+    // Where lanes are too narrow for them, f64 are fixed ones, and take two lanes of their own.
+    int lanes = ir->lanes;
+    bool is_apart = type == f64 && lanes * (int)sizeof(double) > ir_register_bytes(ir);
+    if (is_apart) ir->lanes = 2;
+    Lowered operands[MAX_OPERANDS] = {0}, value;
+    for (int k = 0; k < instruction->arity; k++)
+        operands[k] = value_of(lowering, instruction->operands[k]);
+    int start = ir->count;
+    if (!is_cast(instruction->op)) {
+        value = lower_operation(ir, instruction->op, type, operands);
+    } else if (!is_apart) {
+        value = lower_cast(ir, operands[0], type, instruction->type);
+    } else {
+        Ref single = ir_convert(ir, X86(VCVTPD2PS), operands[0].real, 16, NO_IMMEDIATE);
+        value = (Lowered){
+            ir_convert(ir, X86(VBROADCASTSS), single, ir_register_bytes(ir), NO_IMMEDIATE)};
+    }
+    ir->lanes = lanes;
+    count_interpreted(ir, MAXIMUM(type_size(type), type_size(instruction->type)), start);
+    return value;
+}
+
 void lower_routine(Ir *ir, const Routine *routine, bool avx512) {
     Lowering lowering = {.ir = ir};
     survey(&lowering, routine, avx512);
@@ -236,16 +282,9 @@ void lower_routine(Ir *ir, const Routine *routine, bool avx512) {
     for (int n = 0; n < count && !ir->overflowed; n++) {
         int i = order[n];
         const Instruction *instruction = &routine->code[i];
-        Lowered operands[MAX_OPERANDS] = {0};
-        for (int k = 0; k < instruction->arity; k++)
-            operands[k] = value_of(&lowering, instruction->operands[k]);
-        af_dtype type = routine->code[instruction->operands[0]].type;
-        int start = ir->count;
-        lowering.values[i] = is_cast(instruction->op)
-                                 ? lower_cast(ir, operands[0], type, instruction->type)
-                                 : lower_operation(ir, instruction->op, type, operands);
+        lowering.values[i] =
+            lower_instruction(&lowering, instruction, routine->code[instruction->operands[0]].type);
         lowering.is_known[i] = true;
-        count_interpreted(ir, MAXIMUM(type_size(type), type_size(instruction->type)), start);
         if (lowering.may_feed || lowering.is_sunk[i]) feed_ready(&lowering);
     }
     if (ir->overflowed) return;
