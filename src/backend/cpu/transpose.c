@@ -1,5 +1,6 @@
 // Transposing, on all threads.
 #include <stdalign.h>
+#include <string.h>
 
 #include "backend/cpu/simd/moves.h"
 #include "backend/cpu/walk.h"
@@ -15,7 +16,7 @@ typedef struct {
     Layout to, from;
     dim_t width, rows;
     int size;
-    bool streaming;
+    bool streaming, buffered; // the blocks go past the caches; through a buffer
 } Transposition;
 
 static void transpose_range(void *context, dim_t begin, dim_t end) {
@@ -33,11 +34,13 @@ static void transpose_range(void *context, dim_t begin, dim_t end) {
         dim_t rows = MINIMUM(job->rows, job->dims.n[1] - at.n[1]);
         char *to = layout_address(&job->to, at, job->size);
         const char *from = layout_address(&job->from, at, job->size);
-        if (job->streaming) {
+        if (job->buffered) {
             mover->transpose(turned, pitch, from, job->from.strides.n[0], width, rows);
             for (dim_t y = 0; y < rows; y++) {
-                moves->stream(to + y * to_stride * size, turned + y * pitch * size,
-                              (size_t)(width * size));
+                char *row = to + y * to_stride * size;
+                if (job->streaming)
+                    moves->stream(row, turned + y * pitch * size, (size_t)(width * size));
+                else memcpy(row, turned + y * pitch * size, (size_t)(width * size));
             }
         } else {
             mover->transpose(to, to_stride, from, job->from.strides.n[0], width, rows);
@@ -54,6 +57,9 @@ void backend_transpose(Call *call, af_dtype type, Shape dims, Layout to, Layout 
     if (dims.n[0] < job.width / 2)
         job.rows = MAXIMUM(job.rows, BLOCK_ROW_BYTES * 4 / job.size / dims.n[0]);
     job.streaming = shape_elements(dims) * job.size >= STREAM_BYTES && dims.n[0] >= job.width / 2;
+    // Rows so far apart would compete for the same few sets of the cache.
+    bool conflicts = to.strides.n[1] * job.size % BLOCK_ROW_BYTES == 0;
+    job.buffered = job.streaming || (conflicts && dims.n[0] >= job.width / 2);
     job.blocks = shape_of(DIVIDE_UP(dims.n[0], job.width), DIVIDE_UP(dims.n[1], job.rows),
                           dims.n[2], dims.n[3]);
     dim_t block_elements = MINIMUM(job.width, dims.n[0]) * MINIMUM(job.rows, dims.n[1]);
