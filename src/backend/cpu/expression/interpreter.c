@@ -97,7 +97,7 @@ static void run_last_block(Machine *machine, const Segment *segment, void **slot
         if (uses[s].kind == SLOT_TOTALS) {
             if (plan->lagging >> uses[s].result & 1) continue;
             slots[s] = machine->last_totals[uses[s].result];
-            plan_result_fold(plan, uses[s].result)->start((Totals){slots[s]}, BLOCK);
+            plan->folds[uses[s].result]->start((Totals){slots[s]}, BLOCK);
         } else if (uses[s].kind == SLOT_OUTPUT && !overlaps) {
             ends[uses[s].result] = (char *)slots[s] + bytes;
             slots[s] = (char *)value->data + bytes;
@@ -137,9 +137,9 @@ static void run_segment(Machine *machine, const Segment *segment, Destination de
         slots[s] = tile_output(machine, uses[s].result, step->size);
         destination.streaming &= (uintptr_t)slots[s] % CACHE_LINE == 0;
     }
-    if (machine->length >= BLOCK)
-        segment->loop(slots, machine->length / BLOCK, destination.streaming);
-    if (machine->length % BLOCK) run_last_block(machine, segment, slots, destination.streaming);
+    dim_t length = segment->may_overrun ? machine->padded : machine->length;
+    if (length >= BLOCK) segment->loop(slots, length / BLOCK, destination.streaming);
+    if (length % BLOCK) run_last_block(machine, segment, slots, destination.streaming);
 }
 
 static void run(Machine *machine, Destination destination) {
@@ -233,7 +233,7 @@ dim_t machine_fold(Machine *machine, dim_t position, dim_t end, void *const *tot
     dim_t length = machine->length, rest = length % BLOCK, whole = length - rest;
     bool along = plan->mode == PLAN_ALONG;
     for (int r = 0; r < plan->program->result_count; r++) {
-        const Fold *fold = plan_result_fold(plan, r);
+        const Fold *fold = plan->folds[r];
         Totals these = {totals[r]}, last = totals_at(fold, these, along ? 0 : whole);
         if (plan->sunk >> r & 1) {
             if (plan->lagging >> r & 1)

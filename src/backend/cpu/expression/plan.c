@@ -118,6 +118,7 @@ static void choose_results(Plan *plan) {
         const Layout *output = &program->outputs[r];
         if (plan->mode != PLAN_STORE) {
             step->spread = step->motion != MOVING;
+            plan->folds[r] = fold_for(program_result_type(program, r), plan->reduced[r].reducer);
             continue;
         }
         if (is_in_a_row(plan, output, program_output_wrap(program, r)))

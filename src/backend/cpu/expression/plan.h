@@ -57,6 +57,7 @@ typedef struct {
     NativeCode *code;
     NativeLoop *loop;
     int first_slot, slot_count;
+    bool may_overrun; // a last block that is not whole can be run like the others
 } Segment;
 
 enum { MAX_SEGMENTS = 16, FIRST_SEGMENT = MAX_INSTRUCTIONS, MAX_PLAN_SLOTS = 2 * MAX_SLOTS };
@@ -70,9 +71,10 @@ typedef struct {
 typedef struct {
     const Program *program;
     PlanMode mode;
-    const Reduced *reduced; // one a result, unless the mode is PLAN_STORE
-    int tile;               // the most elements at a time
-    int panel_rows;         // of each STEP_TURNED, or 0 without one
+    const Reduced *reduced;          // one a result, unless the mode is PLAN_STORE
+    const Fold *folds[MAX_SIBLINGS]; // likewise
+    int tile;                        // the most elements at a time
+    int panel_rows;                  // of each STEP_TURNED, or 0 without one
     size_t arena_bytes;
     bool spans_rows; // dimension 0 is so short that a tile takes in several runs of it
     bool overwrites; // an output is also an input
@@ -93,10 +95,6 @@ void plan_end(Plan *plan);
 
 static inline const Fold *fold_for(af_dtype type, Reducer reducer) {
     return ISA_CHOSEN(Folds, folds)->folds[type][reducer];
-}
-
-static inline const Fold *plan_result_fold(const Plan *plan, int result) {
-    return fold_for(program_result_type(plan->program, result), plan->reduced[result].reducer);
 }
 
 // The elements that a STEP_PERIODIC keeps, so that a tile may start anywhere in the row.

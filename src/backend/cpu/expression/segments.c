@@ -170,8 +170,9 @@ static void add_stage(Cutter *cutter, int stage, bool is_last) {
         return;
     }
     plan->order[plan->order_count++] = (uint16_t)(FIRST_SEGMENT + plan->segment_count);
+    bool may_overrun = !(plan->sunk & ~sunk & ~plan->lagging);
     plan->segments[plan->segment_count++] =
-        (Segment){code, native_loop(code), first_slot, cutter->routine.slot_count};
+        (Segment){code, native_loop(code), first_slot, cutter->routine.slot_count, may_overrun};
 }
 
 // Takes out of the order the hoisted steps that only segments use.
