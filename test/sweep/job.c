@@ -56,12 +56,12 @@ typedef enum {
     BANDED,
     SPARSE
 } Fill;
-typedef enum { HOST, DEVICE, PINNED, PICTURE, TENSOR, VERSIONED, NOWHERE } Place;
+typedef enum { HOST, DEVICE, LEGACY, PINNED, PICTURE, TENSOR, VERSIONED, NOWHERE } Place;
 
 static const char *const fill_names[] = {"random",  "zeros",    "ones",     "counting", "runs",
                                          "halving", "identity", "definite", "banded",   "sparse"};
-static const char *const place_names[] = {"host",   "device",    "pinned", "picture",
-                                          "tensor", "versioned", "null"};
+static const char *const place_names[] = {"host",    "device", "legacy",    "pinned",
+                                          "picture", "tensor", "versioned", "null"};
 
 typedef struct {
     double first; // of the numbers
@@ -202,6 +202,7 @@ static void *make_memory(Argument *argument, const Recipe *recipe, uint64_t seed
     void *memory = recipe->place == HOST ? argument->host : NULL;
     if (recipe->place == DEVICE)
         afx_buffer_alloc(&memory, (dim_t)argument->bytes, AFX_ACCESS_READ_WRITE, argument->host);
+    if (recipe->place == LEGACY) af_alloc_device(&memory, (dim_t)argument->bytes);
     if (recipe->place == PINNED) af_alloc_pinned(&memory, (dim_t)argument->bytes);
     if (recipe->place == PICTURE) af_save_image_memory(&memory, array, AF_FIF_BMP);
     if (recipe->place == TENSOR) afx_to_dlpack((struct DLManagedTensor **)&memory, array);

@@ -153,6 +153,7 @@ static const Rule rules[] = {
     {"af_get_kernel_cache_directory", "path", "null"},
 
     // Memory
+    {"af_free_device", "ptr", "legacy m n"},
     {"af_free_device* afx_buffer_*", "ptr buffer", "device m n"},
     {"af_device_array afx_wrap_array", "data", "device m n"},
     {"af_free_pinned", "ptr", "pinned m n"},
