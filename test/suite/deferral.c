@@ -255,6 +255,13 @@ Test(deferral, a_stepped_slice_does_not_keep_a_released_parent) {
     cr_expect_eq(first_of(slice), first);
 }
 
+Test(deferral, a_pending_stepped_slice_counts_as_a_copy) {
+    float first;
+    int count;
+    OK(af_get_data_ref_count(&count, reader(STEPPED, stored(1), &first)));
+    cr_expect_eq(count, 1);
+}
+
 Test(deferral, a_stepped_slice_is_copied_at_once_from_a_known_address) {
     float first;
     void *before, *after;

@@ -14,10 +14,12 @@ static bool extends_only_along(const Array *array, int dim) {
     return array->dims.n[dim] > 1 && array->dims.n[dim] == array_elements(array);
 }
 
-// Each array over the buffer counts once, and this one once for each of its other holders.
+// Each array over the buffer counts once, and this one once for each of its other holders. A shift
+// or a stepped slice is a copy, whether or not it has been made yet.
 static int sharers(const Array *array) {
-    if (!array_is_stored(array) || !array->layout.buffer) return 0;
     int holders = atomic_load(&array->references) - 1;
+    if (array_operation(array) == OP_REMAP) return holders;
+    if (!array_is_stored(array) || !array->layout.buffer) return 0;
     return atomic_load(&array->layout.buffer->references) - 1 + holders;
 }
 
