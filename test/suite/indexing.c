@@ -143,8 +143,11 @@ Test(indexing, reorder_takes_every_permutation) {
 }
 
 Test(indexing, transposition) {
-    EACH_TESTED_TYPE (type, u8, c64)
+    EACH_TESTED_TYPE (type, u8, c64) {
         check_reorder(type, DIMS(67, 290, 2), (unsigned[]){1, 0, 2, 3});
+        // Rows of whole kilobytes go through a buffer on the CPU.
+        check_reorder(type, DIMS(67, 1024), (unsigned[]){1, 0, 2, 3});
+    }
     af_array a = make(c32, DIMS(2, 3), NUMBERS(I, 2, 3, 4 * I, 5, 6));
     EXPECT_ARRAY(CALL(af_transpose, a, true), c32, DIMS(3, 2), NUMBERS(-I, 3, 5, 2, -4 * I, 6), 0);
     OK(af_transpose_inplace(a, false));

@@ -46,16 +46,22 @@ static Ref read_part(Ir *ir, int slot, af_dtype type, int part, bool is_invarian
                              .is_invariant = is_invariant});
 }
 
-static void write_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a) {
-    int bytes = MINIMUM(ir->lanes * type_size(type), ir_register_bytes(ir));
-    ir_add(ir, (Node){.form = sink->kind == SINK_STREAM && bytes >= 16 ? FORM_STREAM : FORM_STORE,
-                      .mnemonic = move_of(bytes),
+static void add_write(Ir *ir, Form form, ZydisMnemonic mnemonic, int slot, int part, int bytes,
+                      Ref a) {
+    ir_add(ir, (Node){.form = form,
+                      .mnemonic = mnemonic,
                       .sources = {a},
                       .arity = 1,
-                      .number = sink->slot,
+                      .number = slot,
                       .immediate = part * bytes,
                       .bytes = bytes,
                       .source_bytes = bytes});
+}
+
+static void write_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a) {
+    int bytes = MINIMUM(ir->lanes * type_size(type), ir_register_bytes(ir));
+    Form form = sink->kind == SINK_STREAM && bytes >= 16 ? FORM_STREAM : FORM_STORE;
+    add_write(ir, form, move_of(bytes), sink->slot, part, bytes, a);
 }
 
 static Lowered load(const Lowering *lowering, int slot, af_dtype type, bool is_fixed) {
@@ -86,16 +92,9 @@ static void update_part(Ir *ir, const Sink *sink, af_dtype type, int part, Ref a
     static const uint16_t mnemonics[][2] = {[SINK_SUM] = {X86(VADDPS), X86(VADDPD)},
                                             [SINK_MIN] = {X86(VMINPS), X86(VMINPD)},
                                             [SINK_MAX] = {X86(VMAXPS), X86(VMAXPD)}};
-    int bytes = ir_bytes(ir, a);
     ir->element_bytes[sink->slot] = type_size(type);
-    ir_add(ir, (Node){.form = FORM_TOTAL,
-                      .mnemonic = mnemonics[sink->kind][type == f64],
-                      .sources = {a},
-                      .arity = 1,
-                      .number = sink->slot,
-                      .immediate = part * bytes,
-                      .bytes = bytes,
-                      .source_bytes = bytes});
+    add_write(ir, FORM_TOTAL, mnemonics[sink->kind][type == f64], sink->slot, part, ir_bytes(ir, a),
+              a);
 }
 
 // Converting straight from memory needs no shuffle.
