@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef CMPLXL // glibc defines it only for GCC
+#define CMPLXL(real, imag) __builtin_complex((long double)(real), (long double)(imag))
+#endif
+
 // Declares a suite whose tests release what they kept, and then fail if any buffer is still live.
 #define SUITE(name) TestSuite(name, .fini = finish_test)
 void finish_test(void);

@@ -25,6 +25,7 @@ enum { ISA_BASELINE, ISA_COUNT };
 extern int cpu_isa;
 
 // Before a loop whose turns do not depend on each other through memory, which unrolling would lose.
+// Clang's lanes share any array that a turn declares and that stays in memory, so prefer scalars.
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
 #else
