@@ -55,6 +55,16 @@ static void only_with_own_maths(void) {
 #endif
 }
 
+static void expect_near(const char *name, af_err (*function)(af_array *, af_array),
+                        long double (*reference)(long double), af_dtype type, const Number *x) {
+    const Number *y = values_of(CALL(function, make(type, DIMS(COUNT), x)));
+    for (int i = 0; i < COUNT; i++) {
+        if (is_near(type, creall(y[i]), reference(creall(x[i])))) continue;
+        cr_assert_fail("%s of the %s %La gave %La", name, name_of(type), creall(x[i]),
+                       creall(y[i]));
+    }
+}
+
 Test(special_values, functions_of_one_argument) {
 #define FUNCTION(name)                                                                             \
     { #name, af_##name, name##l }
@@ -91,15 +101,8 @@ Test(special_values, functions_of_one_argument) {
     for (int single = 0; single < 2; single++) {
         af_dtype type = single ? f32 : f64;
         const Number *x = arguments(type);
-        af_array in = make(type, DIMS(COUNT), x);
-        for (int f = 0; f < LENGTH(functions); f++) {
-            const Number *y = values_of(CALL(functions[f].function, in));
-            for (int i = 0; i < COUNT; i++) {
-                if (is_near(type, creall(y[i]), functions[f].reference(creall(x[i])))) continue;
-                cr_assert_fail("%s of the %s %La gave %La", functions[f].name, name_of(type),
-                               creall(x[i]), creall(y[i]));
-            }
-        }
+        for (int f = 0; f < LENGTH(functions); f++)
+            expect_near(functions[f].name, functions[f].function, functions[f].reference, type, x);
     }
 }
 
@@ -127,16 +130,6 @@ Test(special_values, functions_of_two_arguments) {
                                name_of(type), a, b, creall(y[i]));
             }
         }
-    }
-}
-
-static void expect_near(const char *name, af_err (*function)(af_array *, af_array),
-                        long double (*reference)(long double), af_dtype type, const Number *x) {
-    const Number *y = values_of(CALL(function, make(type, DIMS(COUNT), x)));
-    for (int i = 0; i < COUNT; i++) {
-        if (is_near(type, creall(y[i]), reference(creall(x[i])))) continue;
-        cr_assert_fail("%s of the %s %La gave %La", name, name_of(type), creall(x[i]),
-                       creall(y[i]));
     }
 }
 

@@ -37,6 +37,8 @@ typedef enum {
 
 enum { MAX_OPERANDS = 3 };
 
+static inline bool is_cast(Operation op) { return op >= OP_TO_F16 && op <= OP_TO_U64; }
+
 // Whether the result is always 0 or 1.
 static inline bool gives_truth(Operation op) {
     return op == OP_EQUAL || op == OP_UNEQUAL || op == OP_LESS || op == OP_LESS_EQUAL ||

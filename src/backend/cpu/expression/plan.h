@@ -5,7 +5,7 @@
 #include "backend/cpu/simd/folds.h"
 
 // Rows shorter than these cost less to gather than to take one at a time, or in pieces.
-enum { SHORT_ROW = 3 * BLOCK, SHORT_LINE = 6 * BLOCK, SHORT_SEAMED_ROW = 10 * BLOCK };
+enum { SHORT_ROW = 3 * BLOCK, SHORT_LINE = LONGEST_GROUPED_ROW, SHORT_SEAMED_ROW = 10 * BLOCK };
 
 // Enough for any program that folds no lines.
 enum { ARENA_BYTES = MAX_VALUE_BYTES * BLOCK };

@@ -8,7 +8,7 @@
 
 // Whether an instruction converts its operand to a type that has all its values.
 static bool widens(const Program *program, const Instruction *instruction) {
-    if (instruction->op < OP_TO_F16 || instruction->op > OP_TO_U64) return false;
+    if (!is_cast(instruction->op)) return false;
     af_dtype from = program->code[instruction->operands[0]].type, to = instruction->type;
     return type_size(to) > type_size(from) &&
            type_is(from, KIND_FLOAT) == type_is(to, KIND_FLOAT) &&

@@ -35,10 +35,9 @@ INLINE WRAPPING radix_key(T bits, const Order *order) {
     const dim_t part = (uint32_t)GROUP_ID % (uint32_t)p.parts;                                     \
     const dim_t begin = part * p.part, end = within(begin + p.part, 0, p.length)
 
-// The thread's share of a tile, from `first` on. Key k counts only if k * GROUP_SIZE < rest.
-#define LOAD_KEYS                                                                                  \
-    const int rest = at_most(end - first, RADIX_TILE);                                             \
-    T keys[RADIX_SHARE];                                                                           \
-    EACH (k, RADIX_SHARE) keys[k] = from[first + (k * GROUP_SIZE < rest ? k * GROUP_SIZE : 0)]
+// The thread's share of a tile that starts at `from`. Key k counts only if k * GROUP_SIZE < rest.
+INLINE void load_keys(T *keys, GLOBAL const T *from, int rest) {
+    EACH (k, RADIX_SHARE) keys[k] = from[k * GROUP_SIZE < rest ? k * GROUP_SIZE : 0];
+}
 
 #endif

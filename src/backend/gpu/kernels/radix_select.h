@@ -24,7 +24,9 @@ RUN(RadixParameters) {
     BARRIER;
     from += line * p.length;
     for (dim_t first = begin + thread; first < end; first += RADIX_TILE) {
-        LOAD_KEYS;
+        const int rest = at_most(end - first, RADIX_TILE);
+        T keys[RADIX_SHARE];
+        load_keys(keys, from + first, rest);
         EACH (k, RADIX_SHARE) {
             EACH (r, 2) {
                 const WRAPPING digit = (radix_key(keys[k], &order) ^ prefixes[r]) >> p.shift;

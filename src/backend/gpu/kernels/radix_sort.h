@@ -21,7 +21,9 @@ RUN(RadixParameters) {
     BARRIER;
     from += line * p.length;
     for (dim_t first = begin + thread; first < end; first += RADIX_TILE) {
-        LOAD_KEYS;
+        const int rest = at_most(end - first, RADIX_TILE);
+        T keys[RADIX_SHARE];
+        load_keys(keys, from + first, rest);
         EACH (k, RADIX_SHARE) {
             if (k * GROUP_SIZE < rest) ATOMIC_ADD(counts + DIGIT(keys[k]), 1U);
         }

@@ -26,8 +26,6 @@ Ref lower_pack(Ir *ir, Ref a, af_dtype type);      // as it lies in memory
 // maths.c, for the operations that simd/maths.inc defines.
 Ref lower_function(Ir *ir, Operation op, Ref a);
 
-static inline bool is_cast(Operation op) { return op >= OP_TO_F16 && op <= OP_TO_U64; }
-
 static inline int lane_bytes_of(const Ir *ir, af_dtype type) {
     return MAXIMUM(type_size(type_real(type)), ir_least_lane(ir));
 }
